@@ -1,0 +1,1 @@
+"""Describe every row of any table in true, readable English."""

@@ -1,0 +1,1 @@
+"""From descriptions to output files."""
