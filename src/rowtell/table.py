@@ -1,10 +1,10 @@
 """A table: its columns, a sample to plan from, and its rows as a stream of batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from rowtell.errors import TableError
 
@@ -42,6 +42,10 @@ class Source(Protocol):
     def large_file(self) -> bool:
         """Whether the source can be pickled and read again elsewhere, and is big enough to repay that."""
 
+    @property
+    def estimated_rows(self) -> int | None:
+        """About how many rows there are, or None for a stream of unknown length."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -57,6 +61,8 @@ class Table:
     decimal: str = "."
     path: Path | None = None
     sheet: str | None = None
+    to_batch: Callable[[Sequence[Sequence[Any]], int], Batch] | None = field(default=None, repr=False)
+    """Turns more rows of Python values, and the first one's number, into a batch like this table's. Picklable."""
 
     def __iter__(self) -> Iterator[tuple[str | None, ...]]:
         for batch in self.source.batches():

@@ -1,0 +1,48 @@
+"""The sizes past which a table is refused, and the sizes that reading works in. docs/inputs.md states the limits."""
+
+from rowtell.errors import TableError
+
+MAX_COLUMNS = 5_000
+MAX_CELL = 1 << 20
+MAX_LINE = 32 << 20
+MAX_DEPTH = 64
+MAX_DOCUMENT = 256 << 20
+"""Bytes of a JSON, HTML or Markdown document, or of any other input that must be held in memory whole."""
+MAX_UNPACKED = 1 << 30
+MAX_SHEET_CELLS = 20_000_000
+
+BATCH_CELLS = 24_000
+SAMPLE_ROWS = 500
+SAMPLE_CELLS = 60_000
+LARGE_FILE = 4 << 20
+
+
+def batch_rows(width: int) -> int:
+    return max(16, BATCH_CELLS // max(width, 1))
+
+
+def sample_rows(width: int) -> int:
+    return max(30, min(SAMPLE_ROWS, SAMPLE_CELLS // max(width, 1)))
+
+
+def spread(total: int, count: int) -> list[int]:
+    """Up to `count` rising positions below `total`, the first and last among them."""
+    if total <= count:
+        return list(range(total))
+    # A fixed stride would see one phase of a file that cycles, so each step is shifted by the golden ratio.
+    step = total / count
+    inner = {int((index + index * 0.6180339887 % 1) * step) for index in range(count - 1)}
+    return sorted(inner | {total - 1})
+
+
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise TableError(f"The table has more than {MAX_COLUMNS:,} columns, which is the limit. Keep fewer columns.")
+
+
+def cell_too_long(place: str) -> TableError:
+    return TableError(f"{place} has a cell of more than {MAX_CELL:,} characters, which is the limit. Shorten it.")
+
+
+def megabytes(size: int) -> str:
+    return f"{size >> 20:,} MB"

@@ -1,0 +1,97 @@
+"""The text of a typed value from a frame, a database or a Python row."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from rowtell.errors import TableError
+from rowtell.read.limits import MAX_DEPTH
+
+_EXACT_WHOLE_FLOATS = 1e16
+
+
+def column_texts(values: Sequence[Any]) -> Sequence[str]:
+    types = set(map(type, values))
+    if types == {str}:
+        return values
+    return list(map(str if types == {int} else value_text, values))
+
+
+def value_text(value: Any, depth: int = 0) -> str:
+    """How a person would write the value: 1997, not 1997.0; "" for every kind of null."""
+    if value is None:
+        return ""
+    if isinstance(value, Enum):
+        return value_text(value.value, depth + 1)
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, float):
+        return float_text(value)
+    if isinstance(value, Decimal):
+        return "" if value.is_nan() else format(value, "f" if abs(value.adjusted()) < 40 else "")
+    if isinstance(value, int):
+        return str(value)
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, date | time | timedelta):
+        return _moment_text(value)
+    if isinstance(value, bytes | bytearray | memoryview):
+        return _bytes_text(bytes(value))
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
+        return _numpy_text(value)
+    if isinstance(value, Mapping | list | tuple | set | frozenset) or getattr(value, "ndim", 0) == 1:
+        return _nested_text(value, depth + 1)
+    return str(value)
+
+
+def float_text(value: float) -> str:
+    if value.is_integer() and abs(value) < _EXACT_WHOLE_FLOATS:
+        return str(int(value))
+    if math.isnan(value):
+        return ""
+    text = float.__repr__(value)
+    return format(Decimal(text), "f") if "e-0" in text else text
+
+
+def _moment_text(value: date | time | timedelta) -> str:
+    if isinstance(value, timedelta):
+        length = timedelta(value.days, value.seconds, value.microseconds)
+        return f"-{-length}" if length.days < 0 else str(length).removesuffix(", 0:00:00")
+    if not isinstance(value, datetime):
+        return value.isoformat()
+    return value.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def _bytes_text(data: bytes) -> str:
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return f"0x{data.hex()}"
+    return text if "".join(text.split()).isprintable() else f"0x{data.hex()}"
+
+
+def _numpy_text(value: Any) -> str:
+    if value.dtype.kind == "f":  # widening a float32 would show digits that it never had
+        return float_text(float(str(value)))
+    if value.dtype.kind in "mM":
+        value = value.astype(f"{value.dtype.kind}8[us]")
+    return value_text(value.item())
+
+
+def _nested_text(value: Iterable[Any], depth: int) -> str:
+    if depth > MAX_DEPTH:
+        raise TableError(f"A value is nested more than {MAX_DEPTH} levels deep, which is the limit. Flatten it first.")
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {text}" for key, item in value.items() if (text := _inner_text(item, depth)))
+    texts = [text for item in value if (text := value_text(item, depth))]
+    if isinstance(value, set | frozenset):
+        texts.sort()
+    return ("; " if any("," in text for text in texts) else ", ").join(texts)
+
+
+def _inner_text(item: Any, depth: int) -> str:
+    text = value_text(item, depth)
+    return f"({text})" if text and isinstance(item, Mapping | list | tuple) else text
