@@ -1,0 +1,69 @@
+"""Turn an adapter's folder into a prepared one, which holds the whole int8 model and needs no network."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+from rowtell.errors import ModelError, OutputError
+from rowtell.files import cache_folder
+from rowtell.models.base import Base, base_of
+from rowtell.models.folder import ModelFolder, new_folder, open_folder
+
+ADAPTER = "adapter.safetensors"
+WEIGHTS = "model.bin"
+
+
+def prepared(folder: ModelFolder) -> ModelFolder:
+    """The folder itself if it is prepared, or else its prepared copy in the cache, which is made on first use."""
+    if WEIGHTS in folder.files:
+        return _verified(folder)
+    adapter = folder.file(ADAPTER)
+    try:
+        base = base_of(folder.config)
+    except (KeyError, TypeError) as error:
+        raise ModelError(f"The model in {folder.path} is damaged: it names no base. Copy or train it again.") from error
+    key = hashlib.sha256(repr((folder.files, folder.config)).encode()).hexdigest()[:16]
+    path = cache_folder() / "models" / f"{folder.arch}-{key}"
+    if not path.exists():
+        _prepare(folder, adapter, base, path)
+    try:
+        return _verified(open_folder(path))
+    except ModelError as error:
+        raise ModelError(f"The cached model in {path} is damaged. Delete that folder to have it made again.") from error
+
+
+def _verified(folder: ModelFolder) -> ModelFolder:
+    for name in folder.files:
+        folder.file(name)
+    return folder
+
+
+def _prepare(folder: ModelFolder, adapter: Path, base: Base, path: Path) -> None:
+    from filelock import FileLock
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # The system frees this lock when its holder dies, so a killed process blocks nobody.
+        with FileLock(path.with_name(f".{path.name}.lock")):
+            if path.exists():
+                return
+            for abandoned in path.parent.glob(f".{path.name}.*.part"):
+                shutil.rmtree(abandoned)
+            source = base.fetch()
+            with new_folder(path, folder.arch, folder.config) as draft:
+                for name in folder.files.keys() - {ADAPTER}:
+                    shutil.copyfile(folder.file(name), draft / name)
+                _convert(source, adapter, draft)
+    except (OSError, OutputError) as error:
+        raise ModelError(f"Cannot write the model cache in {path.parent}. Set ROWTELL_CACHE to a folder with room.") from error
+
+
+def _convert(source: Path, adapter: Path, draft: Path) -> None:
+    from safetensors import SafetensorError
+
+    from rowtell.models.convert import convert
+
+    try:
+        convert(source, adapter, draft)
+    except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
+        raise ModelError(f"The base model in {source} is damaged or does not fit. Delete it to fetch it again.") from error
