@@ -1,0 +1,1 @@
+"""Rows with sentences, to train and score row models on."""

@@ -1,0 +1,1 @@
+"""Scores for a row model's sentences."""

@@ -1,0 +1,1 @@
+"""The networks of the two papers, and the search that decodes them."""
