@@ -1,0 +1,75 @@
+"""Sort a column's cells into the few states that change the words around them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import repeat
+
+from rowtell.cells import flag_value
+from rowtell.english import takes_an
+
+# A state is MISSING, UNSAID, or PRESENT with any of the bits above it.
+MISSING, UNSAID, PRESENT = 0, 1, 2
+MISFIT, ONE, VOWEL, STOP, YES, NO = 4, 8, 16, 32, 64, 128
+VARIANT = 256
+"""A state's multiple of this picks among the column's phrases."""
+
+States = int | Sequence[int]
+"""One state for a whole batch, or one for each row."""
+
+_NUMBER = b"0123456789.,+-eE<>~ '\n"
+_MOMENT = b"0123456789.,+-/:TZ \n"
+_MOMENT_KINDS = ("date", "timestamp", "time", "period", "year")
+_STOPS = (".", "!", "?", "。")
+_SHORTEST_DATE = 5
+
+
+class CellStates:
+    """Finds only the bits in `wanted`, so that most batches of most columns have a single state."""
+
+    def __init__(self, kind: str, wanted: int) -> None:
+        self._kind, self._wanted = kind, wanted
+        self.of_cell = lru_cache(maxsize=512)(self._state)
+        self._special = {"": MISSING} | {cell: self._state(cell) for cell in ("1", "-1") if wanted & ONE}
+
+    def of_column(self, cells: Sequence[str]) -> States:
+        if self._wanted & (VOWEL | YES) or self._may_be_unusual(cells):
+            distinct = {cell: self.of_cell(cell) for cell in set(cells)}
+            states = set(distinct.values())
+            return states.pop() if len(states) == 1 else list(map(distinct.__getitem__, cells))
+        if all(cells) and not (self._wanted & ONE and ("1" in cells or "-1" in cells)):
+            return PRESENT
+        return list(map(self._special.get, cells, repeat(PRESENT)))  # type: ignore[arg-type]
+
+    def _may_be_unusual(self, cells: Sequence[str]) -> bool:
+        """A quick look at all the cells at once. False means that none is a misfit or ends a sentence."""
+        joined = "\n".join(cells) + "\n"
+        if any(stop in joined and f"{stop}\n" in joined for stop in _STOPS):
+            return True
+        if self._kind == "number":
+            return bool(joined.encode().translate(None, _NUMBER))
+        if self._kind in _MOMENT_KINDS:
+            too_short = self._kind == "date" and min(map(len, filter(None, cells)), default=9) < _SHORTEST_DATE
+            return too_short or bool(joined.encode().translate(None, _MOMENT))
+        return False
+
+    def _state(self, cell: str) -> int:
+        if not cell:
+            return MISSING
+        state = PRESENT | (STOP if cell.endswith(_STOPS) else 0) | (0 if self._fits(cell) else MISFIT)
+        if self._wanted & ONE and cell in ("1", "-1"):
+            state |= ONE
+        if self._wanted & VOWEL and takes_an(cell):
+            state |= VOWEL
+        if self._wanted & YES and (flag := flag_value(cell)) is not None:
+            state |= YES if flag else NO
+        return state
+
+    def _fits(self, cell: str) -> bool:
+        """Whether a phrase that was made for the column's kind also suits this cell."""
+        if self._kind == "number":
+            return not cell.replace("−", "-").replace("’", "'").encode().translate(None, _NUMBER)
+        if self._kind == "date" and len(cell) < _SHORTEST_DATE:
+            return False
+        if self._kind in _MOMENT_KINDS:
+            return any(map(str.isdigit, cell)) or not cell.encode().translate(None, _MOMENT)
+        return True

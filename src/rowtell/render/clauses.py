@@ -1,0 +1,102 @@
+"""Join the clauses of one sentence: "has a width of 3 and a depth of 4", "its width is 3 and its depth is 4"."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from rowtell.english import PREPOSITIONS, names_several
+from rowtell.render.cell_states import ONE
+from rowtell.render.pieces import FlagWords, Hole, Pieces, listed
+
+_PREPOSITION = "|".join(sorted(PREPOSITIONS))
+_HAS_A_THING = re.compile(r"(ha[sd]) (?=(?:an?|the) |[$€£]?$|(?!been |not |no |never |\w+[^e]ed )[^{}]* of [$€£]?$)")
+_VERB_AND_PREPOSITION = re.compile(rf"((?:is|was)(?: [a-z]+ed| born)?) (?=(?:{_PREPOSITION}) )")
+_FLAG_VERB = re.compile(
+    rf"((?:is|was) marked (?:Yes|No) for|(?:does|did) not (?:have|contain|include|require|allow|offer|support)"
+    rf"|contains|includes|requires|allows|offers|supports|ha[sd](?= (?!been |not |no |\w+[^e]ed\b))"
+    rf"|(?:is|was)(?: not)?(?! not )(?= an? | [\w-]+$)) (?!(?:{_PREPOSITION}) )"
+)
+_OWNED = re.compile(r"(has|had) (?:(?:an?) (?P<one>.+) of|the (?P<named>.+?)(?: of)?|(?P<bare>.+) of) (?P<sign>[$€£\"]?)")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One column's phrase, with holes for its cells."""
+
+    pieces: Pieces
+
+    @property
+    def is_flag(self) -> bool:
+        return isinstance(self.pieces[0], FlagWords)
+
+    def split(self) -> tuple[str, Pieces]:
+        """The verb that this clause can share with its neighbour, if any, and the rest."""
+        first, *rest = self.pieces
+        if isinstance(first, FlagWords) and (found := _FLAG_VERB.match(first.text)):
+            return found[1], [replace(first, text=first.text[found.end() :]), *rest]
+        if isinstance(first, str) and (found := _HAS_A_THING.match(first) or _VERB_AND_PREPOSITION.match(first)):
+            return found[1], [first[found.end() :], *rest]
+        return "", self.pieces
+
+    def owned(self, owner: str) -> Pieces | None:
+        """ "has a width of 3" as "its width is 3", or None where the clause has another shape."""
+        first, *rest = self.pieces
+        if not isinstance(first, str) or not _HAS_A_THING.match(first) or not (found := _OWNED.fullmatch(first)):
+            return None
+        thing = found["one"] or found["named"] or found["bare"]
+        if thing.split()[-1] in PREPOSITIONS or (found["named"] and not found["sign"] and len(rest) > 1):
+            return None
+        verb = _be(found[1], several=not found["one"] and names_several(thing))
+        return [f"{owner} {thing} {verb} {found['sign']}", *rest]
+
+    def existing(self, states: Mapping[str, int]) -> Pieces | None:
+        """ "had 3 visitors" as "there were 3 visitors"."""
+        first, *rest = self.pieces
+        if first not in ("has ", "had ") or len(rest) != 2 or not isinstance(rest[0], Hole):
+            return None
+        is_count = isinstance(rest[1], str) and rest[1].startswith(" ") and names_several(rest[1])
+        several = is_count and not states[rest[0].column] & ONE
+        return [f"there {_be(str(first).strip(), several)} ", *rest]
+
+
+def predicate(clauses: Sequence[Clause]) -> Pieces:
+    """The clauses as one predicate, in which neighbours share their verb. Flags gather under theirs."""
+    runs: list[tuple[str, bool, list[Clause]]] = []
+    for clause in clauses:
+        verb = clause.split()[0]
+        open_runs = [run for run in runs if run[1]] if clause.is_flag else []
+        shared = next((run for run in (*open_runs, *runs[-1:]) if verb and run[0] == verb), None)
+        if shared and (shared[1] == clause.is_flag or verb in ("has", "had")):
+            shared[2].append(clause)
+        else:
+            runs.append((verb, clause.is_flag, [clause]))
+    runs.sort(key=lambda run: run[1] and _is_negative(run[0]))
+    parts = [
+        listed([first.pieces, *(clause.split()[1] for clause in others)], "or" if " not" in verb else "and")
+        for verb, _, (first, *others) in runs
+    ]
+    return listed(parts, last_comma=len(runs) > 1 and any(len(run[2]) > 1 for run in runs))
+
+
+def statements(clauses: Sequence[Clause], owner: str, states: Mapping[str, int]) -> Pieces | None:
+    """Each clause as a statement that needs no subject, or None if one cannot be."""
+    parts: list[Pieces] = []
+    counts: list[Pieces] = []
+    for clause in clauses:
+        if owned := clause.owned(owner):
+            parts.append(owned)
+        elif owner == "the" and (existing := clause.existing(states)):
+            counts.append(existing[1:] if counts else existing)
+        else:
+            return None
+    if counts:
+        return listed([*parts, listed(counts)], last_comma=bool(parts) and len(counts) > 1)
+    return listed(parts)
+
+
+def _is_negative(verb: str) -> bool:
+    return " not" in verb or " No " in verb
+
+
+def _be(have: str, several: bool) -> str:
+    return ("are" if several else "is") if have == "has" else ("were" if several else "was")
