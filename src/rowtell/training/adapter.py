@@ -1,5 +1,6 @@
 """Train a LoRA adapter on pairs of texts. The phrase model and the T5 row model share this."""
 
+import copy
 import hashlib
 import math
 import random
@@ -11,6 +12,7 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -107,27 +109,38 @@ class AdaptedT5:
 
     @torch.inference_mode()
     def generate(self, sources: Sequence[str], search: Search, batch_size: int = 64) -> list[list[Hypothesis]]:
-        self.network.eval()
+        network = self._merged()
+        # As in CTranslate2: with no length penalty, the search goes on until the best hypothesis has ended.
+        beam_options = {"length_penalty": search.length_penalty, "early_stopping": search.length_penalty != 0}
         order = sorted(range(len(sources)), key=lambda index: len(sources[index]))
         beams: list[list[Hypothesis]] = [[] for _ in sources]
         for start in range(0, len(order), batch_size):
             chosen = order[start : start + batch_size]
             ids = self._padded([self.tokenizer.ids(sources[index]) for index in chosen], 0)
-            with self._precision():
-                output = self.network.generate(
-                    input_ids=ids,
-                    attention_mask=ids != 0,
-                    num_beams=search.beam,
-                    num_return_sequences=search.beam,
-                    max_new_tokens=search.max_tokens,
-                    return_dict_in_generate=True,
-                    output_scores=search.beam > 1,
-                    **({"length_penalty": search.length_penalty, "early_stopping": True} if search.beam > 1 else {}),
-                )
+            output = network.generate(
+                input_ids=ids,
+                attention_mask=ids != 0,
+                num_beams=search.beam,
+                num_return_sequences=search.beam,
+                max_new_tokens=search.max_tokens,
+                return_dict_in_generate=True,
+                output_scores=search.beam > 1,
+                **(beam_options if search.beam > 1 else {}),
+            )
             scores = output.sequences_scores.tolist() if search.beam > 1 else [0.0] * len(chosen)
             for position, (tokens, score) in enumerate(zip(output.sequences.tolist(), scores, strict=True)):
                 beams[chosen[position // search.beam]].append(Hypothesis(self.tokenizer.text(tokens), score))
         return beams
+
+    def _merged(self) -> Any:
+        """A copy with the adapter folded into its weights, which makes a third of the calls."""
+        network = copy.deepcopy(self.network).eval()
+        for module in network.modules():
+            for name, child in module.named_children():
+                if isinstance(child, LoraLayer):
+                    child.merge()
+                    setattr(module, name, child.get_base_layer())
+        return network
 
     def _batches(self, epochs: Sequence[Sequence[Pair]]) -> Iterator[list[tuple[list[int], list[int]]]]:
         """Shuffled batches of like length, which waste little on padding."""

@@ -1,0 +1,66 @@
+"""Describe a table with a T5 row model, on an install with no torch."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+
+from rowtell.description import Describer, Description, Omission, Span
+from rowtell.errors import TableError
+from rowtell.models.engine import Generator, load_engine
+from rowtell.models.folder import ModelFolder
+from rowtell.slots.filling import Sentence, Use
+from rowtell.slots.writer import CAPTION_HEADERS, Writer, load_writer
+from rowtell.table import Batch, Table, suggest_column
+
+_WINDOW = 96
+"""Rows given to the engine at once. It sorts them by length, and cannot be interrupted until it has done them all."""
+
+
+def t5_describer(folder: ModelFolder, table: Table, fallback: Callable[[], Describer]) -> Describer:
+    """`fallback` gives the describer for rows with no passing sentence. It is called only if there is such a row."""
+    writer = load_writer(folder)
+    for column in writer.style.columns:
+        if column not in table.columns:
+            raise TableError(
+                f"The model in {folder.path} needs a column {column!r}, as in the table that it learned from. "
+                + suggest_column(column, table.columns)
+            )
+    return SlotDescriber(writer, load_engine(folder), table, fallback)
+
+
+class SlotDescriber(Describer):
+    def __init__(self, writer: Writer, generator: Generator, table: Table, fallback: Callable[[], Describer]) -> None:
+        self._writer, self._generator, self._fallback = writer, generator, cache(fallback)
+        self._columns = table.columns
+        self._caption = (table.caption,) if table.caption else ()
+        self._column_of_slot = writer.style.columns or (*(None for _ in CAPTION_HEADERS), *table.columns)
+
+    def descriptions(self, batch: Batch) -> Sequence[Description]:
+        windows = (batch.cut(start, start + _WINDOW) for start in range(0, len(batch), _WINDOW))
+        return [description for window in windows for description in self._described(window)]
+
+    def _described(self, window: Batch) -> Iterator[Description]:
+        cells = list(zip(*window.cells, strict=True))
+        rows = [self._writer.row(self._columns, own, self._caption) for own in cells]
+        for index, sentence in enumerate(self._writer.write(self._generator, rows)):
+            if sentence is None:
+                yield replace(self._fallback().descriptions(window.cut(index, index + 1))[0], fallback=True)
+            else:
+                yield self._description(window.first_row + index, window.lines[index], cells[index], sentence)
+
+    def _description(self, number: int, line: int | None, cells: Sequence[str], sentence: Sentence) -> Description:
+        spans = tuple(map(self._span, sentence.uses))
+        stated = {span.column for span in spans}
+        omitted = tuple(
+            Omission(column, "not_chosen" if cell else "missing")
+            for column, cell in zip(self._columns, cells, strict=True)
+            if column not in stated
+        )
+        return Description(number, line, sentence.text, False, spans, omitted)
+
+    def _span(self, use: Use) -> Span:
+        column = self._column_of_slot[use.column]
+        if column is None:
+            return Span(None, use.start, use.end, "caption", "row_model")
+        stretch = (use.cell_start, use.cell_end) if use.kind == "part" else ()
+        return Span(column, use.start, use.end, use.kind, "row_model", *stretch)

@@ -1,0 +1,67 @@
+"""A row as the model reads it. Training and inference share this."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+from rowtell.slots.words import CELL_MARKERS, SHORT_MARKERS, SIGN_MARKERS, tokens
+
+MAX_COLUMNS = len(CELL_MARKERS)
+MARKER = re.compile(f"({'|'.join((*CELL_MARKERS, *SHORT_MARKERS, *SIGN_MARKERS))})")
+
+_SHOWN_CHARACTERS = 120
+_ASIDE = re.compile(r"(.*?\w.*?) ?(?:\([^()]*\)|\[[^\[\]]*\]|-lrb- .* -rrb-)")
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A cell, or its first `end` characters."""
+
+    column: int
+    end: int | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    headers: tuple[str, ...]
+    cells: tuple[str, ...]
+    """With "" for a missing cell. A caption is a cell like any other."""
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """By marker: each cell, and the short name in a cell like "Ace (band)"."""
+        filled = [column for column, cell in enumerate(self.cells[:MAX_COLUMNS]) if cell]
+        short = [Slot(column, aside.end(1)) for column in filled if (aside := _ASIDE.fullmatch(self.cells[column][:999]))]
+        return {CELL_MARKERS[column]: Slot(column) for column in filled} | dict(zip(SHORT_MARKERS, short, strict=False))
+
+    @cached_property
+    def header_words(self) -> frozenset[str]:
+        return frozenset(word for header in self.headers for word in tokens(spaced(header)))
+
+    @cached_property
+    def cell_words(self) -> frozenset[str]:
+        """With 4 beside the 04 of a date."""
+        words = {word for cell in self.cells for word in tokens(cell)}
+        return frozenset(words | {word[1] for word in words if re.fullmatch(r"0\d", word)})
+
+    def text(self, slot: Slot) -> str:
+        return self.cells[slot.column][: slot.end]
+
+    def source(self, lower: bool = False) -> str:
+        """The model's input. It sees the values so that it can choose its words, but writes the markers."""
+        fields: dict[int, str] = {}
+        for marker, slot in self.slots.items():
+            start = f"{fields[slot.column]} =" if slot.end else f"{escaped(spaced(self.headers[slot.column]))}:"
+            value = escaped(self.text(slot)[:_SHOWN_CHARACTERS])
+            fields[slot.column] = f"{start} {marker} {value.lower() if lower else value}"
+        return " | ".join(fields.values())
+
+
+def spaced(header: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", header).lower()
+
+
+def escaped(text: str) -> str:
+    """Text in which nothing can be taken for a marker. The tokeniser normalises, so that is done first."""
+    return MARKER.sub(lambda marker: marker[0].lower(), unicodedata.normalize("NFKC", text))

@@ -1,0 +1,83 @@
+"""Wording that states a cell without quoting it, such as "needs no batteries" for a No. It must not go to other rows."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rowtell.cells import bare_number, flag_value
+from rowtell.slots.draft import Token, draft_tokens
+from rowtell.slots.finding import Written
+from rowtell.slots.row import Row
+
+_CHANCE = 0.002
+
+
+@dataclass(frozen=True)
+class Tie:
+    """A condition on one column. With no values and no range, it asks only that the cell is not missing."""
+
+    column: int
+    values: tuple[str, ...] = ()
+    lowest: float | None = None
+    highest: float | None = None
+
+    def holds(self, row: Row) -> bool:
+        cell = row.cells[self.column]
+        if self.values:
+            return value_key(cell) in self.values
+        if self.lowest is None and self.highest is None:
+            return bool(cell)
+        if (number := bare_number(cell)) is None:
+            return False
+        return (self.lowest is None or float(number) >= self.lowest) and (
+            self.highest is None or float(number) <= self.highest
+        )
+
+
+def value_key(cell: str) -> str:
+    """Yes, yes and TRUE are one value."""
+    return {True: "yes", False: "no", None: cell.lower()}[flag_value(cell)]
+
+
+def phrases(found: Iterable[Token]) -> set[str]:
+    """Each word, and each pair of tokens in a row: "is family" and "not family" differ in just that."""
+    texts = [token.text for token in found]
+    return {*texts, *map(" ".join, zip(texts, texts[1:], strict=False))}
+
+
+def find_ties(examples: Sequence[Written]) -> dict[str, Tie]:
+    users: dict[str, list[Row]] = defaultdict(list)
+    for example in examples:
+        for phrase in phrases(draft_tokens(example.draft())):
+            users[phrase].append(example.row)
+    rows = [example.row for example in examples]
+    ties = {phrase: tie_of(users[phrase], rows) for phrase in sorted(users) if len(users[phrase]) > 1}
+    return {phrase: tie for phrase, tie in ties.items() if tie}
+
+
+def tie_of(users: Sequence[Row], rows: Sequence[Row], chance: float = _CHANCE) -> Tie | None:
+    """The condition that best sets the rows which use some wording apart from all rows, unless chance could."""
+    luck = {}
+    for column in range(len(rows[0].cells)):
+        for tie, alternatives in _conditions(column, users, rows):
+            luck[tie] = alternatives * math.comb(sum(map(tie.holds, rows)), len(users)) / math.comb(len(rows), len(users))
+    best = min(luck, key=luck.__getitem__, default=None)
+    return best if best and luck[best] <= chance else None
+
+
+def _conditions(column: int, users: Sequence[Row], rows: Sequence[Row]) -> Iterator[tuple[Tie, int]]:
+    """The conditions that all the users meet, each with the number of others like it that could have fitted instead."""
+    cells, filled = [row.cells[column] for row in users], [row for row in rows if row.cells[column]]
+    if all(cells):
+        yield Tie(column), 1
+    counts = Counter(map(value_key, cells))
+    distinct = len({value_key(row.cells[column]) for row in rows})
+    # A value met just once, or a long list of them, suggests that there are more to come.
+    if len(counts) == 1 or (min(counts.values()) > 1 and len(counts) <= min(3, distinct / 2)):
+        yield Tie(column, tuple(sorted(counts))), math.comb(distinct - 1, len(counts) - 1) * len(counts)
+    numbers = [float(number) for cell in cells if (number := bare_number(cell)) is not None]
+    if len(numbers) == len(cells) and len(counts) > 1:
+        for tie in (Tie(column, lowest=min(numbers)), Tie(column, highest=max(numbers))):
+            if sum(map(tie.holds, filled)) <= len(filled) * 2 / 3:
+                yield tie, len(users)

@@ -1,0 +1,102 @@
+"""Turn a dataset's training rows into drafts to learn from, and say what is wrong with them."""
+
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rowtell.datasets.example import Example
+from rowtell.errors import ModelError, RowtellWarning
+from rowtell.models.engine import Tokenizer
+from rowtell.slots.check import outside_value
+from rowtell.slots.draft import GLUE, Draft, draft_tokens, sentences
+from rowtell.slots.finding import Written, find_cells, find_cells_together
+from rowtell.slots.row import MAX_COLUMNS, Row, Slot
+from rowtell.slots.style import Style, general_style, table_style
+from rowtell.slots.ties import find_ties
+from rowtell.slots.words import SIGN_MARKERS
+from rowtell.slots.writer import general_row
+
+FEWEST_EXAMPLES = 9
+"""What is left of 10 when one is held out."""
+_USE_A_PLAN = "`rowtell plan FILE --target COL` learns from fewer"
+
+
+@dataclass(frozen=True)
+class Lessons:
+    style: Style
+    drafts: list[tuple[Row, Draft]]
+
+    def signs(self, tokenizer: Tokenizer) -> str:
+        """The commonest characters of the wording that would not come through the tokeniser."""
+        counts = Counter(sign for _, draft in self.drafts for piece in draft if isinstance(piece, str) for sign in piece)
+        lost = [s for s, _ in counts.most_common() if s == GLUE or tokenizer.text(tokenizer.ids(f"a{s}a")) != f"a{s}a"]
+        return "".join(lost[: len(SIGN_MARKERS)]) if self.style.columns else ""
+
+
+def lessons(examples: Sequence[Example]) -> Lessons:
+    if len(examples) < FEWEST_EXAMPLES:
+        raise ModelError(f"There are too few examples: write at least 10, and 50 if you can. {_USE_A_PLAN}.")
+    attributes = examples[0].attributes
+    if len(set(attributes)) == len(attributes) and all(example.attributes == attributes for example in examples):
+        return _of_one_table(examples)
+    rows = (general_row(example.attributes, example.cells, example.caption) for example in examples)
+    written = [find_cells(row, example.sentence.lower()) for row, example in zip(rows, examples, strict=True)]
+    return Lessons(general_style(written), [(example.row, example.draft()) for example in written])
+
+
+def _of_one_table(examples: Sequence[Example]) -> Lessons:
+    columns = _telling_columns(examples)
+    if not columns:
+        raise ModelError(
+            "The sentences never mention their rows: no cell was found in any of them. "
+            "Check that --target names the column that describes the others."
+        )
+    written = _found(examples, columns)
+    style = table_style(written)
+    drafts, outside = [], []
+    for example in written:
+        kept: list[str | Slot] = []
+        for index, sentence in enumerate(sentences(example.draft())):
+            if not (value := outside_value(list(draft_tokens(sentence)), example.row, style)):
+                kept += sentence
+                continue
+            outside.append(value)
+            if index == 0:  # what follows the first sentence cannot stand alone
+                break
+        if any(isinstance(piece, Slot) for piece in kept):
+            drafts.append((example.row, tuple(kept)))
+    _report(len(examples), sum(not example.mentions for example in written), outside, len(drafts))
+    return Lessons(style, drafts)
+
+
+def _report(examples: int, silent: int, outside: list[str], usable: int) -> None:
+    problems = []
+    if silent:
+        problems.append(f"{silent} of {examples} examples never mention their row")
+    if outside:
+        shown = ", ".join(map(repr, list(dict.fromkeys(outside))[:3]))
+        problems.append(f"{len(outside)} sentences hold a number or name that is not in their row ({shown})")
+    if usable < FEWEST_EXAMPLES:
+        raise ModelError(f"{' and '.join(problems)}, which leaves too few. Write more from the cells alone.")
+    if problems:
+        warnings.warn(f"{' and '.join(problems)}. Training leaves them out.", RowtellWarning, stacklevel=2)
+
+
+def _telling_columns(examples: Sequence[Example]) -> list[int]:
+    """The columns that the sentences quote or depend on. The rest would only slow the model, and tie it to them."""
+    width = len(examples[0].attributes)
+    quoted: Counter[int] = Counter()
+    tied: set[int] = set()
+    for start in range(0, width, MAX_COLUMNS):
+        written = _found(examples, range(start, min(width, start + MAX_COLUMNS)))
+        quoted.update(start + mention.slot.column for example in written for mention in example.mentions)
+        tied |= {start + tie.column for tie in find_ties(written).values()}
+    # A flag may be worded in too many ways for a tie to show.
+    flags = {column for column in range(width) if len({example.cells[column] for example in examples} - {""}) == 2}
+    return sorted([*dict.fromkeys([*dict(quoted.most_common()), *sorted(tied), *sorted(flags)])][:MAX_COLUMNS]) if quoted else []
+
+
+def _found(examples: Sequence[Example], columns: Sequence[int]) -> list[Written]:
+    headers = tuple(examples[0].attributes[column] for column in columns)
+    return find_cells_together([(Row(headers, tuple(e.cells[c] for c in columns)), e.sentence) for e in examples])
