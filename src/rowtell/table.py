@@ -48,6 +48,17 @@ class Source(Protocol):
 
 
 @dataclass(frozen=True)
+class SheetPlace:
+    """Where a table stands in an xlsx file, so that a copy of the file can take one more column."""
+
+    workbook: Path | bytes = field(repr=False)
+    part: str
+    header_line: int | None
+    last_column: int
+    """The number, from 1, of the last column that the sheet uses."""
+
+
+@dataclass(frozen=True)
 class Table:
     """What `read_table` returns. Iterating gives each row as a tuple of cell texts, with None for a missing cell."""
 
@@ -61,6 +72,9 @@ class Table:
     decimal: str = "."
     path: Path | None = None
     sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    """The names of all the sheets, or tables, of a file that can hold several."""
+    place: SheetPlace | None = field(default=None, repr=False)
     to_batch: Callable[[Sequence[Sequence[Any]], int], Batch] | None = field(default=None, repr=False)
     """Turns more rows of Python values, and the first one's number, into a batch like this table's. Picklable."""
 

@@ -14,6 +14,8 @@ MAX_SHEET_CELLS = 20_000_000
 BATCH_CELLS = 24_000
 SAMPLE_ROWS = 500
 SAMPLE_CELLS = 60_000
+SMALL_TEXT = 1 << 19
+"""Characters of delimited text that are read whole. Longer text is streamed."""
 LARGE_FILE = 4 << 20
 
 
@@ -46,3 +48,7 @@ def cell_too_long(place: str) -> TableError:
 
 def megabytes(size: int) -> str:
     return f"{size >> 20:,} MB"
+
+
+def line_too_long(line: int) -> TableError:
+    return TableError(f"Line {line} is over {megabytes(MAX_LINE)} long, which is the limit. Check the file's format.")

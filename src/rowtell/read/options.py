@@ -2,6 +2,22 @@
 
 from dataclasses import dataclass
 
+from rowtell.errors import OptionError
+
+INPUT_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "parquet", "html", "markdown", "sqlite")
+NO_DELIMITER = "\x1f"
+"""Stands for "one column": the unit separator is in no ordinary text."""
+
+_DELIMITER_NAMES = {
+    "tab": "\t",
+    "\\t": "\t",
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+    "space": " ",
+    "none": NO_DELIMITER,
+}
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -19,3 +35,40 @@ class ReadOptions:
     keep_totals: bool = False
     keep_hidden: bool = False
     skip_bad_rows: bool = False
+
+    def __post_init__(self) -> None:
+        if self.input_format not in (None, *INPUT_FORMATS):
+            raise OptionError(f"There is no input format {self.input_format!r}. Use one of {', '.join(INPUT_FORMATS)}.")
+        if self.encoding is not None:
+            _check_encoding(self.encoding)
+        if self.separator is not None and not _is_mark(self.separator):
+            raise OptionError("--delimiter takes one character, or tab, comma, semicolon, pipe, space or none.")
+        if self.quote not in (None, "none") and not _is_mark(self.quote or ""):
+            raise OptionError("--quote takes one character, or none.")
+        if self.separator == (self.quote or '"'):
+            raise OptionError("--delimiter and --quote must differ.")
+        if self.decimal not in (None, ".", ","):
+            raise OptionError('--decimal takes "." or ",".')
+        if self.header_line is not None and self.header_line < 1:
+            raise OptionError("--header-line counts from 1. For a table with no header, use --names.")
+        if self.header_rows is not None and self.header_rows < 0:
+            raise OptionError("--header-rows takes 0 or more.")
+        for option, texts in (("names", self.names), ("missing", self.missing)):
+            if isinstance(texts, str):
+                raise OptionError(f"{option} takes a list of texts, such as [{texts!r}].")
+
+    @property
+    def separator(self) -> str | None:
+        """The character that `delimiter` names."""
+        return None if self.delimiter is None else _DELIMITER_NAMES.get(self.delimiter.lower(), self.delimiter)
+
+
+def _is_mark(text: str) -> bool:
+    return len(text) == 1 and text not in "\r\n\0"
+
+
+def _check_encoding(name: str) -> None:
+    try:
+        b"a,b\n".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise OptionError(f"There is no encoding {name!r}. Try utf-8, utf-16, cp1252 or shift_jis.") from None

@@ -1,43 +1,100 @@
-"""Open any source as a Table."""
+"""Open any source as a Table. Each format's module is imported only when a file needs it."""
 
-import csv
 import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from rowtell.read.cleaning import Cleaner, tidy
-from rowtell.read.missing import missing_markers
+from rowtell.errors import TableError
+from rowtell.read.assemble import table_in_memory
+from rowtell.read.cleaning import check_row_widths, tidy
+from rowtell.read.content import Content, from_bytes, from_file, from_path
+from rowtell.read.encoding import find_encoding
+from rowtell.read.formats import binary_format, text_format
+from rowtell.read.names import chosen_names
 from rowtell.read.options import ReadOptions
-from rowtell.read.values import value_text
-from rowtell.table import Batch, Table
+from rowtell.read.values import column_texts
+from rowtell.table import Table
 
-
-@dataclass
-class _Rows:
-    rows: list[list[str]]
-    cleaner: Cleaner
-    large_file = False
-
-    @property
-    def estimated_rows(self) -> int:
-        return len(self.rows)
-
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        for start in range(part * 2000, len(self.rows), parts * 2000):
-            yield self.cleaner(self.rows[start : start + 2000], start + 1)
-
-
-def table_from_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
-    texts = [[value_text(value) for value in row] for row in rows]
-    sample = [[tidy(cell) for cell in row] for row in texts[:500]]
-    cleaner = Cleaner(tuple(missing_markers(row[i] for row in sample) for i in range(len(columns))))
-    names = tuple(tidy(name) or f"Column {i}" for i, name in enumerate(columns, 1))
-    return Table(names, options.caption, _Rows(texts, cleaner), cleaner.rows(sample), to_batch=cleaner)
+_BINARY_READERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "parquet": "arrow", "sqlite": "sqlite"}
+_TEXT_READERS = {"csv": "delimited", "json": "json_text", "jsonl": "json_text", "html": "html", "markdown": "markdown"}
+_SHEETED = ("xlsx", "xls", "ods", "sqlite", "json", "html", "markdown")
 
 
 def read_table(source: Any, options: ReadOptions) -> Table:
-    text = Path(source).read_text(encoding="utf-8-sig")
-    header, *rows = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=text.count))
-    return table_from_rows(header, [(row + [""] * len(header))[: len(header)] for row in rows if row], options)
+    """Open a path, "-" for standard input, a file object, a frame, an iterable of dicts, one dict, or a Table."""
+    if isinstance(source, Table):
+        return source if options.caption is None else replace(source, caption=tidy(options.caption) or None)
+    if isinstance(source, str) and source == "-":
+        return _read_content(from_file(sys.stdin.buffer, hold=False), options)
+    if isinstance(source, str | os.PathLike):
+        return _read_path(os.fsdecode(source), options)
+    if isinstance(source, bytes | bytearray):
+        return _read_content(from_bytes(bytes(source), ""), options)
+    if isinstance(source, io.TextIOBase):
+        file = io.BytesIO(_text_of(source).encode(errors="replace"))
+        return _read_content(from_file(file, hold=True), replace(options, encoding="utf-8"))
+    if _is_frame(source):
+        from rowtell.read.frames import read_frame
+
+        return read_frame(source, options)
+    if hasattr(source, "read"):
+        return _read_content(from_file(source, hold=True), options)
+    if isinstance(source, Mapping | Iterable):
+        from rowtell.read.records import read_records
+
+        return read_records(source, options)
+    raise TableError(f"A {type(source).__name__} is not a table. Give a path, a file, a frame or a list of dicts.")
+
+
+def table_from_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
+    """A table of exactly these rows of Python values. None is taken for a title, a note or a total."""
+    names = chosen_names(column_texts(columns), options)
+    check_row_widths(rows, len(names), 1)
+    texts = [column_texts(column) for column in zip(*rows, strict=True)] or [()] * len(names)
+    return table_in_memory(names, texts, [None] * len(rows), options, [])
+
+
+def _read_path(name: str, options: ReadOptions) -> Table:
+    if re.match(r"[a-z][a-z0-9]+://", name):
+        raise TableError("Rowtell reads files, not addresses. Download the table first.")
+    path = Path(name)
+    return replace(_read_content(from_path(path), options), path=path)
+
+
+def _read_content(content: Content, options: ReadOptions) -> Table:
+    content, format = binary_format(content, options)
+    if format in _BINARY_READERS:
+        _check_sheet(format, options)
+        return import_module(f"rowtell.read.{_BINARY_READERS[format]}").read(content.seekable(), options)
+    notes: list[str] = []
+    encoding = find_encoding(content.start, options.encoding, notes)
+    format = format or text_format(content, encoding)
+    if format == "tsv":
+        format, options = "csv", replace(options, delimiter=options.delimiter or "\t")
+    _check_sheet(format, options)
+    options = replace(options, input_format=format)
+    return import_module(f"rowtell.read.{_TEXT_READERS[format]}").read(content, encoding, options, notes)
+
+
+def _check_sheet(format: str, options: ReadOptions) -> None:
+    if options.sheet is not None and format not in _SHEETED:
+        raise TableError(f"A {format.upper()} file has no sheets. Leave out --sheet.")
+
+
+def _is_frame(source: Any) -> bool:
+    library = type(source).__module__.partition(".")[0]
+    is_frame = library in ("pandas", "polars") and not hasattr(source, "__next__")
+    return is_frame or hasattr(source, "__arrow_c_stream__")
+
+
+def _text_of(file: io.TextIOBase) -> str:
+    try:
+        return file.read()
+    except UnicodeError:
+        raise TableError("The file was opened with the wrong encoding. Give its path, or open it as binary.") from None

@@ -1,0 +1,81 @@
+"""The rough kinds of cells and columns, by which a header, a note or a total is told from a row of data."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rowtell.cells import is_number, moment_kind
+from rowtell.read.words import words
+
+Row = Sequence[str]
+
+_BLANKS = " \t\n\x00\x1a\xa0"
+_YEAR = re.compile(r"(?:1[89]|20)\d\d|2100")
+_ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@.]+\.[^\s@]+")
+_LONGEST_TYPED = 80
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row).strip(_BLANKS)
+
+
+def filled(row: Row) -> list[int]:
+    return [position for position, cell in enumerate(row) if cell.strip(_BLANKS)]
+
+
+def cell_at(row: Row, position: int) -> str:
+    return row[position].strip(_BLANKS) if position < len(row) else ""
+
+
+def is_year(cell: str) -> bool:
+    return _YEAR.fullmatch(cell) is not None
+
+
+def cell_kind(cell: str) -> str:
+    """One of "number", "moment", "flag", "address" and "text", or "" for a cell that says nothing."""
+    return _short_kind(cell) if len(cell) <= _LONGEST_TYPED else "text"
+
+
+@lru_cache(maxsize=4096)
+def _short_kind(cell: str) -> str:
+    if not cell or cell in words("missing") or cell in words("missing_among_numbers"):
+        return ""
+    if is_number(cell):
+        return "number"
+    if cell.lower() in ("true", "false"):
+        return "flag"
+    return "moment" if moment_kind(cell) else "address" if _ADDRESS.fullmatch(cell) else "text"
+
+
+def column_cells(rows: Sequence[Row], position: int) -> list[str]:
+    """The cells of one column that say something."""
+    return [cell for row in rows if cell_kind(cell := cell_at(row, position))]
+
+
+def column_kind(rows: Sequence[Row], position: int) -> str:
+    kinds = Counter(map(cell_kind, column_cells(rows, position)))
+    if not kinds:
+        return ""
+    kind, count = kinds.most_common(1)[0]
+    return kind if count >= 0.7 * kinds.total() else "text"
+
+
+def is_typed(kind: str) -> bool:
+    return kind not in ("", "text")
+
+
+def amount(cell: str) -> float | None:
+    """About what a number is worth, whatever its separators: a last mark before other than 3 digits is the decimal."""
+    if cell_kind(cell) != "number":
+        return None
+    digits = re.sub(r"[^\d.,eE]", "", re.sub(r"^\D*?(?=[.,]?\d)", "", cell))
+    whole, mark, fraction = max(
+        (digits.rpartition(mark) for mark in ".,"), key=lambda parts: (parts[1] > "", len(parts[0]))
+    )
+    grouped = mark and (mark in whole or (mark == "," and len(fraction) == 3 and "." not in whole and whole != "0"))
+    try:
+        value = float(re.sub("[.,]", "", whole) + ("" if grouped or not mark else ".") + fraction)
+    except ValueError:
+        return None
+    return -value if re.match(r"\D*[-−(]", cell) else value

@@ -1,0 +1,88 @@
+"""Delimited text to rows, exactly: the csv module, and a lenient reading of the lines that it rejects."""
+
+import csv
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from rowtell.read.limits import MAX_CELL, MAX_COLUMNS, cell_too_long, check_width
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    quote: str | None = '"'
+    escape: str | None = None
+
+
+@dataclass
+class Rows:
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    """Where each row starts."""
+    strays: list[int] = field(default_factory=list)
+    """The lines with a quote that opens or closes nothing."""
+    rest: str = ""
+    """The start of a row whose quoted cell goes on past the text."""
+
+
+def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) -> Rows:
+    if csv.field_size_limit() < MAX_CELL:
+        csv.field_size_limit(MAX_CELL)
+    lines = [line + "\n" for line in text.removesuffix("\n").split("\n")] if text else []
+    _refuse_very_wide(lines, dialect)
+    padded = dialect.delimiter == " " or f"{dialect.delimiter} {dialect.quote}" in text or f"  {dialect.quote}" in text
+    parsed, done = Rows(), 0
+    unread = iter(lines)
+    while done < len(lines):
+        start = done
+        reader = csv.reader(
+            unread,
+            delimiter=dialect.delimiter,
+            quotechar=dialect.quote,
+            quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+            escapechar=dialect.escape,
+            skipinitialspace=padded,
+            strict=True,
+        )
+        try:
+            for row in reader:
+                parsed.rows.append(row)
+                parsed.lines.append(first_line + done)
+                done = start + reader.line_num
+        except csv.Error as error:
+            if not final and "end of data" in str(error):
+                parsed.rest = "".join(lines[done:])
+                break
+            parsed.rows.append(_lenient(lines[done][:-1], dialect, first_line + done, parsed.strays))
+            parsed.lines.append(first_line + done)
+            done += 1
+            if start + reader.line_num != done:
+                unread = map(lines.__getitem__, range(done, len(lines)))
+    return parsed
+
+
+def _refuse_very_wide(lines: list[str], dialect: Dialect) -> None:
+    """Stop before a line of millions of cells is split."""
+    if lines and len(longest := max(lines, key=len)) > MAX_CELL and str(dialect.quote) not in longest:
+        check_width(longest.count(dialect.delimiter))
+
+
+def _lenient(line: str, dialect: Dialect, number: int, strays: list[int]) -> list[str]:
+    """One line's cells, where a quote closes a cell only at its end, and is otherwise text."""
+    if dialect.quote is None or dialect.quote not in line:
+        raise cell_too_long(f"Line {number}")
+    quote, mark, delimiter = dialect.quote, re.escape(dialect.quote), re.escape(dialect.delimiter)
+    proper = rf" *{mark}((?:[^{mark}]++|{mark}{mark})*+){mark} *(?={delimiter}|$)"
+    inner_quotes = rf" *{mark}((?:[^{mark}]++|{mark}(?! *(?:{delimiter}|$))(?<!{delimiter}{mark}))*+){mark} *"
+    pattern = re.compile(rf"{delimiter}(?:{proper}|{inner_quotes}(?={delimiter}|$)|([^{delimiter}]*))")
+    cells, stray = [], False
+    for match in islice(pattern.finditer(dialect.delimiter + line), MAX_COLUMNS + 1):
+        whole, loose, bare = match.groups()
+        cells.append(whole.replace(quote * 2, quote) if whole is not None else bare if loose is None else loose)
+        stray = stray or (whole is None and quote in match[0])
+    if max(map(len, cells)) > MAX_CELL:
+        raise cell_too_long(f"Line {number}")
+    if stray:
+        strays.append(number)
+    return cells
