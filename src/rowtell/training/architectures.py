@@ -17,6 +17,7 @@ from typing import Any, Protocol, TypeVar
 from rowtell.datasets.draws import seen_attributes
 from rowtell.datasets.example import Dataset, Example
 from rowtell.errors import ModelError, OptionError
+from rowtell.extras import require
 from rowtell.models.folder import ModelFolder, new_folder
 
 MODULES = {
@@ -74,7 +75,7 @@ def train_model(arch: str, dataset: Dataset, options: TrainOptions, progress: Pr
         raise OptionError(f"There is no architecture {arch!r}. Choose one of {', '.join(MODULES)} or phrases.")
     if not dataset.train or not dataset.dev:
         raise ModelError("There are too few examples to train on some and hold out others. Give at least two.")
-    return import_module(MODULES[arch]).train(arch, dataset, options, progress)
+    return _module(arch).train(arch, dataset, options, progress)
 
 
 def save_model(model: Trained, arch: str, dataset: Dataset, data: Mapping[str, Any], path: Path) -> None:
@@ -90,7 +91,13 @@ def load_model(folder: ModelFolder) -> Any:
         raise ModelError(
             f"{folder.path} holds a {folder.arch} model, which writes no whole sentences. Name a row model."
         )
-    return import_module(MODULES[folder.arch]).load(folder)
+    return _module(folder.arch).load(folder)
+
+
+def _module(arch: str) -> Any:
+    if MODULES[arch] == MODULES["table2seq"]:
+        require("train", "torch")
+    return import_module(MODULES[arch])
 
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

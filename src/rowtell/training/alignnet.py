@@ -1,0 +1,124 @@
+"""AlignNet (Liu, Wei and Wang 2019): Base, with a row's attributes replaced by those of an aligned training row."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cosine_similarity, normalize
+
+from rowtell.nn.alignment import Alignment, best_alignment
+from rowtell.nn.batch import Row, RowBatch, collate
+from rowtell.nn.search import Search
+from rowtell.training.base_model import BaseModel, BaseSettings
+from rowtell.training.network_model import Encoded
+from rowtell.training.sentences import Sentence
+from rowtell.training.tokens import Column
+from rowtell.training.vectors import WordVectors
+
+
+@dataclass(frozen=True)
+class AlignNetSettings(BaseSettings):
+    support_size: int = 50
+    """At most half of the training rows, which gives the paper's 25 of 50."""
+    alignment_weight: float = 0.01
+    """λ"""
+    replace_seen: bool = True
+    """Whether to replace an attribute that training saw. If not, training itself replaces none."""
+
+    @property
+    def remembers(self) -> bool:
+        return True
+
+
+class AlignNetModel(BaseModel):
+    settings: AlignNetSettings
+
+    def __init__(self, settings: AlignNetSettings, learned: dict[str, Any], vectors: WordVectors) -> None:
+        super().__init__(settings, learned, vectors)
+        self._columns = [self._own_columns(self.columns(example)) for example in self.remembered]
+        self._widths = np.array([len(columns) for columns in self._columns])
+        self._seen = {column.attribute for columns in self._columns for column in columns}
+        self._support = collate([Row(self.embedded(columns), ()) for columns in self._columns], "cpu").inputs
+
+    def learn(self, rows: Sequence[Encoded]) -> Tensor:
+        batch, scores, _ = self._aligned(rows)
+        # Equation 5: L = NLL + λ r NLL.
+        loss = (self.network.losses(batch) * (1 + self.settings.alignment_weight * scores)).mean()
+        loss.backward()
+        return loss.detach()
+
+    @torch.no_grad()
+    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
+        batch, _, alignments = self._aligned(rows)
+        sentences = self.search_batch(rows, batch, search, trace)
+        if not trace:
+            return sentences
+        return [
+            replace(sentence, alignment=self._shown(row, alignment))
+            for sentence, row, alignment in zip(sentences, rows, alignments, strict=True)
+        ]
+
+    def _aligned(self, rows: Sequence[Encoded]) -> tuple[RowBatch, Tensor, list[Alignment]]:
+        """The batch with its attributes replaced, and each row's score r, which has a gradient."""
+        batch = collate(rows, self.device)
+        attributes, cells = batch.inputs["attributes"], batch.inputs["cells"]
+        support = {name: tensor.to(self.device) for name, tensor in self._support.items()}
+        pairs = self.network.pairs(attributes, cells)
+        alignments = self._alignments(rows, pairs.detach(), support)
+        places = [(row, i, found.support, j) for row, found in enumerate(alignments) for i, j in found.pairs]
+        row, own, other, partner = torch.tensor(places, dtype=torch.long, device=self.device).view(-1, 4).unbind(1)
+        new = support["attributes"][other, partner]
+        similarities = cosine_similarity(pairs[row, own], self.network.pairs(new, support["cells"][other, partner]))
+        scores = pairs.new_zeros(len(rows)).index_add(0, row, similarities)
+        if not self.settings.replace_seen:
+            names = [[column.attribute for column in self.columns(item.example)] for item in rows]
+            kept = torch.tensor([names[r][i] in self._seen for r, i, _, _ in places], dtype=torch.bool)
+            new = torch.where(kept.to(self.device).unsqueeze(1), attributes[row, own], new)
+        return (
+            replace(batch, inputs={**batch.inputs, "attributes": attributes.index_put((row, own), new)}),
+            scores,
+            alignments,
+        )
+
+    @torch.no_grad()
+    def _alignments(self, rows: Sequence[Encoded], pairs: Tensor, support: dict[str, Tensor]) -> list[Alignment]:
+        present = torch.from_numpy(np.arange(self._widths.max()) < self._widths[:, None]).to(self.device)
+        known = pairs.new_zeros(*present.shape, pairs.size(2))
+        known[present] = normalize(self.network.pairs(support["attributes"][present], support["cells"][present]), dim=1)
+        alignments = []
+        for row, vectors in zip(rows, normalize(pairs, dim=2), strict=True):
+            drawn, width = self._support_set(row), len(row.copyable[0])
+            caption = sum(source is None for source in row.sources[1])
+            similarities = (known[drawn] @ vectors[caption:width].T).mT.cpu().numpy()
+            found = best_alignment(similarities, self._widths[drawn].tolist())
+            alignments.append(Alignment(drawn[found.support], found.score, [(i + caption, j) for i, j in found.pairs]))
+        return alignments
+
+    def _support_set(self, row: Encoded) -> list[int]:
+        """Drawn afresh in training, without the row itself. Otherwise the row seeds it, so its sentence is stable."""
+        count = len(self.remembered)
+        size = max(1, min(self.settings.support_size, count // 2))
+        if row.position is None:
+            return random.Random(repr(row.example.pairs)).sample(range(count), size)
+        return [index for index in torch.randperm(count)[: size + 1].tolist() if index != row.position][:size] or [0]
+
+    def _shown(self, row: Encoded, alignment: Alignment) -> dict[str, Any]:
+        partners = {i: self._columns[alignment.support][j].header for i, j in alignment.pairs}
+        return {
+            "score": alignment.score,
+            "sentence": self.remembered[alignment.support].sentence,
+            "columns": [
+                {"column": header.text, "aligned_to": partner.text if (partner := partners.get(i)) else None}
+                for i, header in enumerate(row.sources[1])
+                if header
+            ],
+        }
+
+    @staticmethod
+    def _own_columns(columns: list[Column]) -> list[Column]:
+        """The caption is the same attribute in every table, so it takes no part in an alignment."""
+        return [column for column in columns if column.header] or columns

@@ -1,0 +1,203 @@
+"""A network with all that turns examples into its input, and its ids into sentences."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+from safetensors.torch import save_file
+from torch import Tensor
+
+from rowtell.datasets.example import Dataset, Example
+from rowtell.nn.batch import END, PAD, UNKNOWN, Row, RowBatch, collate
+from rowtell.nn.network import Network
+from rowtell.nn.search import Search, beam_search
+from rowtell.training.sentences import Sentence, SentenceModel, Token, learn_spellings
+from rowtell.training.tokens import Column, Source, Vocabulary, columns_of, cut_sentence, token_of
+
+WEIGHTS = "weights.safetensors"
+LEARNED = "vocabulary.json"
+
+_CELLS_AT_ONCE = {"cpu": 6_000, "cuda": 60_000}
+"""How many cells, over all rows and beams, one search takes."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What every network's training and search need. Each architecture adds its own fields."""
+
+    min_count: int = 3
+    optimiser: str = "adam"
+    learning_rate: float = 1e-3
+    batch_size: int = 64
+    clip: float = 5.0
+    epochs: int = 20
+    halve_after: int = 6
+    """Epochs with no better dev BLEU before the learning rate is halved."""
+    stop_after: int = 0
+    """Epochs with no better dev BLEU before training ends. 0 is never."""
+    average: float = 0.0
+    """The decay of a moving average of the weights, which is then what is scored and kept. 0 is none."""
+    dev_rows: int = 2000
+    beam: int = 5
+    length_penalty: float = 1.0
+    write_unknown: bool = False
+
+
+@dataclass(frozen=True)
+class Encoded(Row):
+    example: Example = field(kw_only=True)
+    position: int | None = field(kw_only=True)
+    """In the training split, for a row to learn from."""
+    extra: list[str] = field(kw_only=True)
+    """The tokens that the ids from V up stand for."""
+    sources: list[list[Source | None]] = field(kw_only=True)
+    """Parallel to `copyable`."""
+
+
+class NetworkModel(SentenceModel):
+    network: Network
+    copies = True
+
+    def __init__(self, settings: Settings, learned: dict[str, Any]) -> None:
+        """`learned` is what `survey` and the subclass found in the training rows, as it is stored in JSON."""
+        self.settings, self.learned = settings, learned
+        self.words = Vocabulary(learned["words"])
+        self.spellings = learned["spellings"]
+        self.search = Search(settings.beam, learned["max_length"], settings.length_penalty, settings.write_unknown)
+        self.history: list[dict[str, float]] = []
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return {"settings": asdict(self.settings)}
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.network.parameters()).device
+
+    def encode(self, example: Example, position: int | None = None) -> Encoded:
+        """A row to write about, or, with its position in the training split, one to learn from."""
+        raise NotImplementedError
+
+    def learn(self, rows: Sequence[Encoded]) -> Tensor:
+        """Add the gradient of these rows' mean loss, and return that loss."""
+        loss = self.network.losses(collate(rows, self.device)).mean()
+        loss.backward()
+        return loss.detach()
+
+    def write(self, examples: Sequence[Example]) -> list[Sentence]:
+        return self.decode([self.encode(example) for example in examples], self.search, trace=True)
+
+    def predict(self, examples: Sequence[Example]) -> list[str]:
+        texts = []
+        for start in range(0, len(examples), 5000):
+            texts += self.texts([self.encode(example) for example in examples[start : start + 5000]], self.search)
+        return texts
+
+    def texts(self, rows: Sequence[Encoded], search: Search) -> list[str]:
+        sentences = self.decode(rows, search, trace=False)
+        return [self.text(sentence, row.example) for sentence, row in zip(sentences, rows, strict=True)]
+
+    def decode(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
+        """Search in batches of like width. `trace` also finds the attention, which tells equal cells apart."""
+        self.network.eval()
+        budget = _CELLS_AT_ONCE.get(self.device.type, _CELLS_AT_ONCE["cpu"]) // search.beam
+        order = sorted(range(len(rows)), key=lambda index: -len(rows[index].copyable[0]))
+        sentences: dict[int, Sentence] = {}
+        while len(sentences) < len(rows):
+            size = max(1, budget // max(5, len(rows[order[len(sentences)]].copyable[0])))
+            chosen = order[len(sentences) : len(sentences) + size]
+            sentences |= zip(chosen, self.decode_batch([rows[index] for index in chosen], search, trace), strict=True)
+        return [sentences[index] for index in range(len(rows))]
+
+    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
+        return self.search_batch(rows, collate(rows, self.device), search, trace)
+
+    @torch.no_grad()
+    def search_batch(self, rows: Sequence[Encoded], batch: RowBatch, search: Search, trace: bool) -> list[Sentence]:
+        found = beam_search(self.network, batch, search)
+        if not trace:
+            return [self._sentence(row, ids, None) for row, ids in zip(rows, found, strict=True)]
+        target = collate([Row({}, (), [*ids, END]) for ids in found], self.device).target
+        attention = self.network(replace(batch, target=target)).attention.cpu()
+        kinds = attention.split([kind.size(1) for kind in batch.copyable], 2)
+        return [
+            self._sentence(row, ids, torch.cat([k[i, :, : len(s)] for k, s in zip(kinds, row.sources, strict=True)], 1))
+            for i, (row, ids) in enumerate(zip(rows, found, strict=True))
+        ]
+
+    def save(self, folder: Path) -> None:
+        save_file({name: tensor.cpu().clone() for name, tensor in self.network.state_dict().items()}, folder / WEIGHTS)
+        (folder / LEARNED).write_text(json.dumps(self.learned, ensure_ascii=False), encoding="utf-8")
+
+    def row(
+        self,
+        example: Example,
+        inputs: dict[str, NDArray],
+        things: Sequence[Sequence[Token | None]],
+        position: int | None,
+    ) -> Encoded:
+        """Number the things that can be copied, kind by kind, and the sentence if it is to be learned."""
+        extra: dict[str, int] = {}
+
+        def number(token: str) -> int:
+            return self.words.ids.get(token) or extra.setdefault(token, len(self.words) + len(extra))
+
+        copyable = tuple([number(thing.text) if thing else PAD for thing in kind] for kind in things)
+        target = []
+        if position is not None:
+            known = extra if self.copies else {}
+            tokens = cut_sentence(example, (thing.text for kind in things for thing in kind if thing and thing.source))
+            target = [*(self.words.ids.get(token) or known.get(token, UNKNOWN) for token in tokens), END]
+        sources = [[thing.source if thing else None for thing in kind] for kind in things]
+        return Encoded(inputs, copyable, target, example=example, position=position, extra=list(extra), sources=sources)
+
+    def _sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
+        places = zip((i for kind in row.copyable for i in kind), (s for kind in row.sources for s in kind), strict=True)
+        shown = [(place, word, source) for place, (word, source) in enumerate(places) if source]
+        weights = [] if attention is None else attention[: len(ids), [place for place, _, _ in shown]].tolist()
+        tokens = []
+        for step, word in enumerate(ids):
+            text = self.words.tokens[word] if word < len(self.words) else row.extra[word - len(self.words)]
+            equal = [index for index, (_, other, _) in enumerate(shown) if other == word]
+            if weights:
+                equal.sort(key=weights[step].__getitem__, reverse=True)
+            tokens.append(Token(text, shown[equal[0]][2] if equal else None))
+        return Sentence(tokens, [source for _, _, source in shown], weights)
+
+
+def things_of(example: Example, columns: Sequence[Column], headers: bool) -> list[list[Token | None]]:
+    """What can be copied from a row: its cells, and perhaps its headers."""
+    things: list[list[Token | None]] = [[Token(column.token, column.source) for column in columns]]
+    if headers:
+        named = ((column.header, token_of(column.header.text, example) if column.header else "") for column in columns)
+        things.append([Token(token, header) if token else None for header, token in named])
+    return things
+
+
+def survey(dataset: Dataset, settings: Settings, headers: bool) -> tuple[dict[str, Any], Counter[str], Counter[str]]:
+    """One pass over the training rows: what every network must know of them, and the counts of cells and attributes."""
+    words: Counter[str] = Counter()
+    cells: Counter[str] = Counter()
+    attributes: Counter[str] = Counter()
+    lengths = []
+    for example in dataset.train:
+        columns = columns_of(example, dataset.word_per_cell)
+        units = (thing.text for kind in things_of(example, columns, headers) for thing in kind if thing)
+        tokens = cut_sentence(example, units)
+        words.update(tokens)
+        cells.update(column.token for column in columns)
+        attributes.update(column.attribute for column in columns)
+        lengths.append(len(tokens))
+    learned = {
+        "words": Vocabulary.of(words, settings.min_count).tokens,
+        "spellings": learn_spellings(dataset.train),
+        "word_per_cell": dataset.word_per_cell,
+        # AlignNet's limit of 20, unless over one sentence in a hundred is longer.
+        "max_length": max(20, sorted(lengths)[len(lengths) * 99 // 100] + 1),
+    }
+    return learned, cells, attributes

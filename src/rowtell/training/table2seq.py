@@ -1,0 +1,72 @@
+"""Table2Seq as a row model, with the two baselines that share its network."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from rowtell.datasets.example import Dataset, Example
+from rowtell.errors import OptionError
+from rowtell.nn.batch import UNKNOWN
+from rowtell.nn.search import Search
+from rowtell.nn.table2seq import Table2Seq, Table2SeqConfig
+from rowtell.training.network_model import Encoded, NetworkModel, Settings, survey, things_of
+from rowtell.training.sentences import Sentence, Token
+from rowtell.training.tokens import UNKNOWN_WORD, Vocabulary, columns_of
+
+_MIN_ATTRIBUTE_COUNT = 2
+"""Attributes seen once stand in for the unseen ones, so that <unk_a> is trained as a column too."""
+
+
+@dataclass(frozen=True)
+class Table2SeqSettings(Table2SeqConfig, Settings):
+    epochs: int = 14
+    halve_after: int = 2
+    average: float = 0.995
+    fill_unknown: bool = False
+    """Random-Copying: put a random cell in the place of each <unk>."""
+
+
+class Table2SeqModel(NetworkModel):
+    settings: Table2SeqSettings
+
+    def __init__(self, settings: Table2SeqSettings, learned: dict[str, Any]) -> None:
+        super().__init__(settings, learned)
+        self.copies = settings.copying
+        self.cells, self.attributes = Vocabulary(learned["cells"]), Vocabulary(learned["attributes"])
+        self.network = Table2Seq(settings, len(self.words), len(self.cells), len(self.attributes))
+        if not settings.copying:
+            # Most cells are then <unk>, and barring it would only put a wrong name in its place.
+            self.search = replace(self.search, write_unknown=True)
+
+    @classmethod
+    def untrained(cls, settings: Table2SeqSettings, dataset: Dataset) -> "Table2SeqModel":
+        if settings.copying and not settings.attention:
+            raise OptionError("Copying needs attention. Set copying=false too.")
+        learned, cells, attributes = survey(dataset, settings, settings.copy_attributes)
+        learned["cells"] = Vocabulary.of(cells, settings.min_count).tokens
+        learned["attributes"] = Vocabulary.of(attributes, _MIN_ATTRIBUTE_COUNT).tokens
+        return cls(settings, learned)
+
+    def encode(self, example: Example, position: int | None = None) -> Encoded:
+        columns = columns_of(example, self.learned["word_per_cell"])
+        inputs = {
+            "cells": np.array([self.cells.ids.get(column.token, UNKNOWN) for column in columns]),
+            "attributes": np.array([self.attributes.ids.get(column.attribute, UNKNOWN) for column in columns]),
+        }
+        things = things_of(example, columns, self.settings.copy_attributes)
+        return self.row(example, inputs, things, position)
+
+    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
+        sentences = super().decode_batch(rows, search, trace)
+        if self.settings.fill_unknown:
+            return [self._filled(sentence, row.example) for sentence, row in zip(sentences, rows, strict=True)]
+        return sentences
+
+    def _filled(self, sentence: Sentence, example: Example) -> Sentence:
+        cells = [Token(column.token, column.source) for column in columns_of(example, self.learned["word_per_cell"])]
+        chooser = random.Random(repr(example.pairs))
+        tokens = [chooser.choice(cells) if token == Token(UNKNOWN_WORD) else token for token in sentence.tokens]
+        return replace(sentence, tokens=tokens)
