@@ -1,0 +1,128 @@
+"""Derive the lexicon from the corpus. Run `python -m rowtell.planning.learning corpus` after the corpus changes."""
+
+import json
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from rowtell.english import is_plural
+from rowtell.planning.column import Column
+from rowtell.planning.corpus import CorpusTable, read_corpus
+from rowtell.planning.lexicon import LEXICON, NAME, UNIT, Lexicon, family, flag_verb, frame_keys, known_key
+from rowtell.planning.terms import Difference, abbreviates, difference, is_unit, stem, terms
+from rowtell.planning.vocabulary import DATA, is_word, word_list
+
+Tally = defaultdict[str, Counter[str]]
+
+_FRAME_EXAMPLES, _FRAME_SHARE = 8, 0.5
+_ADDED_SHARE, _DROPPED_SHARE = 0.03, 0.1
+
+
+def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
+    stands_for: Tally = defaultdict(Counter)
+    licenses: Tally = defaultdict(Counter)
+    flag_verbs: Tally = defaultdict(Counter)
+    known: Tally = defaultdict(Counter)
+    frames: Tally = defaultdict(Counter)
+    seen: Counter[str] = Counter()
+    counted: Counter[str] = Counter()
+    verbs: Counter[str] = Counter()
+    for table in tables:
+        noun = {stem(term) for term in terms(table.noun)}
+        for column, phrase in table.worded:
+            found = difference(column, phrase.split("|")[0])
+            seen.update({f"{family(column)} {stem(term)}" for term in found.header})
+            _tally_words(column, found, noun, stands_for, licenses)
+            _tally_frames(column, phrase, frames)
+            known[known_key(column)][phrase] += 1
+            verbs[found.phrase[0]] += 1
+            if column.kind == "flag" and "marked" not in found.added:
+                flag_verbs[stem(column.header.head)][flag_verb(found.phrase)] += 1
+            elif column.kind == "number" and (count := re.search(r"\{\} ([a-z]+)$", phrase)) and not is_plural(count[1]):
+                counted[count[1]] += 1
+    return Lexicon(
+        stands_for=_frequent(stands_for, seen),
+        licenses=_frequent(licenses, seen),
+        flag_verbs={word: sorted(counts) for word, counts in sorted(flag_verbs.items())},
+        counted=sorted(counted),
+        verbs=sorted(verbs),
+        known=_majorities(known, lambda key: 2),
+        frames=_majorities(frames, lambda key: _FRAME_EXAMPLES if " ~ " in key else 2),
+    )
+
+
+def _tally_words(column: Column, found: Difference, noun: set[str], stands_for: Tally, licenses: Tally) -> None:
+    """A sure sighting counts 2 and a vague one 1. It takes 2 to enter the lexicon."""
+    kind = family(column)
+    missing = [term for term in found.missing if stem(term) not in noun]
+    added = [term for term in found.added if stem(term) not in noun and term not in word_list("light")]
+    for short in list(missing):
+        if words := abbreviates(short, added):
+            # A few letters mean different things in different fields, so one sighting proves little.
+            stands_for[f"{kind} {stem(short)}"].update(dict.fromkeys(map(stem, words), 2 if len(short) > 3 else 1))
+            missing.remove(short)
+            added = [term for term in added if term not in words]
+    for term in missing:
+        is_sure = len(missing) == 1 and is_word(term) and (bool(added) or len(found.header) == 1)
+        stands_for[f"{kind} {stem(term)}"].update(dict.fromkeys(map(stem, added or [found.signature]), 1 + is_sure))
+        if added and term == column.header.head:
+            stands_for[f"{kind} {stem(term)}"][found.signature] += 1
+    content = [term for term in found.header if term.isalpha() and term not in word_list("function")]
+    for term in content if not missing else []:
+        is_sure = is_word(term) and (len(content) == 1 or term == column.header.head)
+        licenses[f"{kind} {stem(term)}"].update({stem(word): 1 + is_sure for word in added if not is_unit(word)})
+
+
+def _tally_frames(column: Column, phrase: str, frames: Tally) -> None:
+    if unit := column.header.unit:
+        phrase = phrase.replace(unit, UNIT)
+    for name, keys in frame_keys(column):
+        frame, uses = re.subn(rf"(?<![\w<-]){re.escape(name)}(?![\w>-])", NAME, phrase, flags=re.IGNORECASE)
+        frame = re.sub(rf"\ban {NAME}", f"a {NAME}", re.sub(r"^had ", "has ", frame))
+        for key in keys:
+            frames[key][frame if uses else ""] += 1
+
+
+def _frequent(tally: Tally, seen: Counter[str]) -> dict[str, list[str]]:
+    def is_enough(key: str, word: str, count: int) -> bool:
+        return count >= max(2, seen[key] * (_DROPPED_SHARE if word.startswith("@") else _ADDED_SHARE))
+
+    kept = {key: sorted(word for word, n in counts.items() if is_enough(key, word, n)) for key, counts in tally.items()}
+    return {key: words for key, words in sorted(kept.items()) if words}
+
+
+def _majorities(tally: Tally, least: Callable[[str], int]) -> dict[str, str]:
+    kept = {}
+    for key, counts in sorted(tally.items()):
+        best, count = min(counts.items(), key=lambda item: (-item[1], item[0]))
+        if best and count >= least(key) and count >= _FRAME_SHARE * counts.total():
+            kept[key] = best
+    return kept
+
+
+def common_words_text(tables: Sequence[CorpusTable]) -> str:
+    texts = (text for table in tables for text in {table.noun, *table.phrases.values()})
+    counts = Counter(word for text in texts for word in set(re.findall(r"\b[a-z]{3,}\b", text)))
+    return "".join(f"{word}\n" for word in sorted(counts) if counts[word] >= 2)
+
+
+def lexicon_text(lexicon: Lexicon) -> str:
+    """JSON with an entry on each line, so that a change can be read."""
+    parts = []
+    for name, entries in asdict(lexicon).items():
+        if isinstance(entries, dict):
+            lines = [json.dumps({key: value}, ensure_ascii=False)[1:-1] for key, value in entries.items()]
+            parts.append(f'"{name}": {{\n' + ",\n".join(lines) + "\n}")
+        else:
+            parts.append(f'"{name}": {json.dumps(entries, ensure_ascii=False)}')
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+if __name__ == "__main__":
+    corpus = read_corpus(Path(sys.argv[1]))
+    # Headers are read with these words, so they come first.
+    (DATA / "common_words.txt").write_text(common_words_text(corpus), encoding="utf-8")
+    LEXICON.write_text(lexicon_text(derive_lexicon(corpus)), encoding="utf-8")

@@ -1,0 +1,63 @@
+"""Train the phrase model on the corpus: a phrase for each column, and a noun and subject for each table."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rowtell.models.folder import check_replaceable, new_folder
+from rowtell.planning.column import Column
+from rowtell.planning.corpus import CorpusTable, read_corpus
+from rowtell.planning.model import ARCH
+from rowtell.planning.prompts import phrase_prompt, phrase_target, table_prompt, table_target
+from rowtell.plans import Plan
+from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair, Progress
+
+EPOCHS = 10
+_TABLE_REPEATS = 2
+_UNKNOWN_NOUN_SHARE = 0.15
+_LOST_CAPTION_SHARE = 0.4
+
+
+def train_phrases(
+    corpus: Path,
+    output: Path,
+    *,
+    seed: int = 1,
+    device: str = "cpu",
+    epochs: int | None = None,
+    base: str | None = None,
+    progress: Progress | None = None,
+) -> None:
+    """The corpus's held-out tenth is left for measuring."""
+    check_replaceable(output)
+    tables = [table for table in read_corpus(corpus) if not table.is_held_out]
+    chance = random.Random(seed)
+    rounds = [list(training_pairs(tables, chance)) for _ in range(epochs or EPOCHS)]
+    settings = AdapterSettings(base or AdapterSettings.base, rank=64, batch_size=96, seed=seed, device=device)
+    model = AdaptedT5(settings)
+    model.fit(rounds, progress)
+    training = {"tables": len(tables), "phrases": sum(len(table.phrases) for table in tables), "epochs": len(rounds)}
+    with new_folder(output, ARCH, model.config | {"training": training | {"seed": seed}}) as folder:
+        model.save(folder)
+
+
+def training_pairs(tables: Sequence[CorpusTable], chance: random.Random) -> Iterator[Pair]:
+    """One epoch. Nouns and captions are sometimes hidden, as they are in real tables."""
+    for table in tables:
+        columns = [replace(column, cells=column.cells[:: chance.choice((1, -1))]) for column in table.columns]
+        for position, column in enumerate(columns):
+            if column.name in table.phrases:
+                noun = Plan.noun if chance.random() < _UNKNOWN_NOUN_SHARE else table.noun
+                yield phrase_prompt(noun, columns, position), phrase_target(table.phrases[column.name])
+        subject = [columns[table.names.index(name)] for name in table.subject]
+        for _ in range(_TABLE_REPEATS):
+            caption = None if chance.random() < _LOST_CAPTION_SHARE else table.caption
+            yield table_prompt(caption, _loosely_shuffled(columns, chance)), table_target(table.noun, subject)
+
+
+def _loosely_shuffled(columns: Sequence[Column], chance: random.Random) -> list[Column]:
+    """So that the model reads the headers, and does not learn that the first is the subject."""
+    spread = chance.choice((0, 0, 2, 6))
+    places = {column.name: position + chance.uniform(0, spread) for position, column in enumerate(columns)}
+    return sorted(columns, key=lambda column: places[column.name])
