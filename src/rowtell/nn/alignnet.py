@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from rowtell.nn.batch import PAD, UNKNOWN, RowBatch
+from rowtell.nn.lstm import LSTM, BiLSTM
 from rowtell.nn.network import Network, Output, Tensors, blocked, sources_of
 
 
@@ -34,7 +35,7 @@ class Base(Network):
         self.words = nn.Embedding(words, config.token_size)
         self.copied_word = nn.Linear(pair + vector_size, config.token_size)
         self.bilinear = nn.Linear(pair, pair, bias=False)
-        self.decoder = nn.LSTM(config.token_size + pair, hidden, batch_first=True)
+        self.decoder = LSTM(config.token_size + pair, hidden)
         self.vocabulary = nn.Linear(hidden, words)
         # Equation 3, one network for each kind of thing. Its first layer is split into the step's and the thing's part.
         self.copy_queries = nn.ModuleList(nn.Linear(step, config.copy_size, bias=False) for _ in range(kinds))
@@ -76,7 +77,7 @@ class Base(Network):
             context = torch.bmm(weights, pairs).squeeze(1)
             contexts.append(context)
         inputs = torch.cat([words, torch.stack(contexts, 1)], 2)
-        states, (hidden, cell) = self.decoder(inputs, (hidden.unsqueeze(0), cell.unsqueeze(0)))
+        states, hidden, cell = self.decoder(inputs, hidden, cell)
         states = self.dropout(states)
         features = torch.cat([inputs, states], 2)
         scores = [
@@ -86,21 +87,4 @@ class Base(Network):
         copy = torch.cat(scores, 2) + blocked(copy_ids != PAD).unsqueeze(1)
         joint = torch.cat([self.vocabulary(states), copy], 2).log_softmax(2)
         generate, copy = joint.split([self.words.num_embeddings, copy.size(2)], 2)
-        return Output(generate, copy, copy.softmax(2)), (hidden.squeeze(0), cell.squeeze(0), context)
-
-
-class BiLSTM(nn.Module):
-    """Two plain LSTMs over padded input. On a CPU that is several times faster than one over packed sequences."""
-
-    def __init__(self, input_size: int, hidden_size: int) -> None:
-        super().__init__()
-        self.ahead = nn.LSTM(input_size, hidden_size, batch_first=True)
-        self.back = nn.LSTM(input_size, hidden_size, batch_first=True)
-
-    def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """The [B, L, 2H] states, and the [B, 2H] last state of each direction."""
-        rows = torch.arange(len(inputs), device=inputs.device)
-        mirrored = (lengths.unsqueeze(1) - 1 - torch.arange(inputs.size(1), device=inputs.device)).clamp(min=0)
-        ahead = self.ahead(inputs)[0]
-        back = self.back(inputs[rows.unsqueeze(1), mirrored])[0][rows.unsqueeze(1), mirrored]
-        return torch.cat([ahead, back], 2), torch.cat([ahead[rows, lengths - 1], back[:, 0]], 1)
+        return Output(generate, copy, copy.softmax(2)), (hidden, cell, context)

@@ -48,7 +48,9 @@ def collate(rows: Sequence[Row], device: torch.device | str) -> RowBatch:
         array = np.zeros((len(items), max(map(len, items)), *first.shape[1:]), first.dtype)
         for index, item in enumerate(items):
             array[index, : len(item)] = item
-        return torch.from_numpy(array).to(device, non_blocking=True)
+        tensor = torch.from_numpy(array)
+        # From pinned memory the copy does not wait for the GPU's earlier work.
+        return (tensor.pin_memory() if torch.device(device).type == "cuda" else tensor).to(device, non_blocking=True)
 
     return RowBatch(
         {name: padded([row.inputs[name] for row in rows]) for name in rows[0].inputs},

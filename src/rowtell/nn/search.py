@@ -48,8 +48,10 @@ def beam_search(network: Network, batch: RowBatch, search: Search) -> list[list[
         words = (chosen % choices.size(1)).flatten()
         written = torch.cat([written[parents], words.unsqueeze(1)], 1)
         finished = (words == END) | (words == PAD) | (scores.flatten() == _NEVER)
-        done = finished.view(-1, beam).all(1) | (step == search.max_length - 1)
-        if done.any():
+        last = step == search.max_length - 1
+        done = finished.view(-1, beam).all(1) | last
+        # Dropping finished rows saves a CPU work, but would make a GPU wait at every step.
+        if last or (device.type == "cpu" and network.drops_rows and done.any()):
             ended = written.view(len(open_rows), beam, -1)[done, :, 1:]
             best = (scores[done] / (ended != PAD).sum(2) ** search.length_penalty).argmax(1)
             for row, sentences, place in zip(open_rows[done].tolist(), ended.tolist(), best.tolist(), strict=True):

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import cosine_similarity, normalize
 
 from rowtell.nn.alignment import Alignment, best_alignment
-from rowtell.nn.batch import Row, RowBatch, collate
+from rowtell.nn.batch import RowBatch, collate
 from rowtell.nn.search import Search
 from rowtell.training.base_model import BaseModel, BaseSettings
 from rowtell.training.network_model import Encoded
@@ -42,7 +42,10 @@ class AlignNetModel(BaseModel):
         self._columns = [self._own_columns(self.columns(example)) for example in self.remembered]
         self._widths = np.array([len(columns) for columns in self._columns])
         self._seen = {column.attribute for columns in self._columns for column in columns}
-        self._support = collate([Row(self.embedded(columns), ()) for columns in self._columns], "cpu").inputs
+        every_column = self.embedded([column for columns in self._columns for column in columns])
+        self._support = {name: torch.from_numpy(array) for name, array in every_column.items()}
+        self._places = np.full((len(self._widths), self._widths.max()), -1)
+        self._places[np.arange(self._widths.max()) < self._widths[:, None]] = np.arange(self._widths.sum())
 
     def learn(self, rows: Sequence[Encoded]) -> Tensor:
         batch, scores, _ = self._aligned(rows)
@@ -66,17 +69,19 @@ class AlignNetModel(BaseModel):
         """The batch with its attributes replaced, and each row's score r, which has a gradient."""
         batch = collate(rows, self.device)
         attributes, cells = batch.inputs["attributes"], batch.inputs["cells"]
-        support = {name: tensor.to(self.device) for name, tensor in self._support.items()}
+        support = self._support = {name: tensor.to(self.device) for name, tensor in self._support.items()}
         pairs = self.network.pairs(attributes, cells)
         alignments = self._alignments(rows, pairs.detach(), support)
-        places = [(row, i, found.support, j) for row, found in enumerate(alignments) for i, j in found.pairs]
-        row, own, other, partner = torch.tensor(places, dtype=torch.long, device=self.device).view(-1, 4).unbind(1)
-        new = support["attributes"][other, partner]
-        similarities = cosine_similarity(pairs[row, own], self.network.pairs(new, support["cells"][other, partner]))
+        places = [
+            (r, i, int(self._places[found.support, j])) for r, found in enumerate(alignments) for i, j in found.pairs
+        ]
+        row, own, partner = torch.tensor(places, dtype=torch.long, device=self.device).view(-1, 3).unbind(1)
+        new = support["attributes"][partner]
+        similarities = cosine_similarity(pairs[row, own], self.network.pairs(new, support["cells"][partner]))
         scores = pairs.new_zeros(len(rows)).index_add(0, row, similarities)
         if not self.settings.replace_seen:
             names = [[column.attribute for column in self.columns(item.example)] for item in rows]
-            kept = torch.tensor([names[r][i] in self._seen for r, i, _, _ in places], dtype=torch.bool)
+            kept = torch.tensor([names[r][i] in self._seen for r, i, _ in places], dtype=torch.bool)
             new = torch.where(kept.to(self.device).unsqueeze(1), attributes[row, own], new)
         return (
             replace(batch, inputs={**batch.inputs, "attributes": attributes.index_put((row, own), new)}),
@@ -86,15 +91,17 @@ class AlignNetModel(BaseModel):
 
     @torch.no_grad()
     def _alignments(self, rows: Sequence[Encoded], pairs: Tensor, support: dict[str, Tensor]) -> list[Alignment]:
-        present = torch.from_numpy(np.arange(self._widths.max()) < self._widths[:, None]).to(self.device)
-        known = pairs.new_zeros(*present.shape, pairs.size(2))
-        known[present] = normalize(self.network.pairs(support["attributes"][present], support["cells"][present]), dim=1)
+        known = normalize(self.network.pairs(support["attributes"], support["cells"]), dim=1)
+        # The last vector is zeros, which the places past a support row's width point at.
+        everything = torch.cat([known, known.new_zeros(1, known.size(1))]).cpu().numpy()
         alignments = []
-        for row, vectors in zip(rows, normalize(pairs, dim=2), strict=True):
-            drawn, width = self._support_set(row), len(row.copyable[0])
-            caption = sum(source is None for source in row.sources[1])
-            similarities = (known[drawn] @ vectors[caption:width].T).mT.cpu().numpy()
-            found = best_alignment(similarities, self._widths[drawn].tolist())
+        for row, vectors in zip(rows, normalize(pairs, dim=2).cpu().numpy(), strict=True):
+            drawn, caption = self._support_set(row), row.sources[1].count(None)
+            places = self._places[drawn, : self._widths[drawn].max()]
+            similarities = everything[places.ravel()] @ vectors[caption : len(row.copyable[0])].T
+            found = best_alignment(
+                similarities.reshape(*places.shape, similarities.shape[1]).swapaxes(1, 2), self._widths[drawn].tolist()
+            )
             alignments.append(Alignment(drawn[found.support], found.score, [(i + caption, j) for i, j in found.pairs]))
         return alignments
 

@@ -25,7 +25,7 @@ class BaseSettings(BaseConfig, Settings):
     optimiser: str = "adadelta"
     learning_rate: float = 1.0
     batch_size: int = 16
-    epochs: int = 50
+    epochs: int = 30
     halve_after: int = 0
     dev_rows: int = 300
 

@@ -19,11 +19,14 @@ from rowtell.datasets.example import Dataset
 from rowtell.errors import ModelError, OptionError
 from rowtell.files import cache_folder, whole_file
 from rowtell.metrics.bleu import bleu
+from rowtell.nn.search import Search
 from rowtell.training.architectures import Progress
 from rowtell.training.network_model import Encoded, NetworkModel
 
 CHECKPOINT_SECONDS = 60.0
 _BATCHES_IN_POOL = 50
+_LENGTH_PENALTIES = (1.0, 0.5, 1.5)
+_ROWS_TO_CHOOSE_PENALTY = 100
 _ROWS_KEPT_ENCODED = 100_000
 
 Weights = dict[str, Tensor]
@@ -76,6 +79,7 @@ class Trainer:
                     )
             self._end_epoch(total.item() / self.steps_in_epoch)
         self._load(self.best)
+        self._choose_length_penalty()
         self.model.history = at.history
         self.checkpoint.unlink(missing_ok=True)
 
@@ -109,8 +113,7 @@ class Trainer:
             raise ModelError("Training diverged: its loss is no longer a number. Set a lower learning_rate.")
         at, group, current = self.position, self.optimiser.param_groups[0], self._copy()
         self._load(self.average)
-        greedy = self.model.texts(self.dev, replace(self.model.search, beam=1))
-        score = bleu(greedy, [row.example for row in self.dev])
+        score = self._dev_bleu(replace(self.model.search, beam=1))
         at.epoch, at.step, at.loss = at.epoch + 1, 0, 0.0
         # A tie goes to the later epoch: a dev set of a few rows often scores 0 for a long time.
         if all(score >= earlier["dev_bleu"] for earlier in at.history):
@@ -119,6 +122,15 @@ class Trainer:
             group["lr"] /= 2
         at.history.append({"epoch": at.epoch, "loss": loss, "dev_bleu": score, "learning_rate": group["lr"]})
         self._load(current)
+
+    def _choose_length_penalty(self) -> None:
+        if len(self.dev) >= _ROWS_TO_CHOOSE_PENALTY and self.settings.beam > 1:
+            searches = (replace(self.model.search, length_penalty=penalty) for penalty in _LENGTH_PENALTIES)
+            self.model.search = max(searches, key=self._dev_bleu)
+            self.model.learned["length_penalty"] = self.model.search.length_penalty
+
+    def _dev_bleu(self, search: Search) -> float:
+        return bleu(self.model.texts(self.dev, search), [row.example for row in self.dev])
 
     def _optimiser(self) -> torch.optim.Optimizer:
         if self.settings.optimiser == "adam":

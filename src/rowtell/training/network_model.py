@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from numpy.typing import NDArray
@@ -22,8 +22,7 @@ from rowtell.training.tokens import Column, Source, Vocabulary, columns_of, cut_
 WEIGHTS = "weights.safetensors"
 LEARNED = "vocabulary.json"
 
-_CELLS_AT_ONCE = {"cpu": 6_000, "cuda": 60_000}
-"""How many cells, over all rows and beams, one search takes."""
+_USUAL_WIDTH = 10
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,11 @@ class Settings:
     """The decay of a moving average of the weights, which is then what is scored and kept. 0 is none."""
     dev_rows: int = 2000
     beam: int = 5
-    length_penalty: float = 1.0
     write_unknown: bool = False
+
+    def suited_to(self, rows: int) -> Self:
+        """The defaults for a training set of this size."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -62,18 +64,20 @@ class Encoded(Row):
 class NetworkModel(SentenceModel):
     network: Network
     copies = True
+    most_rows = (256, 2048)
+    """In one search, on a CPU and on a GPU. Wide rows go fewer at a time."""
 
     def __init__(self, settings: Settings, learned: dict[str, Any]) -> None:
         """`learned` is what `survey` and the subclass found in the training rows, as it is stored in JSON."""
         self.settings, self.learned = settings, learned
         self.words = Vocabulary(learned["words"])
         self.spellings = learned["spellings"]
-        self.search = Search(settings.beam, learned["max_length"], settings.length_penalty, settings.write_unknown)
+        self.search = Search(settings.beam, learned["max_length"], learned["length_penalty"], settings.write_unknown)
         self.history: list[dict[str, float]] = []
 
     @property
     def config(self) -> dict[str, Any]:
-        return {"settings": asdict(self.settings)}
+        return {"settings": asdict(self.settings), "search": asdict(self.search)}
 
     @property
     def device(self) -> torch.device:
@@ -83,9 +87,12 @@ class NetworkModel(SentenceModel):
         """A row to write about, or, with its position in the training split, one to learn from."""
         raise NotImplementedError
 
+    def network_for(self, rows: Sequence[Encoded]) -> Network:
+        return self.network
+
     def learn(self, rows: Sequence[Encoded]) -> Tensor:
         """Add the gradient of these rows' mean loss, and return that loss."""
-        loss = self.network.losses(collate(rows, self.device)).mean()
+        loss = self.network_for(rows).losses(collate(rows, self.device)).mean()
         loss.backward()
         return loss.detach()
 
@@ -105,11 +112,11 @@ class NetworkModel(SentenceModel):
     def decode(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
         """Search in batches of like width. `trace` also finds the attention, which tells equal cells apart."""
         self.network.eval()
-        budget = _CELLS_AT_ONCE.get(self.device.type, _CELLS_AT_ONCE["cpu"]) // search.beam
+        cells = self.most_rows[self.device.type != "cpu"] * _USUAL_WIDTH
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index].copyable[0]))
         sentences: dict[int, Sentence] = {}
         while len(sentences) < len(rows):
-            size = max(1, budget // max(5, len(rows[order[len(sentences)]].copyable[0])))
+            size = max(1, cells // max(_USUAL_WIDTH, len(rows[order[len(sentences)]].copyable[0])))
             chosen = order[len(sentences) : len(sentences) + size]
             sentences |= zip(chosen, self.decode_batch([rows[index] for index in chosen], search, trace), strict=True)
         return [sentences[index] for index in range(len(rows))]
@@ -119,11 +126,12 @@ class NetworkModel(SentenceModel):
 
     @torch.no_grad()
     def search_batch(self, rows: Sequence[Encoded], batch: RowBatch, search: Search, trace: bool) -> list[Sentence]:
-        found = beam_search(self.network, batch, search)
+        network = self.network_for(rows)
+        found = beam_search(network, batch, search)
         if not trace:
             return [self._sentence(row, ids, None) for row, ids in zip(rows, found, strict=True)]
         target = collate([Row({}, (), [*ids, END]) for ids in found], self.device).target
-        attention = self.network(replace(batch, target=target)).attention.cpu()
+        attention = network(replace(batch, target=target)).attention.cpu()
         kinds = attention.split([kind.size(1) for kind in batch.copyable], 2)
         return [
             self._sentence(row, ids, torch.cat([k[i, :, : len(s)] for k, s in zip(kinds, row.sources, strict=True)], 1))
@@ -196,6 +204,7 @@ def survey(dataset: Dataset, settings: Settings, headers: bool) -> tuple[dict[st
     learned = {
         "words": Vocabulary.of(words, settings.min_count).tokens,
         "spellings": learn_spellings(dataset.train),
+        "length_penalty": 1.0,
         "word_per_cell": dataset.word_per_cell,
         # AlignNet's limit of 20, unless over one sentence in a hundred is longer.
         "max_length": max(20, sorted(lengths)[len(lengths) * 99 // 100] + 1),

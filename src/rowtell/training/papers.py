@@ -16,7 +16,7 @@ from rowtell.training.alignnet import AlignNetModel, AlignNetSettings
 from rowtell.training.base_model import BaseModel, BaseSettings
 from rowtell.training.loop import Trainer
 from rowtell.training.maml import MamlModel, MamlSettings
-from rowtell.training.network_model import LEARNED, WEIGHTS, NetworkModel
+from rowtell.training.network_model import LEARNED, WEIGHTS, NetworkModel, Settings
 from rowtell.training.table2seq import Table2SeqModel, Table2SeqSettings
 from rowtell.training.vectors import hub_vectors, read_vectors, stored_vectors
 
@@ -30,13 +30,11 @@ ARCHITECTURES: dict[str, tuple[Any, Any]] = {
     "base+targ-copy": (BaseModel, BaseSettings(copy_retrieved=True)),
     "base+maml": (MamlModel, MamlSettings()),
 }
-_MAY_BE_ZERO = {"halve_after", "stop_after", "average", "dropout", "length_penalty", "alignment_weight", "inner_rate"}
+_MAY_BE_ZERO = {"halve_after", "stop_after", "average", "dropout", "alignment_weight", "inner_rate"}
 
 
 def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress | None) -> NetworkModel:
-    kind, defaults = ARCHITECTURES[arch]
-    settings = changed(defaults, {**options.settings, **({} if options.epochs is None else {"epochs": options.epochs})})
-    _check_ranges(asdict(settings))
+    kind, settings = ARCHITECTURES[arch][0], settings_for(arch, len(dataset.train), options)
     device = usable_device(options.device)
     if options.vectors and not issubclass(kind, BaseModel):
         raise OptionError(f"{arch} learns its own word vectors. Leave out --vectors.")
@@ -48,6 +46,13 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
     model.network.to(device)
     Trainer(model, dataset, options.seed).run(progress)
     return model
+
+
+def settings_for(arch: str, rows: int, options: TrainOptions) -> Settings:
+    epochs = {} if options.epochs is None else {"epochs": options.epochs}
+    settings = changed(ARCHITECTURES[arch][1].suited_to(rows), {**options.settings, **epochs})
+    _check_ranges(asdict(settings))
+    return settings
 
 
 def load(folder: ModelFolder) -> NetworkModel:

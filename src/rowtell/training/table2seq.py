@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -22,11 +22,19 @@ _MIN_ATTRIBUTE_COUNT = 2
 
 @dataclass(frozen=True)
 class Table2SeqSettings(Table2SeqConfig, Settings):
-    epochs: int = 14
+    batch_size: int = 128
+    learning_rate: float = 1.5e-3
+    epochs: int = 12
     halve_after: int = 2
-    average: float = 0.995
+    average: float = 0.99
     fill_unknown: bool = False
     """Random-Copying: put a random cell in the place of each <unk>."""
+
+    def suited_to(self, rows: int) -> Self:
+        if rows >= 64 * self.batch_size:
+            return self
+        # Fewer rows need smaller batches and more epochs to take enough steps.
+        return replace(self, batch_size=max(8, rows // 64), learning_rate=1e-3, epochs=24, halve_after=6)
 
 
 class Table2SeqModel(NetworkModel):

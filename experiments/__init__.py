@@ -1,0 +1,1 @@
+"""The runs behind the published tables, and the pages made from them."""
