@@ -5,9 +5,9 @@ from typing import Literal
 
 from rowtell.slots.draft import UNKNOWN, Draft, Token, draft_tokens
 from rowtell.slots.row import Row
-from rowtell.slots.style import Style, part_keys
+from rowtell.slots.style import Style, part_keys, trigrams
 from rowtell.slots.ties import phrases
-from rowtell.slots.words import is_content, is_quantity
+from rowtell.slots.words import CELL_MARKERS, SHORT_MARKERS, is_content, is_quantity
 
 Fault = Literal["unknown slot", "repeated slot", "no cell", "number", "name", "word", "relation", "untrue wording"]
 
@@ -34,9 +34,18 @@ def fault(draft: Draft, row: Row, style: Style) -> Fault | None:
         return None
     if not all(_may_meet(left, right, style) for left, right in zip(found, found[1:], strict=False)):
         return "relation"
+    if not all(_may_follow(context, sequel, style) for context, sequel in trigrams(found)):
+        return "relation"
     if not all(style.ties[phrase].holds(row) for phrase in phrases(found) if phrase in style.ties):
         return "untrue wording"
     return None
+
+
+def ruled_out(row: Row, style: Style) -> tuple[str, ...]:
+    """The markers that the row lacks and the wording that is untrue of it, for a search to avoid."""
+    markers = [marker for marker in (*CELL_MARKERS, *SHORT_MARKERS) if marker not in row.slots]
+    untrue = [phrase for phrase, tie in style.ties.items() if phrase.replace(" ", "").isalpha() and not tie.holds(row)]
+    return (*markers, *untrue, *(phrase.capitalize() for phrase in untrue))
 
 
 def outside_value(found: list[Token], row: Row, style: Style) -> str | None:
@@ -68,3 +77,8 @@ def _may_meet(left: Token, right: Token, style: Style) -> bool:
     word = left.text if left.column is None else right.text
     is_neutral = word in ",.;:!?()" or (word[0].isalpha() and not is_content(word))
     return is_neutral or f"{left.text} {right.text}" in style.neighbours
+
+
+def _may_follow(context: str, sequel: str, style: Style) -> bool:
+    """With no country to name, a model goes on "made in the dishwasher". After a slot or a stop, much may follow."""
+    return not context[-1].isalpha() or sequel in style.sequels.get(context, [sequel])

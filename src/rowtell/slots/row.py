@@ -48,14 +48,23 @@ class Row:
     def text(self, slot: Slot) -> str:
         return self.cells[slot.column][: slot.end]
 
-    def source(self, lower: bool = False) -> str:
-        """The model's input. It sees the values so that it can choose its words, but writes the markers."""
-        fields: dict[int, str] = {}
+    def source(self, any_table: bool) -> str:
+        """The model's input. It sees the values so that it can choose its words, but writes the markers.
+
+        A model for any table reads lower case, like the papers' data. A model for one table is told what is missing.
+        """
+        values: dict[int, list[str]] = {column: [] for column in range(min(len(self.cells), MAX_COLUMNS))}
         for marker, slot in self.slots.items():
-            start = f"{fields[slot.column]} =" if slot.end else f"{escaped(spaced(self.headers[slot.column]))}:"
             value = escaped(self.text(slot)[:_SHOWN_CHARACTERS])
-            fields[slot.column] = f"{start} {marker} {value.lower() if lower else value}"
-        return " | ".join(fields.values())
+            values[slot.column].append(f"{marker} {value.lower() if any_table else value}")
+        fields = []
+        for column, shown in values.items():
+            header = escaped(spaced(self.headers[column]))
+            if self.cells[column].lower() in ("no", "false"):  # a pretrained model reads "not X" better than "X: no"
+                header = f"not {header}"
+            if shown or not any_table:
+                fields.append(f"{header}: {' = '.join(shown) or 'unknown'}")
+        return " | ".join(fields)
 
 
 def spaced(header: str) -> str:

@@ -13,6 +13,8 @@ from rowtell.slots.words import is_content, is_quantity, tokens
 
 _HABIT_SHARE = 0.15
 """The share of the examples that makes something a habit of the writer, and not a fact about one row."""
+_SURE = 3
+"""With this many uses for each thing that was seen to follow a pair of tokens, no other is expected."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Style:
     """The numbers and names that are wording, each after its word: "of 5" from "out of 5"."""
     neighbours: frozenset[str] = frozenset()
     """The pairs of tokens that hold a slot: "weighs {3}", "{3} kg"."""
+    sequels: dict[str, list[str]] = field(default_factory=dict)
+    """All that follows a pair of tokens, where the examples leave no doubt: after "made in" comes only the country."""
     parts: frozenset[str] = frozenset()
     """The parts of cells that the examples use, as `part_keys` names them."""
     repeated: frozenset[int] = frozenset()
@@ -50,11 +54,14 @@ def table_style(examples: Sequence[Written]) -> Style:
     parts: Counter[str] = Counter()
     repeats: Counter[int] = Counter()
     neighbours: set[str] = set()
+    sequels: dict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         found = list(draft_tokens(example.draft()))
         pairs = list(zip([Token(""), *found], [*found, Token("")], strict=True))
         neighbours |= {f"{a.text} {b.text}" for a, b in pairs if a.column is not None or b.column is not None}
         constants.update({f"{a.text} {b.text}" for a, b in pairs if b.is_name or (b.text and is_quantity(b.text))})
+        for context, sequel in trigrams(found):
+            sequels[context][sequel] += 1
         own = {token.text for token in _wording(example)}
         words.update(own - example.row.cell_words)
         parts.update({key for word in own for key in part_keys(word, example.row)[:1]})
@@ -66,6 +73,7 @@ def table_style(examples: Sequence[Written]) -> Style:
         forms=column_forms(examples),
         constants=frozenset(pair for pair, count in constants.items() if count >= habit),
         neighbours=frozenset(neighbours),
+        sequels={context: sorted(seen) for context, seen in sequels.items() if seen.total() >= _SURE * len(seen)},
         parts=frozenset(key for key, count in parts.items() if count > 1),
         repeated=frozenset(column for column, count in repeats.items() if count >= habit),
         ties=find_ties(examples),
@@ -79,6 +87,12 @@ def column_forms(examples: Sequence[Written]) -> tuple[str, ...]:
         for mention in example.mentions:
             votes[mention.slot.column].update(mention.forms)
     return tuple(max(FORMS, key=votes[column].__getitem__) for column in range(len(examples[0].row.headers)))
+
+
+def trigrams(found: Sequence[Token]) -> list[tuple[str, str]]:
+    """Each pair of tokens, with the token after it or "" at the end."""
+    texts = [*(token.text for token in found), ""]
+    return [(f"{first} {second}", third) for first, second, third in zip(texts, texts[1:], texts[2:], strict=False)]
 
 
 def part_keys(word: str, row: Row) -> list[str]:

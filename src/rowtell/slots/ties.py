@@ -9,6 +9,7 @@ from rowtell.cells import bare_number, flag_value
 from rowtell.slots.draft import Token, draft_tokens
 from rowtell.slots.finding import Written
 from rowtell.slots.row import Row
+from rowtell.slots.words import is_content
 
 _CHANCE = 0.002
 
@@ -41,9 +42,10 @@ def value_key(cell: str) -> str:
 
 
 def phrases(found: Iterable[Token]) -> set[str]:
-    """Each word, and each pair of tokens in a row: "is family" and "not family" differ in just that."""
-    texts = [token.text for token in found]
-    return {*texts, *map(" ".join, zip(texts, texts[1:], strict=False))}
+    """Each content word, alone and with the word on either side: "is family" and "not family" differ in just that."""
+    words = [token.text if token.text.isalnum() else "" for token in found]
+    pairs = [pair for pair in zip(words, words[1:], strict=False) if all(pair) and any(map(is_content, pair))]
+    return {*(word for word in words if word and is_content(word)), *map(" ".join, pairs)}
 
 
 def find_ties(examples: Sequence[Written]) -> dict[str, Tie]:

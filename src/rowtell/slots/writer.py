@@ -1,15 +1,16 @@
 """All of the T5 row model but its network: from cells to the model's input, and from its beam to one sentence."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from rowtell.errors import ModelError
 from rowtell.models.engine import Generator, Hypothesis, Search
 from rowtell.models.folder import ModelFolder
 from rowtell.slots.aligned import Library
-from rowtell.slots.check import fault
+from rowtell.slots.check import Fault, fault, ruled_out
 from rowtell.slots.draft import decode
 from rowtell.slots.filling import Sentence, fill
 from rowtell.slots.ranking import Candidates, Ranking
@@ -39,21 +40,29 @@ class Writer:
         return general_row(attributes, cells, caption if self.reads_caption else ())
 
     def source(self, row: Row) -> str:
-        if self.style.columns:
-            return row.source()
-        # The papers' data is in lower case, so a model of it reads any table so.
-        source = row.source(lower=True)
+        source = row.source(any_table=not self.style.columns)
         return f"{source} | like: {self.library.hint(row)}" if self.library else source
 
     def beams(self, generator: Generator, rows: Sequence[Row]) -> list[list[Hypothesis]]:
-        sources = [self.source(row) for row in rows]
-        distinct = list(dict.fromkeys(sources))
-        by_source = dict(zip(distinct, generator.generate(distinct, self.search), strict=True))
-        return [by_source[source] for source in sources]
+        """Each row's beam. Where none of it passes, the search runs again without the words that the row rules out."""
+        beams = _generate(generator, [self.source(row) for row in rows], self.search)
+        again: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for index, (row, beam) in enumerate(zip(rows, beams, strict=True)):
+            faults = [self.fault(row, hypothesis) for hypothesis in beam]
+            if all(faults) and {"unknown slot", "untrue wording"}.intersection(faults):
+                again[ruled_out(row, self.style)].append(index)
+        for banned, indexes in again.items():
+            sources = [self.source(rows[index]) for index in indexes]
+            for index, beam in zip(indexes, _generate(generator, sources, replace(self.search, banned=banned)), strict=True):
+                beams[index] = beam
+        return beams
+
+    def fault(self, row: Row, hypothesis: Hypothesis) -> Fault | None:
+        return fault(decode(hypothesis.text, row, self.signs), row, self.style)
 
     def passing(self, row: Row, beam: Sequence[Hypothesis], tokenised: bool = False) -> Candidates | None:
         """The beam's sentences that pass the check, if any does."""
-        kept = [one for one in beam if not fault(decode(one.text, row, self.signs), row, self.style)]
+        kept = [hypothesis for hypothesis in beam if not self.fault(row, hypothesis)]
         return self.unchecked(row, kept, tokenised) if kept else None
 
     def unchecked(self, row: Row, beam: Sequence[Hypothesis], tokenised: bool = False) -> Candidates:
@@ -68,6 +77,12 @@ class Writer:
     def save(self, folder: Path) -> None:
         stored = json.dumps({"version": _VERSION, **asdict(self)}, default=sorted, ensure_ascii=False, indent=1)
         (folder / WRITER).write_text(stored + "\n", encoding="utf-8")
+
+
+def _generate(generator: Generator, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
+    distinct = list(dict.fromkeys(sources))
+    by_source = dict(zip(distinct, generator.generate(distinct, search), strict=True))
+    return [by_source[source] for source in sources]
 
 
 def general_row(attributes: Sequence[str], cells: Sequence[str], caption: Sequence[str]) -> Row:
@@ -85,10 +100,11 @@ def load_writer(folder: ModelFolder) -> Writer:
         style = Style(
             columns=tuple(known["columns"]),
             forms=tuple(known["forms"]),
+            sequels=dict(known["sequels"]),
             ties={phrase: Tie(**{**tie, "values": tuple(tie["values"])}) for phrase, tie in known["ties"].items()},
             **{name: frozenset(known[name]) for name in ("words", "constants", "neighbours", "parts", "repeated")},
         )
-        search, ranking = Search(**stored["search"]), Ranking(**stored["ranking"])
+        search, ranking = Search(stored["search"]["beam"], stored["search"]["max_tokens"]), Ranking(**stored["ranking"])
         return Writer(style, search, ranking, stored["signs"], stored["reads_caption"])
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"The model in {folder.path} is damaged: {WRITER} cannot be read. Train it again.") from error

@@ -7,6 +7,7 @@ import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -76,6 +77,7 @@ class AdaptedT5:
     def set_weights(self, weights: dict[str, Tensor]) -> None:
         for name, parameter in self._trainable.items():
             parameter.data.copy_(weights[name])
+        vars(self).pop("_merged", None)
 
     def save(self, folder: Path) -> None:
         save_file({name: tensor.half() for name, tensor in self.weights().items()}, folder / ADAPTER)
@@ -100,6 +102,7 @@ class AdaptedT5:
             torch.nn.utils.clip_grad_norm_(self._trainable.values(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
+            vars(self).pop("_merged", None)
             if time.monotonic() - saved_at >= _CHECKPOINT_SECONDS:
                 self._store(optimizer, checkpoint)
                 saved_at = time.monotonic()
@@ -108,8 +111,8 @@ class AdaptedT5:
         checkpoint.unlink(missing_ok=True)
 
     @torch.inference_mode()
-    def generate(self, sources: Sequence[str], search: Search, batch_size: int = 64) -> list[list[Hypothesis]]:
-        network = self._merged()
+    def generate(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
+        batch_size = max(1, (320 if self.settings.device == "cpu" else 1024) // search.beam)
         # As in CTranslate2: with no length penalty, the search goes on until the best hypothesis has ended.
         beam_options = {"length_penalty": search.length_penalty, "early_stopping": search.length_penalty != 0}
         order = sorted(range(len(sources)), key=lambda index: len(sources[index]))
@@ -117,12 +120,13 @@ class AdaptedT5:
         for start in range(0, len(order), batch_size):
             chosen = order[start : start + batch_size]
             ids = self._padded([self.tokenizer.ids(sources[index]) for index in chosen], 0)
-            output = network.generate(
+            output = self._merged.generate(
                 input_ids=ids,
                 attention_mask=ids != 0,
                 num_beams=search.beam,
                 num_return_sequences=search.beam,
                 max_new_tokens=search.max_tokens,
+                bad_words_ids=[self.tokenizer.ids(phrase)[:-1] for phrase in search.banned] or None,
                 return_dict_in_generate=True,
                 output_scores=search.beam > 1,
                 **(beam_options if search.beam > 1 else {}),
@@ -132,6 +136,7 @@ class AdaptedT5:
                 beams[chosen[position // search.beam]].append(Hypothesis(self.tokenizer.text(tokens), score))
         return beams
 
+    @cached_property
     def _merged(self) -> Any:
         """A copy with the adapter folded into its weights, which makes a third of the calls."""
         network = copy.deepcopy(self.network).eval()

@@ -67,7 +67,14 @@ def _of_one_table(examples: Sequence[Example]) -> Lessons:
         if any(isinstance(piece, Slot) for piece in kept):
             drafts.append((example.row, tuple(kept)))
     _report(len(examples), sum(not example.mentions for example in written), outside, len(drafts))
-    return Lessons(style, drafts)
+    return Lessons(style, drafts + _rare_cases(drafts))
+
+
+def _rare_cases(drafts: list[tuple[Row, Draft]]) -> list[tuple[Row, Draft]]:
+    """The examples with a cell that is seldom missing, or seldom there. They are taught twice."""
+    states = [set(enumerate(map(bool, row.cells))) for row, _ in drafts]
+    counts = Counter(state for own in states for state in own)
+    return [pair for pair, own in zip(drafts, states, strict=True) if min(map(counts.__getitem__, own)) < len(drafts) / 7]
 
 
 def _report(examples: int, silent: int, outside: list[str], usable: int) -> None:
