@@ -16,6 +16,7 @@ from typing import Any, Protocol, TypeVar
 
 from rowtell.datasets.draws import seen_attributes
 from rowtell.datasets.example import Dataset, Example
+from rowtell.datasets.loading import Draw, is_public, load_dataset
 from rowtell.errors import ModelError, OptionError
 from rowtell.extras import require
 from rowtell.models.folder import ModelFolder, new_folder
@@ -92,6 +93,22 @@ def load_model(folder: ModelFolder) -> Any:
             f"{folder.path} holds a {folder.arch} model, which writes no whole sentences. Name a row model."
         )
     return _module(folder.arch).load(folder)
+
+
+def examples_for(
+    folder: ModelFolder, data: str, split: str, target: str | None = None, caption: str | None = None
+) -> Sequence[Example]:
+    """One split of some data, dealt as it was when the model trained, and without captions if it saw none."""
+    trained_on = folder.config.get("data", {})
+    draw = Draw(**trained_on.get("draw", {}))
+    dataset = load_dataset(data, target if is_public(data) else target or trained_on.get("target"), draw.seed, caption)
+    if dataset.name != trained_on.get("name"):
+        draw = Draw(caption=draw.caption)
+    elif split != "train":
+        draw = replace(draw, unseen=None, rows=None)
+    if not (examples := draw(dataset).split(split)):
+        raise OptionError(f"The {split} split of {data} has no rows. Choose another with --split.")
+    return examples
 
 
 def _module(arch: str) -> Any:

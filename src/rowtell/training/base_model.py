@@ -1,7 +1,7 @@
 """The AlignNet paper's Base as a row model, and Base+targ-copy, which also reads the nearest training sentence."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,10 +24,14 @@ class BaseSettings(BaseConfig, Settings):
     min_count: int = 11
     optimiser: str = "adadelta"
     learning_rate: float = 1.0
-    batch_size: int = 16
+    batch_size: int = 32
     epochs: int = 30
     halve_after: int = 0
     dev_rows: int = 300
+
+    def suited_to(self, rows: int) -> Self:
+        # The paper gives no batch size. This takes a dozen steps an epoch, or more.
+        return replace(self, batch_size=min(self.batch_size, max(4, rows // 12)))
 
     @property
     def remembers(self) -> bool:

@@ -14,6 +14,7 @@ from safetensors.torch import load_file
 
 from rowtell.training.alignnet import AlignNetModel, AlignNetSettings
 from rowtell.training.base_model import BaseModel, BaseSettings
+from rowtell.training.devices import usable_device
 from rowtell.training.loop import Trainer
 from rowtell.training.maml import MamlModel, MamlSettings
 from rowtell.training.network_model import LEARNED, WEIGHTS, NetworkModel, Settings
@@ -61,13 +62,6 @@ def load(folder: ModelFolder) -> NetworkModel:
     model = kind(changed(defaults, folder.config["settings"]), json.loads(folder.file(LEARNED).read_bytes()), *vectors)
     model.network.load_state_dict(load_file(folder.file(WEIGHTS)))
     return model
-
-
-def usable_device(name: str) -> torch.device:
-    try:
-        return torch.zeros(1, device=name).device
-    except (RuntimeError, AssertionError, NotImplementedError, ImportError) as error:
-        raise OptionError(f"PyTorch cannot use the device {name!r} here. Try --device cpu.") from error
 
 
 def _check_ranges(settings: dict[str, Any]) -> None:
