@@ -12,7 +12,7 @@ from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Source, Table
 
-_DECIMAL = re.compile(r"\D{0,4}(?:0|(\d{1,3}(?:([., '’])\d{3})+)|\d+)([.,])(\d+)\D{0,3}")
+_DECIMAL = re.compile(r"[^\w.,]{0,4}(?:\d{1,3}(?:([., '’])\d{3})+|\d+)([.,])(\d+)\D{0,3}")
 
 
 def assemble(
@@ -69,14 +69,21 @@ class _Columns:
 
 
 def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:
-    """The mark that most numbers show to be the decimal one. 1,234 and 1.234 show nothing."""
+    """The mark that most numbers show to be the decimal one. A few odd cells, such as the list "2,2", do not count."""
     votes: Counter[str] = Counter()
     for column in columns:
-        for cell in column[:: len(column) // 50 + 1]:
-            if len(cell) < 40 and (match := _DECIMAL.fullmatch(cell)):
-                _, group, mark, fraction = match.groups()
-                if group == mark:
-                    votes["," if mark == "." else "."] += len(fraction) == 3 and not cell[0].isalpha()
-                else:
-                    votes[mark] += bool(group) or len(fraction) != 3 or cell.lstrip("-").startswith("0")
+        cells = [cell for cell in column[:: len(column) // 50 + 1] if cell]
+        marks = Counter(mark for cell in cells if len(cell) < 40 and (mark := _shown_decimal(cell)))
+        if 6 * marks.total() >= len(cells):
+            votes += marks
     return "," if votes[","] > votes["."] else "."
+
+
+def _shown_decimal(cell: str) -> str | None:
+    """None where the number leaves it open, as 1,234 and 1.234 do."""
+    if not (match := _DECIMAL.fullmatch(cell)):
+        return None
+    group, mark, fraction = match.groups()
+    if group == mark:
+        return {",": ".", ".": ","}[mark] if len(fraction) == 3 and cell.count(mark) == 2 else None
+    return mark if group or len(fraction) != 3 or cell.lstrip("-").startswith("0") else None

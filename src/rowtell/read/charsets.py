@@ -10,7 +10,8 @@ from itertools import islice
 from rowtell.read.words import words
 
 _LATIN = ("cp1252", "cp1250", "cp1254", "cp1257", "iso8859-2", "mac-roman", "cp850")
-_OTHERS = ("cp1251", "cp932", "gb18030", "cp949", "big5", "euc_jp", "cp1253", "cp1255", "cp1256", "cp874", "koi8_r", "cp866")  # fmt: skip
+_EAST_ASIAN = ("cp932", "gb18030", "cp949", "big5", "euc_jp")
+_OTHERS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "koi8_r", "cp866", *_EAST_ASIAN)
 _FOREIGN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\xff]*+")
 _ODD = re.compile(
     r"[^\x00-\x7f]{4}"  # Latin words are mostly ASCII

@@ -72,9 +72,9 @@ def _report_quotes(parsed: Rows, dialect: Dialect, notes: list[str]) -> None:
 
 def _report_spaces(rows: list[list[str]], notes: list[str]) -> None:
     split = [row[0].split() for row in rows[:50] if row]
-    if len(split) > 2 and len({len(cells) for cells in split}) == 1 and len(split[0]) > 1:
-        if any(cell.replace(".", "").isdigit() for cell in split[1]):
-            add_note(notes, "Read one column. If spaces separate the cells, use --delimiter space.")
+    is_even = len(split) > 2 and len({len(cells) for cells in split}) == 1 and len(split[0]) > 1
+    if is_even and any(cell.replace(".", "").isdigit() for cell in split[1]):
+        add_note(notes, "Read one column. If spaces separate the cells, use --delimiter space.")
 
 
 def _long_table(

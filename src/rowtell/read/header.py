@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import islice
+from itertools import islice, pairwise
 
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
@@ -120,7 +120,7 @@ def _past_details(grid: Grid, used: list[int], counts: dict[int, int]) -> int:
     reach = filled(grid.rows[used[0]])[-1]
     most = counts[used[0]]
     details = _is_detail(grid.rows[used[0]])
-    for before, index in zip(used, used[1:_BELOW], strict=False):
+    for before, index in pairwise(used[:_BELOW]):
         row = grid.rows[index]
         wider = counts[index] > most and filled(row)[-1] > reach
         if wider or (details and counts[index] > 1 and not _is_detail(row)):

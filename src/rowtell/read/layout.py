@@ -130,20 +130,18 @@ def name_row_labels(grid: Grid, header: range, notes: list[str]) -> None:
     if grid.is_sheet or len(header) != 1 or len(below) < 2:
         return
     head = grid.rows[header.start]
-    if all(len(row) == len(head) + 1 and row[0] == str(number) for number, row in enumerate(below, 1)):
-        if any(row[-1].strip() for row in below) and not words("row_numbers").intersection(
-            head[0].lower().replace("_", " ").split()
-        ):
-            head.insert(0, "")
-            add_note(notes, "The header is one cell short, so the first column was taken for row numbers.")
+    counts_up = all(len(row) == len(head) + 1 and row[0] == str(number) for number, row in enumerate(below, 1))
+    is_named = not words("row_numbers").isdisjoint(head[0].lower().replace("_", " ").split())
+    if counts_up and not is_named and any(row[-1].strip() for row in below):
+        head.insert(0, "")
+        add_note(notes, "The header is one cell short, so the first column was taken for row numbers.")
 
 
 def find_caption(grid: Grid, header: range, notes: list[str]) -> str | None:
     """The title above the header, if there is one. Whatever else stands there is reported."""
     above = [index for index in range(header.start) if not is_blank(grid.rows[index])]
-    aligned = len({filled(grid.rows[index])[0] for index in above}) == 1
     titles = {index: title for index in above if (title := _title(grid, index))}
-    chosen = next(iter(titles), None) if aligned or len(titles) == len(above) else None
+    chosen = None if any(_is_scribble(grid.rows[index]) for index in above) else next(iter(titles), None)
     if chosen is not None:
         add_note(notes, f"Took line {grid.lines[chosen]} as the title: {quoted(titles[chosen])}.")
     if others := [index for index in above if index != chosen]:
@@ -162,3 +160,10 @@ def _title(grid: Grid, index: int) -> str | None:
     opening = title.partition(" ")[0].lower().rstrip(":")
     is_detail = opening in words("notes") | words("stamps") and (":" in title or any(map(str.isdigit, title)))
     return title if cell_kind(title) == "text" and len(title) <= _LONGEST_CAPTION and not is_detail else None
+
+
+def _is_scribble(row: Row) -> bool:
+    """Whether bits of a sentence are strewn over the row. Then the lines above the header are remarks, not a title."""
+    positions = filled(row)
+    is_strewn = positions[-1] - positions[0] >= len(positions)
+    return is_strewn and all(cell_at(row, at)[0].islower() for at in positions)

@@ -52,3 +52,7 @@ def megabytes(size: int) -> str:
 
 def line_too_long(line: int) -> TableError:
     return TableError(f"Line {line} is over {megabytes(MAX_LINE)} long, which is the limit. Check the file's format.")
+
+
+def too_deep() -> TableError:
+    return TableError(f"A value is nested more than {MAX_DEPTH} levels deep, which is the limit. Flatten it first.")

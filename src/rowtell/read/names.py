@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from rowtell.errors import TableError
 from rowtell.read.cleaning import tidy
@@ -74,7 +75,7 @@ def _labels(grid: Grid, header: range, index: int, positions: list[int], starts:
         for merge in merges:
             own.update({at: tidy(cell_at(row, merge.left)) for at in positions if merge.left <= at <= merge.right})
     elif index < header[-1]:
-        for left, at in zip(positions, positions[1:], strict=False):
+        for left, at in pairwise(positions):
             if at == left + 1 and at not in starts and all(_is_split(grid, header, index, one) for one in (left, at)):
                 own[at] = own[left]
     return list(own.values())

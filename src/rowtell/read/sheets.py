@@ -1,6 +1,6 @@
 """From a whole grid of cells to a Table, and the choice of one sheet among several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from rowtell.errors import TableError
@@ -14,6 +14,7 @@ from rowtell.read.limits import check_width
 from rowtell.read.notes import Tally, add_note, listed, quoted
 from rowtell.read.options import ReadOptions
 from rowtell.read.totals import is_total_label
+from rowtell.read.words import words
 from rowtell.table import Table
 
 
@@ -43,6 +44,32 @@ def table_from_grid(grid: Grid, options: ReadOptions, notes: list[str]) -> tuple
         add_note(notes, f"Set aside hidden columns: {listed(left_out)}. To keep them, use --keep-hidden.")
     names = tuple(layout.names[index] for index in shown)
     return table_in_memory(names, [columns[index] for index in shown], lines, options, notes, caption), header
+
+
+def table_of_document(grids: Sequence[Grid], options: ReadOptions, notes: list[str]) -> Table:
+    """The table that was asked for, or else the largest: a page's first table is often its menu."""
+    names = [grid.caption or f"Table {number}" for number, grid in enumerate(grids, 1)]
+    if options.sheet is None:
+        index = max(range(len(grids)), key=lambda at: sum(len(filled(row)) for row in grids[at].rows))
+    else:
+        index = named_sheet(names, options.sheet, "table")
+    return with_sheet(table_from_grid(grids[index], options, notes)[0], names, index, "table", options)
+
+
+def choose_sheet(
+    names: Sequence[str], hidden: Collection[int], load: Callable[[int], Grid], options: ReadOptions
+) -> tuple[int, Grid]:
+    """The sheet that was asked for, or else the first that is not hidden, empty or a cover page."""
+    if not names:
+        raise TableError("The file has no sheet of cells. Check that it is a spreadsheet.")
+    if options.sheet is not None:
+        index = named_sheet(names, options.sheet, "sheet")
+        return index, load(index)
+    for index in sorted(range(len(names)), key=lambda at: (at in hidden, names[at].lower().strip() in words("covers"))):
+        grid = load(index)
+        if not all(map(is_blank, grid.rows)):
+            break
+    return index, grid
 
 
 def named_sheet(names: Sequence[str], wanted: str, noun: str) -> int:

@@ -25,9 +25,9 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
     cells = {at: cell_at(row, at) for at in filled(row)}
     numbers = {at: value for at, cell in cells.items() if (value := amount(cell)) is not None}
     texts = [at for at, cell in cells.items() if at not in numbers and cell_kind(cell)]
-    if not numbers or len(above) < 1:
-        return False
     label = cells[texts[0]] if texts else ""
+    if not numbers:  # its formulas may have no stored results
+        return len(cells) == 1 and is_total_label(label) and all(len(filled(other)) > 1 for other in above)
     if texts and any(_plain(cell_at(other, texts[0])) == _plain(label) for other in above):
         return False  # a category, as in Men, Women, Total for each year
     parts = [other for other in above if not texts or not _is_subtotal(cell_at(other, texts[0]))]

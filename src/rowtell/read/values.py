@@ -7,8 +7,7 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from rowtell.errors import TableError
-from rowtell.read.limits import MAX_DEPTH
+from rowtell.read.limits import MAX_DEPTH, too_deep
 
 _EXACT_WHOLE_FLOATS = 1e16
 
@@ -17,7 +16,7 @@ def column_texts(values: Sequence[Any]) -> Sequence[str]:
     types = set(map(type, values))
     if types == {str}:
         return values
-    return list(map(str if types == {int} else value_text, values))
+    return list(map(str if types == {int} else float_text if types == {float} else value_text, values))
 
 
 def value_text(value: Any, depth: int = 0) -> str:
@@ -83,7 +82,7 @@ def _numpy_text(value: Any) -> str:
 
 def _nested_text(value: Iterable[Any], depth: int) -> str:
     if depth > MAX_DEPTH:
-        raise TableError(f"A value is nested more than {MAX_DEPTH} levels deep, which is the limit. Flatten it first.")
+        raise too_deep()
     if isinstance(value, Mapping):
         return ", ".join(f"{key}: {text}" for key, item in value.items() if (text := _inner_text(item, depth)))
     texts = [text for item in value if (text := value_text(item, depth))]
