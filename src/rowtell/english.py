@@ -106,4 +106,4 @@ def after_one(text: str) -> str:
 
 
 def _singular_verb(match: re.Match[str]) -> str:
-    return f"{match[1]} { ({'were': 'was', 'are': 'is', 'have': 'has'})[match[2]] }"
+    return f"{match[1]} {({'were': 'was', 'are': 'is', 'have': 'has'})[match[2]]}"

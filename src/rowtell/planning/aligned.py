@@ -23,7 +23,8 @@ def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
         for name, keys in runs:
             frame = lexicon.frames.get(keys[specific], "")
             needs_noun = re.search(rf"^has (?:a |the )?{NAME}", frame)
-            if frame and (not needs_noun or specific == 0 or names_a_thing(name)):
+            is_guess = specific == 1 and frame.startswith(("is <", "was <name> in")) and column.kind == "text"
+            if frame and not is_guess and (not needs_noun or specific == 0 or names_a_thing(name)):
                 yield _filled(frame, name, column.header.unit or "")
 
 

@@ -58,6 +58,10 @@ class Check:
     def _is_person(self) -> bool:
         return self.noun.split()[-1].lower() in word_list("people")
 
+    @property
+    def _is_living(self) -> bool:
+        return self._is_person or self.noun.split()[-1].lower() in word_list("animals")
+
     def _word_findings(self, column: Column, found: Difference) -> Iterator[Finding]:
         noun = {stem(term) for term in terms(self.noun)}
         kind = family(column)
@@ -71,6 +75,8 @@ class Check:
                 replacements = {stem(word) for word in abbreviates(term, added)} & known
             stand_ins |= replacements
             is_dropped = not _is_fixed(term, column) and (found.signature in known or stem(term) in noun)
+            if term in ("sex", "gender", "age") and not self._is_living and not column.header.unit:
+                replacements, is_dropped = set(), False  # a sale is not male, though its customer may be
             if not (replacements or is_dropped or _may_drop(term, column, found)):
                 unexplained.append(term)
         licensed = {word for term in found.header for word in self.lexicon.licenses.get(f"{kind} {stem(term)}", ())}
@@ -93,6 +99,8 @@ class Check:
             yield Verdict.DOUBTFUL if is_fair else Verdict.REJECTED, f"adds {term}"
 
     def _may_add(self, term: str, column: Column, found: Difference) -> bool:
+        if term == "answered":
+            return column.header.is_question
         if term == "place" and "took" in found.phrase:
             return True
         if term in ("rate", "share") and column.header.unit == "%":
@@ -103,7 +111,9 @@ class Check:
             return self._is_person or "years" in found.header
         is_band = any(header_term[0].isdigit() for header_term in found.header)
         return (is_band and term in ("over", "more", "above") and "plus" in found.missing) or (
-            term in ("%", "percentage") and column.kind == "amount" and bool(re.search("%|pct|perc", column.header.text, re.I))
+            term in ("%", "percentage")
+            and column.kind == "amount"
+            and bool(re.search("%|pct|perc", column.header.text, re.I))
         )
 
     def _slot_findings(self, column: Column, found: Difference, side: str) -> Iterator[Finding]:

@@ -100,7 +100,9 @@ def with_kind(column: Column, kind: str, every_word: set[str]) -> Column:
         header = in_context(header, every_word, False)
     column = replace(column, header=header, kind=kind)
     if header.unit == "%" and column.is_fraction:
-        words = [{"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in read_header(header.text).words]
+        words = [
+            {"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in read_header(header.text).words
+        ]
         return replace(column, header=replace(header, words=tuple(w for w in words if w not in "()"), unit=None))
     if kind == "amount":  # its cells show their own unit
         return replace(column, header=replace(header, unit=None))
@@ -179,5 +181,14 @@ def _is_year(header: Header, values: Sequence[str]) -> bool:
         return False
     is_recent = all(value[:2] in ("18", "19") or "2000" <= value < "2041" for value in values)
     says_so = not word_list("year").isdisjoint(word for word in header.lower_words if word != "years")
-    is_event = header.head.endswith("ed") or header.head in ("date", "start", "end", "from", "to", "release", "birth", "death")
+    is_event = header.head.endswith("ed") or header.head in (
+        "date",
+        "start",
+        "end",
+        "from",
+        "to",
+        "release",
+        "birth",
+        "death",
+    )
     return (says_so and "per" not in header.lower_words) or (is_recent and (is_event or len(values) >= 8))

@@ -12,7 +12,12 @@ from rowtell.planning.vocabulary import cued_units, spelled_out, unit_spellings,
 _MAX_HEADER = 400
 _SCALES = ("thousand", "million", "billion")
 _SCALE_SPELLINGS = {"k": "thousand", "000": "thousand", "m": "million", "mn": "million", "b": "billion"}
-_QUESTION = re.compile(r"(?:how|what|why|when|where|which|who|do|does|did|are|is|would|will|have|has|please)\b.* you", re.I)
+# How a data dictionary's unit is given: it is a unit whatever it looks like.
+_STATED_UNIT = re.compile(r"(.+) \[\[(.+)\]\]")
+_STATISTICS = ("minimum", "maximum", "average", "mean", "median")
+_QUESTION = re.compile(
+    r"(?:how|what|why|when|where|which|who|do|does|did|are|is|would|will|have|has|please)\b.* you", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,10 @@ class Header:
 
 
 def read_header(text: str, holds_numbers: bool = False) -> Header:
+    if stated := _STATED_UNIT.fullmatch(text):
+        header = read_header(stated[1], holds_numbers)
+        unit = unit_spellings().get(stated[2].lower(), stated[2])
+        return replace(header, text=text, written=(*header.written, "(", stated[2], ")"), unit=unit)
     written = tuple(split_words(text) if len(text) <= _MAX_HEADER else []) or (text,)
     words = [part for word in written for part in (spelled_out(word.lower()) or word).split() or [word]]
     for index, word in enumerate(words):
@@ -59,13 +68,20 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
         if (is_count_word and before_count) or (is_first and word == "#" and not is_last):
             words[index] = "number" if words[1] == "of" else "number of"
-        elif word.lower() in ("no", "#", "nr") and is_last and not is_first and words[index - 1] not in ("/", "or", "yes"):
+        elif (
+            word.lower() in ("no", "#", "nr")
+            and is_last
+            and not is_first
+            and words[index - 1] not in ("/", "or", "yes")
+        ):
             words[index] = "number"
     return Header(text, written, tuple(" ".join(words).split()) or written)
 
 
 def with_unit(header: Header) -> Header:
     """The header of a column of bare numbers, with its unit set apart."""
+    if header.unit:
+        return header
     words = list(header.words)
     if words[-1] == ")" and "(" in words[1:]:
         start = len(words) - 1 - words[::-1].index("(")
@@ -100,7 +116,17 @@ def in_context(header: Header, others: Collection[str], holds_numbers: bool) -> 
         meanings["temp"] = "temperature"
     if "latitude" in others and holds_numbers:
         meanings["long"] = meanings["lng"] = "longitude"
-    return replace(header, words=tuple(meanings.get(word.lower(), word) for word in header.words))
+    words = [meanings.get(word.lower(), word) for word in header.words]
+    is_simple = all(word.isalpha() and word not in PREPOSITIONS for word in words)
+    if (
+        1 < len(words) < 5
+        and is_simple
+        and holds_numbers
+        and words[-1] in _STATISTICS
+        and not header.has("kinds_of_average")
+    ):
+        words.insert(0, words.pop())  # "temp_max" is a maximum temperature
+    return replace(header, words=tuple(words))
 
 
 def _is_span(words: list[str]) -> bool:

@@ -4,11 +4,11 @@ import json
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from rowtell.english import is_plural
+from rowtell.english import PREPOSITIONS, is_plural
 from rowtell.planning.column import Column
 from rowtell.planning.corpus import CorpusTable, read_corpus
 from rowtell.planning.lexicon import LEXICON, NAME, UNIT, Lexicon, family, flag_verb, frame_keys, known_key
@@ -17,7 +17,8 @@ from rowtell.planning.vocabulary import DATA, is_word, word_list
 
 Tally = defaultdict[str, Counter[str]]
 
-_FRAME_EXAMPLES, _FRAME_SHARE = 8, 0.5
+_FRAME_EXAMPLES = 8
+_MAJORITY, _PLURALITY = 0.5, 0.25
 _ADDED_SHARE, _DROPPED_SHARE = 0.03, 0.1
 
 
@@ -26,7 +27,8 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
     licenses: Tally = defaultdict(Counter)
     flag_verbs: Tally = defaultdict(Counter)
     known: Tally = defaultdict(Counter)
-    frames: Tally = defaultdict(Counter)
+    by_word: Tally = defaultdict(Counter)
+    by_shape: Tally = defaultdict(Counter)
     seen: Counter[str] = Counter()
     counted: Counter[str] = Counter()
     verbs: Counter[str] = Counter()
@@ -36,12 +38,14 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
             found = difference(column, phrase.split("|")[0])
             seen.update({f"{family(column)} {stem(term)}" for term in found.header})
             _tally_words(column, found, noun, stands_for, licenses)
-            _tally_frames(column, phrase, frames)
+            _tally_frames(column, phrase, by_word, by_shape)
             known[known_key(column)][phrase] += 1
             verbs[found.phrase[0]] += 1
             if column.kind == "flag" and "marked" not in found.added:
                 flag_verbs[stem(column.header.head)][flag_verb(found.phrase)] += 1
-            elif column.kind == "number" and (count := re.search(r"\{\} ([a-z]+)$", phrase)) and not is_plural(count[1]):
+            elif (
+                column.kind == "number" and (count := re.search(r"\{\} ([a-z]+)$", phrase)) and not is_plural(count[1])
+            ):
                 counted[count[1]] += 1
     return Lexicon(
         stands_for=_frequent(stands_for, seen),
@@ -49,8 +53,8 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
         flag_verbs={word: sorted(counts) for word, counts in sorted(flag_verbs.items())},
         counted=sorted(counted),
         verbs=sorted(verbs),
-        known=_majorities(known, lambda key: 2),
-        frames=_majorities(frames, lambda key: _FRAME_EXAMPLES if " ~ " in key else 2),
+        known=_commonest(known, 2, _MAJORITY),
+        frames=_commonest(by_word, 2, _MAJORITY) | _commonest(by_shape, _FRAME_EXAMPLES, _PLURALITY),
     )
 
 
@@ -76,14 +80,18 @@ def _tally_words(column: Column, found: Difference, noun: set[str], stands_for: 
         licenses[f"{kind} {stem(term)}"].update({stem(word): 1 + is_sure for word in added if not is_unit(word)})
 
 
-def _tally_frames(column: Column, phrase: str, frames: Tally) -> None:
+def _tally_frames(column: Column, phrase: str, *tallies: Tally) -> None:
     if unit := column.header.unit:
         phrase = phrase.replace(unit, UNIT)
     for name, keys in frame_keys(column):
         frame, uses = re.subn(rf"(?<![\w<-]){re.escape(name)}(?![\w>-])", NAME, phrase, flags=re.IGNORECASE)
         frame = re.sub(rf"\ban {NAME}", f"a {NAME}", re.sub(r"^had ", "has ", frame))
-        for key in keys:
-            frames[key][frame if uses else ""] += 1
+        # A frame that repeats the rest of the header teaches nothing that the whole header's frame does not.
+        rest = set(column.header.words).difference(name.split())
+        is_frame = uses and not rest.intersection(frame.split()) - PREPOSITIONS - {"is", "has"}
+        for key, tally in zip(keys, tallies, strict=True):
+            if "?" not in phrase:
+                tally[key][frame if is_frame else ""] += 1
 
 
 def _frequent(tally: Tally, seen: Counter[str]) -> dict[str, list[str]]:
@@ -94,11 +102,11 @@ def _frequent(tally: Tally, seen: Counter[str]) -> dict[str, list[str]]:
     return {key: words for key, words in sorted(kept.items()) if words}
 
 
-def _majorities(tally: Tally, least: Callable[[str], int]) -> dict[str, str]:
+def _commonest(tally: Tally, least: int, share: float) -> dict[str, str]:
     kept = {}
     for key, counts in sorted(tally.items()):
         best, count = min(counts.items(), key=lambda item: (-item[1], item[0]))
-        if best and count >= least(key) and count >= _FRAME_SHARE * counts.total():
+        if best and count >= least and count >= share * counts.total():
             kept[key] = best
     return kept
 

@@ -59,7 +59,15 @@ def frame_keys(column: Column) -> Iterator[tuple[str, tuple[str, str]]]:
         for end in range(len(words), max(start, len(words) - _LONGEST_AFFIX - 1), -1):
             pattern = " ".join([*words[:start], "*", *words[end:]]).lower()
             last = words[end - 1].lower()
-            shape = "plural" if is_plural(last) else "-ed" if re.search("[^e]ed$", last) else "digit" if last[-1].isdigit() else "word"
+            shape = (
+                "plural"
+                if is_plural(last)
+                else "-ed"
+                if re.search("[^e]ed$", last)
+                else "digit"
+                if last[-1].isdigit()
+                else "word"
+            )
             size = "long" if end - start > 4 or not all(word[0].isalnum() for word in words[start:end]) else "short"
             prefix = f"{kind} {unit_shape}: {pattern}"
             yield joined(words[start:end]), (f"{prefix} = {last} {size}", f"{prefix} ~ {shape} {size}")

@@ -9,7 +9,9 @@ from rowtell.planning.vocabulary import is_word, word_list
 from rowtell.plans.template import escape
 
 _LONGEST_NAME = 6
-_NOT_IN_A_NAME = frozenset({"is", "are", "was", "were", "has", "have", "had", "who", "which", "that", "not", "do", "did"})
+_NOT_IN_A_NAME = frozenset(
+    {"is", "are", "was", "were", "has", "have", "had", "who", "which", "that", "not", "do", "did"}
+)
 
 
 def label(column: Column) -> str:

@@ -20,7 +20,9 @@ _NAME_LENGTH = 160
 def phrase_prompt(noun: str, columns: Sequence[Column], position: int) -> str:
     column = columns[position]
     header = column.header
-    nearest = sorted(range(max(0, position - 4), min(len(columns), position + 5)), key=lambda other: abs(other - position))
+    nearest = sorted(
+        range(max(0, position - 4), min(len(columns), position + 5)), key=lambda other: abs(other - position)
+    )
     neighbours = ", ".join(_clean(columns[other].header.name, 24) for other in sorted(nearest[1 : _NEIGHBOURS + 1]))
     name = _clean(header.text if header.is_question else header.name, _NAME_LENGTH)
     unit = f" | unit: {_clean(header.unit, 24)}" if header.unit else ""

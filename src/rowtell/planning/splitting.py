@@ -5,8 +5,10 @@ import re
 from rowtell.english import PREPOSITIONS
 from rowtell.planning.vocabulary import common_words, is_proper, is_word, spelled_out, unit_spellings, word_list
 
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-rt-z])|(?<=\d)(?=[A-Z][a-z]{2})")
-_WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+)?)")
+_CAMEL = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-rt-z])|(?<=\d)(?=[A-Z][a-z]{2})"
+)
+_WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+|st|nd|rd|th)?)")
 _DIGITS_THEN_WORD = re.compile(r"(\d+)([A-Za-z]{2,})")
 _SHORT_WORDS = frozenset({"id", "no", "is", "of", "to", "by", "at", "on"})
 _LONGEST_RUN = 40
@@ -17,7 +19,7 @@ def split_words(text: str) -> list[str]:
     if " " not in text and "_" not in text and text.islower():
         text = re.sub(r"(?<!\d)-|-(?!\d)", " ", text)
     text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$", " ", text)
-    text = re.sub(r"(?<=\d)([$€£])|([()\[\]#%]|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
+    text = re.sub(r"(?<=\d)([$€£])|([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
     is_shouted = text.isupper()
     words = [word for chunk in text.replace("[", "(").replace("]", ")").split() for word in _split_chunk(chunk)]
     return [cased for word in words for cased in _cased(word, is_shouted)]
@@ -28,7 +30,9 @@ def joined(words: list[str] | tuple[str, ...]) -> str:
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    if _is_known(chunk.lower()) or re.fullmatch(r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+", chunk):
+    if _is_known(chunk.lower()) or re.fullmatch(
+        r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+", chunk
+    ):
         return [chunk[:2], "ID"] if chunk[2:] in ("Id", "ID") and not _is_known(chunk.lower()) else [chunk]
     words = []
     for part in _CAMEL.sub(" ", chunk).split():

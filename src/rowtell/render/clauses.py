@@ -16,7 +16,9 @@ _FLAG_VERB = re.compile(
     rf"|contains|includes|requires|allows|offers|supports|ha[sd](?= (?!been |not |no |\w+[^e]ed\b))"
     rf"|(?:is|was)(?: not)?(?! not )(?= an? | [\w-]+$)) (?!(?:{_PREPOSITION}) )"
 )
-_OWNED = re.compile(r"(has|had) (?:(?:an?) (?P<one>.+) of|the (?P<named>.+?)(?: of)?|(?P<bare>.+) of) (?P<sign>[$€£\"]?)")
+_OWNED = re.compile(
+    r"(has|had) (?:(?:an?) (?P<one>.+) of|the (?P<named>.+?)(?: of)?|(?P<bare>.+) of) (?P<sign>[$€£\"]?)"
+)
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ class Clause:
         if not isinstance(first, str) or not _HAS_A_THING.match(first) or not (found := _OWNED.fullmatch(first)):
             return None
         thing = found["one"] or found["named"] or found["bare"]
-        if thing.split()[-1] in PREPOSITIONS or (found["named"] and not found["sign"] and len(rest) > 1):
+        if (
+            thing == "value"
+            or thing.split()[-1] in PREPOSITIONS
+            or (found["named"] and not found["sign"] and len(rest) > 1)
+        ):
             return None
         verb = _be(found[1], several=not found["one"] and names_several(thing))
         return [f"{owner} {thing} {verb} {found['sign']}", *rest]
@@ -72,10 +78,22 @@ def predicate(clauses: Sequence[Clause]) -> Pieces:
             runs.append((verb, clause.is_flag, [clause]))
     runs.sort(key=lambda run: run[1] and _is_negative(run[0]))
     parts = [
-        listed([first.pieces, *(clause.split()[1] for clause in others)], "or" if " not" in verb else "and")
-        for verb, _, (first, *others) in runs
+        listed([run[0].pieces, *map(_continuing, run, run[1:])], "or" if " not" in verb else "and")
+        for verb, _, run in runs
     ]
+    if len(runs) > 1 and " Yes " in runs[-2][0] and " No " in runs[-1][0]:
+        first = runs[-1][2][0].pieces[0]
+        assert isinstance(first, FlagWords)
+        parts[-1][0] = replace(first, text=first.text[first.text.index("No ") :])
     return listed(parts, last_comma=len(runs) > 1 and any(len(run[2]) > 1 for run in runs))
+
+
+def _continuing(previous: Clause, clause: Clause) -> Pieces:
+    """A clause after one with the same verb. Twins share more: "a value of 3 in 2019 and 4 in 2020"."""
+    first, *rest = clause.pieces
+    if isinstance(first, str) and first == previous.pieces[0] and first.endswith(" of ") and len(rest) > 1:
+        return rest
+    return clause.split()[1]
 
 
 def statements(clauses: Sequence[Clause], owner: str, states: Mapping[str, int]) -> Pieces | None:

@@ -37,7 +37,9 @@ class Columns:
         for name in phrases:
             planned = plan.column(name)
             is_subject = name in plan.subject
-            original = planned.duplicate_of if not is_subject and _is_said(plan, planned.duplicate_of, phrases) else None
+            original = (
+                planned.duplicate_of if not is_subject and _is_said(plan, planned.duplicate_of, phrases) else None
+            )
             self._columns[name] = _Column(
                 positions[name],
                 CellStates(planned.kind, wanted[name]),

@@ -24,7 +24,9 @@ class Composer:
     def needs(self, sentence: Sentence) -> list[str]:
         """The columns whose states or cells the sentence can use."""
         joined = [other for column in sentence.columns for text in self._phrases[column] for other in references(text)]
-        return list(dict.fromkeys([*self._plan.subject, *sentence.columns, *joined, *references(sentence.template or "")]))
+        return list(
+            dict.fromkeys([*self._plan.subject, *sentence.columns, *joined, *references(sentence.template or "")])
+        )
 
     def with_starts(self, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
         """Give each sentence a start that differs from the one before, going by a row with no blanks."""
@@ -109,7 +111,10 @@ class Composer:
             pieces = _with_holes(_without_blank_units(sides[0], states), column, planned.source, states)
         elif len(sides) == 2 and state & (YES | NO):
             first, *rest = sides[bool(state & NO)]
-            if isinstance(first, str) and (others := _with_holes(tuple(rest), column, planned.source, states)) is not None:
+            if (
+                isinstance(first, str)
+                and (others := _with_holes(tuple(rest), column, planned.source, states)) is not None
+            ):
                 pieces = [FlagWords(column, planned.source, first), *others]
         has = "had" if self._phrases[column][0].startswith("had ") else "has"
         return pieces or [f"{has} {planned.label or column} recorded as ", Hole(column, "plain")]
@@ -136,7 +141,9 @@ def _with_holes(parts: Parts, own: str, source: str, states: States) -> Pieces |
         column = part.column or own
         if not states[column] & (YES | NO if part.choice else PRESENT | UNSAID):
             return None
-        pieces.append(FlagWords(column, source, part.choice[bool(states[column] & NO)]) if part.choice else Hole(column, source))
+        pieces.append(
+            FlagWords(column, source, part.choice[bool(states[column] & NO)]) if part.choice else Hole(column, source)
+        )
     return merged(pieces)
 
 

@@ -25,7 +25,9 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str) -> Callable[[str],
             return column.values[cell]
         if column.date_format and (moment := iso_moment(cell)):
             # Only some systems know "%-d", so each code is filled by itself.
-            return re.sub(r"%(-?)(.)", lambda code: _unpadded(moment.strftime(f"%{code[2]}"), code[1]), column.date_format)
+            return re.sub(
+                r"%(-?)(.)", lambda code: _unpadded(moment.strftime(f"%{code[2]}"), code[1]), column.date_format
+            )
         is_formatted = column.number_format or (tidy and column.kind == "number")
         if is_formatted and (number := bare_number(cell, decimal)) is not None:
             with localcontext(rounding=ROUND_HALF_UP, prec=200):

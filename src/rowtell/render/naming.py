@@ -37,7 +37,9 @@ def naming(plan: Plan, states: Mapping[str, int]) -> Naming:
         setting += [" " if setting else "", f"{_PREPOSITIONS[plan.column(column).kind]} ", _hole(column)]
     others = [column for column in present if column not in moments]
     name = _name(plan, others)
-    return Naming([*setting, ", "] if setting else [], name, all(piece == " " for piece in name if isinstance(piece, str)))
+    return Naming(
+        [*setting, ", "] if setting else [], name, all(piece == " " for piece in name if isinstance(piece, str))
+    )
 
 
 def _name(plan: Plan, columns: list[str]) -> Pieces:

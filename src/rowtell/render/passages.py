@@ -50,7 +50,9 @@ class Form:
             if isinstance(piece, str):
                 gap += len(piece)
                 continue
-            value, length = (None, len(piece.text)) if isinstance(piece, FlagWords) else (self._columns.index(piece.column), 0)
+            value, length = (
+                (None, len(piece.text)) if isinstance(piece, FlagWords) else (self._columns.index(piece.column), 0)
+            )
             head = f'{{"column": {json.dumps(piece.column, ensure_ascii=False)}, "start": '
             marks.append(Mark(gap, piece.column, piece.source, value, length, head, f'", "source": "{piece.source}"}}'))
             gap = 0

@@ -79,7 +79,9 @@ class Renderer:
         fallback = json.dumps(self._plan.fallback)
         lines = []
         for row, (text, found, omitted) in enumerate(self._records(batch)):
-            spans = [f'{m.json_head}{start}, "end": {end}, "kind": "{kind}{m.json_tail}' for m, start, end, kind in found]
+            spans = [
+                f'{m.json_head}{start}, "end": {end}, "kind": "{kind}{m.json_tail}' for m, start, end, kind in found
+            ]
             omissions = [f'{{"column": {encode_basestring(name)}, "reason": "{reason}"}}' for name, reason in omitted]
             lines.append(
                 f'{{"row": {batch.first_row + row}, "line": {batch.lines[row] or "null"}, '

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from rowtell.models.base import base_named
 from rowtell.models.folder import check_replaceable, new_folder
 from rowtell.planning.column import Column
 from rowtell.planning.corpus import CorpusTable, read_corpus
@@ -14,6 +15,8 @@ from rowtell.plans import Plan
 from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair, Progress
 
 EPOCHS = 10
+# The largest that keep the adapter under 16 MB.
+_RANKS = {"flan-t5-small": 48, "flan-t5-base": 16}
 _TABLE_REPEATS = 2
 _UNKNOWN_NOUN_SHARE = 0.15
 _LOST_CAPTION_SHARE = 0.4
@@ -31,10 +34,12 @@ def train_phrases(
 ) -> None:
     """The corpus's held-out tenth is left for measuring."""
     check_replaceable(output)
+    base = base or AdapterSettings.base
+    base_named(base)
     tables = [table for table in read_corpus(corpus) if not table.is_held_out]
     chance = random.Random(seed)
     rounds = [list(training_pairs(tables, chance)) for _ in range(epochs or EPOCHS)]
-    settings = AdapterSettings(base or AdapterSettings.base, rank=64, batch_size=96, seed=seed, device=device)
+    settings = AdapterSettings(base, rank=_RANKS[base], batch_size=128, seed=seed, device=device)
     model = AdaptedT5(settings)
     model.fit(rounds, progress)
     training = {"tables": len(tables), "phrases": sum(len(table.phrases) for table in tables), "epochs": len(rounds)}

@@ -1,0 +1,3 @@
+from rowtell.cli.main import main
+
+main()

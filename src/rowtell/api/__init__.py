@@ -1,0 +1,1 @@
+"""What `rowtell` exports. The command line, the server and the integrations all call this."""

@@ -1,0 +1,89 @@
+"""The result of `describe`."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from rowtell.api.workers import encoded_in_parallel, worker_count
+from rowtell.description import Describer, Description
+from rowtell.errors import RowtellWarning
+from rowtell.plans import Plan
+from rowtell.table import Batch, Table
+from rowtell.write.output import LINE_FORMATS, output_format, write, write_encoded
+
+_NOTEBOOK_ROWS = 10
+
+
+class Descriptions:
+    """A table's described rows. Each pass over it reads the table again, so it holds no rows itself."""
+
+    def __init__(self, table: Table, describer: Describer, plan: Plan | None, rows: Sequence[range] | None) -> None:
+        self.table = table
+        self.plan = plan
+        """The plan that words the rows, or None if a row model does."""
+        self._describer, self._rows = describer, rows
+
+    def __iter__(self) -> Iterator[Description]:
+        for batch in self._batches():
+            yield from self._describer.descriptions(batch)
+
+    def texts(self) -> Iterator[str]:
+        """Each row's text alone, which is several times faster."""
+        for batch in self._batches():
+            yield from self._describer.texts(batch)
+
+    def write(
+        self,
+        output: str | os.PathLike[str] | BinaryIO,
+        format: str | None = None,
+        *,
+        progress: Callable[[int], None] | None = None,
+    ) -> None:
+        """Write a file whole or not at all. `progress` is called with the number of each further batch of rows."""
+        target = Path(output) if isinstance(output, str | os.PathLike) else output
+        format = output_format(target, format)
+        report = progress or (lambda rows: None)
+        can_share = self.plan is not None and self._rows is None and format in LINE_FORMATS
+        if can_share and self.table.source.large_file and (workers := worker_count()) > 1:
+            with closing(encoded_in_parallel(self.table, self._describer, format, workers, report)) as chunks:
+                write_encoded(self.table, chunks, target, format)
+        else:
+            write(self.table, self._describer, _reported(self._batches(), report), target, format)
+
+    def __repr__(self) -> str:
+        return f"<Descriptions of a table with {len(self.table.columns)} columns>"
+
+    def _repr_html_(self) -> str:
+        from rowtell.write.report import html_fragment
+
+        shown = [batch.cut(0, _NOTEBOOK_ROWS) for batch in islice(self._batches(), 1)]
+        return html_fragment(self.table, self._describer, shown)
+
+    def _batches(self) -> Iterator[Batch]:
+        if self._rows is None:
+            yield from self.table.source.batches()
+            return
+        last = 0
+        for batch in self.table.source.batches():
+            last = batch.first_row + len(batch) - 1
+            for rows in self._rows:
+                if rows.start <= last and rows.stop > batch.first_row:
+                    yield batch.cut(max(0, rows.start - batch.first_row), min(len(batch), rows.stop - batch.first_row))
+            if last >= self._rows[-1].stop - 1:
+                return
+        if last < self._rows[-1].start:
+            warnings.warn(
+                f"The table has only {last:,} rows, so row {self._rows[-1].start:,} is not there.",
+                RowtellWarning,
+                stacklevel=3,
+            )
+
+
+def _reported(batches: Iterable[Batch], report: Callable[[int], None]) -> Iterator[Batch]:
+    for batch in batches:
+        yield batch
+        report(len(batch))

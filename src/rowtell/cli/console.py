@@ -1,0 +1,40 @@
+"""Messages and progress, on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rowtell.table import Table
+
+_ROWS_WORTH_A_BAR = 20_000
+
+
+def say(kind: str, message: object) -> None:
+    """One line. A message may quote a cell, which must not drive the terminal."""
+    text = "".join(character if character.isprintable() else " " for character in str(message))
+    print(f"{kind}: {text}", file=sys.stderr)
+
+
+@contextmanager
+def notes_of(table: Table) -> Iterator[None]:
+    """Say what the reader set aside: first what it knows already, then what it finds on the way."""
+    for note in (known := list(table.notes)):
+        say("Note", note)
+    yield
+    for note in table.notes:
+        if note not in known:
+            say("Note", note)
+
+
+@contextmanager
+def row_progress(rows: int | None, is_wanted: bool) -> Iterator[Callable[[int], None] | None]:
+    if not (is_wanted and sys.stderr.isatty()) or (rows is not None and rows < _ROWS_WORTH_A_BAR):
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = ("Describing", BarColumn(), "{task.completed:,.0f} rows", TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=rows)
+        yield lambda count: bar.advance(task, count)

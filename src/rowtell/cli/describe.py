@@ -1,0 +1,67 @@
+"""`rowtell describe`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import rowtell
+from rowtell.cli import options
+from rowtell.cli.console import notes_of, row_progress
+from rowtell.errors import OutputError
+from rowtell.write.output import FORMATS, output_format
+
+
+@options.with_reading_options
+def describe(
+    file: options.File,
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
+    format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="By default, what -o's suffix says.")] = None,
+    plan: Annotated[Path | None, Option(metavar="FILE", help="Follow this plan, and load no model.")] = None,
+    model: options.Model = None,
+    subject: options.Subject = None,
+    noun: options.Noun = None,
+    columns: options.Columns = None,
+    rows: Annotated[str | None, Option(metavar="1-30", help="Only these rows: 5, 1-30, 100- or 1-3,7.")] = None,
+    brief: Annotated[bool, Option("--brief", help="One sentence a row, from its most telling columns.")] = False,
+    tidy: options.Tidy = False,
+    repeat_subject: options.RepeatSubject = False,
+    vary: Annotated[int | None, Option(metavar="SEED", help="Vary the wording among checked phrases.")] = None,
+    corrections: options.Corrections = None,
+    dictionary: options.Dictionary = None,
+    no_cache: options.NoCache = False,
+    **reading: Any,
+) -> None:
+    """Describe each row of a table in English."""
+    target = sys.stdout.buffer if output is None or str(output) == "-" else output
+    format = output_format(target, format)
+    refuse_to_overwrite(output, plan, dictionary)
+    table = rowtell.read_table(file, **options.reading_keywords(reading))
+    with notes_of(table):
+        descriptions = rowtell.describe(
+            table,
+            plan=plan,
+            model=model,
+            subject=subject,
+            noun=noun,
+            columns=columns,
+            rows=rows,
+            brief=brief,
+            tidy=tidy,
+            repeat_subject=repeat_subject,
+            vary=vary,
+            corrections=corrections,
+            dictionary=dictionary,
+            cache=not no_cache,
+        )
+        # A row model is slow, so it gets a bar however few the rows.
+        expected = table.source.estimated_rows if descriptions.plan else None
+        with row_progress(expected, output is not None or not sys.stdout.isatty()) as progress:
+            descriptions.write(target, format, progress=progress)
+
+
+def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
+    for path in inputs:
+        if output and path and output.is_file() and path.is_file() and output.samefile(path):
+            raise OutputError(f"{output} is an input, which Rowtell never writes over. Name another file.")

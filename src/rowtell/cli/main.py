@@ -1,0 +1,85 @@
+"""The `rowtell` command: its subcommands, and how it ends."""
+
+import os
+import signal
+import sys
+import warnings
+from types import FrameType
+from typing import Annotated, Any
+
+import typer
+
+from rowtell.cli.console import say
+from rowtell.cli.data import data
+from rowtell.cli.describe import describe
+from rowtell.cli.evaluate import evaluate
+from rowtell.cli.explain import explain
+from rowtell.cli.plan import plan
+from rowtell.cli.prepare import prepare
+from rowtell.cli.train import train
+from rowtell.errors import RowtellError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (describe, plan, prepare, train, evaluate, explain, data):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"rowtell {version('rowtell')}")
+        raise typer.Exit
+
+
+@app.callback()
+def rowtell(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Describe every row of any table in true, readable English."""
+
+
+def main() -> None:
+    warnings.showwarning = _show_warning
+    signal.signal(signal.SIGTERM, _stop)
+    try:
+        try:
+            app(prog_name="rowtell")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        _end_quietly(1)
+    except RowtellError as error:
+        say("Error", error)
+        _end_quietly(1)
+    except MemoryError:
+        say("Error", "There is not enough memory. Close other programs, or save the table as CSV, which is streamed.")
+        _end_quietly(1)
+    except OSError as error:
+        say(
+            "Error",
+            f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}. Check the file and its disk.",
+        )
+        _end_quietly(1)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    say("Warning", message)
+
+
+def _stop(number: int, _: FrameType | None) -> None:
+    """Unwind, so that drafts are removed and workers stopped."""
+    raise SystemExit(128 + number)
+
+
+def _end_quietly(status: int) -> None:
+    # Python flushes once more at exit, and would complain of the same closed pipe or full disk.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

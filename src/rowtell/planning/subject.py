@@ -1,0 +1,181 @@
+"""Find the columns that name a row, and the noun for what a row is."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from rowtell.english import is_plural, noun_phrase, singular
+from rowtell.planning.column import Column
+from rowtell.planning.model import Guess
+from rowtell.planning.terms import stem, terms
+from rowtell.planning.vocabulary import is_word, word_list
+from rowtell.plans import Plan
+from rowtell.plans.plan import MOMENT_KINDS
+
+Subject = tuple[Column, ...]
+
+_MODEL_WEIGHT = 3.0
+_NO_SUBJECT_SCORE = 2.0
+_SURE_NOUN, _SUPPORTED_NOUN = 0.6, 0.12
+_KEY_COLUMNS = 6
+_PERIOD_NOUNS = {"date": "day", "year": "year", "period": "period"}
+
+
+def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str | None) -> Subject:
+    """Rules score each way of naming a row, and the model adds its vote."""
+    votes: Counter[frozenset[str]] = Counter()
+    voted: list[Subject] = []
+    for guess in guesses:
+        if guess.subject is not None:
+            votes[frozenset(column.name for column in guess.subject)] += guess.probability  # type: ignore[assignment]
+            voted.append(guess.subject)
+    nouns = [noun] if noun else [guess.noun for guess in guesses if guess.probability > _SUPPORTED_NOUN]
+    noun_stems = {stem(term) for text in nouns for term in terms(text)[-1:]}
+    usable = [column for column in columns if column.kind != "index"]
+    places = {column.name: place for place, column in enumerate(usable)}
+
+    def score(subject: Subject) -> float:
+        vote = _MODEL_WEIGHT * votes[frozenset(column.name for column in subject)]
+        if not subject:
+            return _NO_SUBJECT_SCORE + vote
+        if not all(map(_can_name, subject)):
+            return 0
+        lateness = min(1.0, 0.15 * min(places[column.name] for column in subject))
+        return _distinctness(subject) + _fitness(subject, noun_stems) - lateness + vote
+
+    options = [(), *((column,) for column in usable), *_compounds(usable), *voted]
+    return max(options, key=score)
+
+
+def find_noun(caption: str | None, columns: Sequence[Column], subject: Subject, guesses: Sequence[Guess]) -> str:
+    """A wrong noun is false in every row, so a guess needs the model's confidence or the table's own words."""
+    votes: Counter[str] = Counter()
+    for guess in guesses:
+        if re.fullmatch(r"[A-Za-z][A-Za-z -]{1,30}", guess.noun) and is_word(guess.noun.split()[-1]):
+            votes[guess.noun] += guess.probability  # type: ignore[assignment]
+    named = _noun_in_header(subject)
+    texts = [caption or "", *(column.header.name for column in columns)]
+    supported = {stem(term) for text in texts for term in terms(text)}
+    # A column headed by the noun, with few values, says what rows belong to and not what they are.
+    groupings = {
+        stem(column.header.name.lower())
+        for column in columns
+        if column not in subject and column.kind == "text" and column.uniqueness < 0.8
+    }
+    for noun, probability in votes.most_common():
+        stems = [stem(term) for term in terms(noun)]
+        is_supported = probability >= _SUPPORTED_NOUN and supported.issuperset(stems)
+        agrees = not named or stem(named.split()[-1]) in stems or named in word_list("vague_nouns")
+        if agrees and stems[-1] not in groupings and (probability >= _SURE_NOUN or is_supported):
+            return noun
+    return named or _noun_in_caption(caption) or Plan.noun
+
+
+def is_person(noun: str, columns: Sequence[Column], subject: Subject) -> bool:
+    if noun.split()[-1].lower() in word_list("people") or _is_full_name(subject):
+        return True
+    has_name = any(column.kind == "text" for column in subject)
+    return noun == Plan.noun and has_name and any(column.header.has("of_people") for column in columns)
+
+
+def subject_kind(column: Column, subject: Subject, noun: str) -> str:
+    """The kind that makes the column read well as a subject: a "name" stands bare, an "id" follows the noun."""
+    if column.kind in MOMENT_KINDS:
+        return column.kind
+    words = [word for word in column.header.lower_words if word not in word_list("identifier") | word_list("name")]
+    is_of_the_noun = {stem(word) for word in words} <= {stem(term) for term in terms(noun)} | word_list("vague_nouns")
+    is_short = column.length < 3
+    if column.kind == "text" and not (is_short and is_of_the_noun):
+        others = [other for other in subject if other.kind not in MOMENT_KINDS]
+        is_named = column.header.has("name") or is_of_the_noun or _is_full_name(subject) or _is_model_name(subject)
+        return "name" if is_named or others == [column] else "text"
+    return "id" if is_of_the_noun else "name" if column.header.has("name") else column.kind
+
+
+def _can_name(column: Column) -> bool:
+    if column.kind in ("flag", "amount", "index") or column.filled < 0.7 or column.length > 90:
+        return False
+    return column.kind != "number" or (column.is_whole and not column.header.unit)
+
+
+def _distinctness(subject: Subject) -> float:
+    keys = list(zip(*(column.cells for column in subject), strict=True))
+    share = len(set(keys)) / len(keys)
+    # A few rows differ by chance, so they prove less.
+    return 2.0 if share >= 0.9 and len(keys) > 4 else 1.5 if share >= 0.9 else 3 * share - 1.5
+
+
+def _fitness(subject: Subject, noun_stems: set[str]) -> float:
+    if _is_full_name(subject):
+        return 3.2
+    if len(subject) > 1:
+        is_redundant = any(_distinctness(part) >= 2 for part in combinations(subject, len(subject) - 1))
+        has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
+        return -0.5 if is_redundant and not _is_model_name(subject) else 0.9 if has_time else 0.3
+    (column,) = subject
+    header = column.header
+    rest = [word for word in header.lower_words if word not in word_list("identifier") | word_list("name")]
+    is_of_the_noun = bool(rest) and stem(rest[-1]) in noun_stems
+    if column.kind in MOMENT_KINDS:
+        return 1.0 if set(rest) <= word_list("time_of_row") or is_of_the_noun else 0.3
+    if column.kind == "text" and not column.is_contact:
+        is_ascii = sum(value.isascii() for value in column.values) >= 0.6 * len(column.values)
+        is_abbreviated = column.length <= 4 and all(value.isupper() for value in column.values)
+        oddness = 0.5 * (not is_ascii) + 0.7 * is_abbreviated + 1.2 * column.is_prose + 0.2 * max(0, len(rest) - 1)
+        is_kind = header.head in word_list("category") and not is_of_the_noun
+        if header.has("name"):
+            return (2.6 if is_of_the_noun or not rest or rest == ["full"] else 1.6) - oddness
+        return (2.4 if is_of_the_noun else 0.3 if is_kind else 1.1) - oddness
+    if header.has("identifier") or header.head in word_list("code"):
+        return 1.5 if is_of_the_noun or not rest else 0.8
+    return 1.2 if is_of_the_noun else 0.4 if column.kind == "code" else -2.0
+
+
+def _compounds(columns: Sequence[Column]) -> Iterator[Subject]:
+    names = [column for column in columns if column.kind == "text"]
+    firsts = [column for column in names if column.header.has("first_name")]
+    lasts = [column for column in names if column.header.has("last_name")]
+    yield from ((first, last) for first in firsts[:2] for last in lasts[:2] if _is_full_name((first, last)))
+    keys = [
+        c for c in columns[:_KEY_COLUMNS] if c.kind in ("text", *MOMENT_KINDS) and 1 < len(c.values) and not c.is_prose
+    ]
+    yield from (pair for pair in combinations(keys, 2) if (pair[0].kind == "text") != (pair[1].kind == "text"))
+    # Where only numbers follow the leading columns, those columns are the key.
+    leading = next((place for place, column in enumerate(columns) if column not in keys), 0)
+    if 2 <= leading <= 3 and all(column.kind in ("number", "amount") for column in columns[leading : leading + 3]):
+        yield tuple(columns[:leading])
+
+
+def _is_full_name(subject: Subject) -> bool:
+    def is_part(column: Column, which: str) -> bool:
+        words = set(column.header.lower_words)
+        return column.header.has(which) and words <= word_list(which) | {"name"} | word_list("people")
+
+    return len(subject) == 2 and is_part(subject[0], "first_name") and is_part(subject[1], "last_name")
+
+
+def _is_model_name(subject: Subject) -> bool:
+    heads = [column.header.head for column in subject]
+    return heads in (["make", "model"], ["brand", "model"], ["manufacturer", "model"], ["genus", "species"])
+
+
+def _noun_in_header(subject: Subject) -> str | None:
+    """ "order" from "Order ID", "school" from "school"."""
+    if _is_full_name(subject):
+        return None
+    things = [column for column in subject if column.kind not in MOMENT_KINDS]
+    if not things and len(subject) == 1 and set(subject[0].header.lower_words) <= word_list("time_of_row"):
+        head = subject[0].header.head
+        return head if head in ("week", "month", "quarter", "season", "hour") else _PERIOD_NOUNS.get(subject[0].kind)
+    if len(things) != 1:
+        return None
+    start = [word.group().lower() for word in noun_phrase(things[0].header.name.split("/")[0])]
+    words = [word for word in start if word not in word_list("identifier") | word_list("name")]
+    is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
+    return " ".join([*words[:-1], singular(words[-1])]) if is_noun and not words[-1].endswith("ed") else None
+
+
+def _noun_in_caption(caption: str | None) -> str | None:
+    words = (caption or "").lower().split()
+    return singular(words[-1]) if 0 < len(words) <= 2 and is_plural(words[-1]) and is_word(words[-1]) else None
