@@ -48,7 +48,8 @@ def _report(scores: "Scores", split: str) -> str:
         f"Copy every cell  {scores.copy_every_cell:.2f}  (BLEU-4 with no model)",
         f"BLEU, 13a        {scores.bleu_13a:.2f}",
         f"chrF             {scores.chrf:.2f}",
-        f"PARENT           {scores.parent:.2f}  (precision {scores.parent_precision:.2f}, recall {scores.parent_recall:.2f})",
+        f"PARENT           {scores.parent:.2f}  "
+        f"(precision {scores.parent_precision:.2f}, recall {scores.parent_recall:.2f})",
     ]
     if scores.by_unseen_count:
         lines += ["", "Unseen attributes   Rows  BLEU-4"]

@@ -112,5 +112,6 @@ def _show_samples(model: "RowModel", dataset: "Dataset") -> None:
     scores = score(predictions, held_out)
     typer.echo(
         f"Trained on {len(dataset.train)} rows. On {scores.rows} held out: BLEU {scores.bleu:.1f}, "
-        f"chrF {scores.chrf:.1f}, PARENT {scores.parent:.1f}. Copying every cell gives BLEU {scores.copy_every_cell:.1f}."
+        f"chrF {scores.chrf:.1f}, PARENT {scores.parent:.1f}. "
+        f"Copying every cell gives BLEU {scores.copy_every_cell:.1f}."
     )

@@ -10,7 +10,8 @@ from rowtell.datasets.example import Dataset, Example
 from rowtell.errors import OptionError
 
 UNSEEN_SHARE = 0.8
-_RESTARTS = 40
+_RESTARTS = 200
+_MOST_BARRED = 10
 
 
 def seen_attributes(examples: Iterable[Example]) -> set[str]:
@@ -37,7 +38,7 @@ def unseen_draw(dataset: Dataset, rows: int, seed: int) -> Dataset:
     """Draw training rows that leave over 80% of the attribute occurrences in dev and test unseen.
 
     Shuffled rows are taken while the share holds. Common attributes use it up early, so each restart after a stall
-    bars one more of the commonest.
+    bars one more of the commonest, and after ten starts over.
     """
     _check_size(dataset, rows)
     counts = Counter(name.lower() for split in (dataset.dev, dataset.test) for e in split for name in e.attributes)
@@ -45,7 +46,7 @@ def unseen_draw(dataset: Dataset, rows: int, seed: int) -> Dataset:
     schemas = [frozenset(map(str.lower, example.attributes)) for example in dataset.train]
     shuffler = random.Random(seed)
     for restart in range(_RESTARTS):
-        barred = {name for name, _ in counts.most_common(restart)}
+        barred = {name for name, _ in counts.most_common(restart % _MOST_BARRED)}
         seen: set[str] = set()
         chosen, spent = [], 0
         for index in shuffler.sample(range(len(schemas)), len(schemas)):

@@ -1,4 +1,4 @@
-"""PARENT (Dhingra et al. 2019), with its word-overlap model: n-grams count if the reference or the row supports them."""
+"""PARENT (Dhingra et al. 2019), by word overlap: an n-gram counts if the reference or the row supports it."""
 
 import math
 from collections import Counter

@@ -22,7 +22,7 @@ class BaseConfig:
 
 
 class Base(Network):
-    """Reads the inputs `attributes` and `cells`, [B, N, D] frozen vectors, and for targ-copy `retrieved`, [B, R, 2D]."""
+    """Reads `attributes` and `cells`, [B, N, D] frozen vectors, and for targ-copy `retrieved`, [B, R, 2D]."""
 
     def __init__(self, config: BaseConfig, words: int, vector_size: int) -> None:
         super().__init__()

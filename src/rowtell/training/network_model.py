@@ -172,6 +172,9 @@ class NetworkModel(SentenceModel):
         for step, word in enumerate(ids):
             text = self.words.tokens[word] if word < len(self.words) else row.extra[word - len(self.words)]
             equal = [index for index, (_, other, _) in enumerate(shown) if other == word]
+            if word < len(self.words):
+                # A header that the examples use as an ordinary word is spelled as they spell it.
+                equal = [index for index in equal if shown[index][2].kind != "header"]
             if weights:
                 equal.sort(key=weights[step].__getitem__, reverse=True)
             tokens.append(Token(text, shown[equal[0]][2] if equal else None))

@@ -4,15 +4,14 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from rowtell.datasets.example import Dataset
-from rowtell.errors import OptionError
-from rowtell.models.folder import ModelFolder
-from rowtell.training.architectures import Progress, TrainOptions, changed
-
 import torch
 from safetensors.torch import load_file
 
+from rowtell.datasets.example import Dataset
+from rowtell.errors import OptionError
+from rowtell.models.folder import ModelFolder
 from rowtell.training.alignnet import AlignNetModel, AlignNetSettings
+from rowtell.training.architectures import Progress, TrainOptions, changed
 from rowtell.training.base_model import BaseModel, BaseSettings
 from rowtell.training.devices import usable_device
 from rowtell.training.loop import Trainer

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from rowtell.datasets.example import WORD, Example
@@ -47,7 +47,7 @@ class SentenceModel:
 
     def set_out(self, sentence: Sentence) -> tuple[str, list[tuple[int, Source]]]:
         """The sentence as ordinary text, and where each copied token starts in it. Copies keep the row's spelling."""
-        text, copies, joined = "", [], True
+        text, copies, joined, opening = "", [], True, True
         for token in sentence.tokens:
             if not joined and (token.source or token.text not in _NO_SPACE_BEFORE):
                 text += " "
@@ -56,8 +56,9 @@ class SentenceModel:
                 text += token.source.text
             else:
                 words = " ".join(self.spellings.get(word, word) for word in token.text.split())
-                text += words[:1].upper() + words[1:] if not text or text.endswith((". ", "! ", "? ")) else words
+                text += words[:1].upper() + words[1:] if opening else words
             joined = not token.source and token.text in _NO_SPACE_AFTER
+            opening = not token.source and token.text in (".", "!", "?")
         return text, copies
 
 
@@ -67,6 +68,6 @@ def learn_spellings(examples: Iterable[Example]) -> dict[str, str]:
         if not example.tokenised:
             words = WORD.findall(example.sentence)
             # A sentence's first word says nothing about its usual case.
-            counts.update(word for before, word in zip(words, words[1:], strict=False) if before not in ".!?")
+            counts.update(word for before, word in pairwise(words) if before not in ".!?")
     commonest = {word.lower(): word for word, _ in reversed(counts.most_common())}
     return {lower: word for lower, word in commonest.items() if lower != word}

@@ -78,7 +78,7 @@ def _read_vectors(path: Path, changed_at: int) -> WordVectors:
             rows.append(np.array(numbers, np.float32))
             if len(words) == _MOST_WORDS:
                 break
-    if size < 2:
+    if size < 2 or not np.isfinite(rows).all():
         raise ValueError
     return WordVectors(words, np.stack(rows))
 
