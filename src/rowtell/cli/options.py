@@ -34,7 +34,8 @@ _READING: dict[str, tuple[type, str, str]] = {
     "names": (str, "A,B", "Column names, for a table with no header."),
     "missing": (str, "A,B", "The texts that mean a missing cell, besides a blank."),
     "keep_totals": (bool, "", "Describe a closing total row too."),
-    "keep_hidden": (bool, "", "Describe hidden rows too."),
+    "keep_notes": (bool, "", "Describe rows below the table that look like notes or another table."),
+    "keep_hidden": (bool, "", "Describe hidden rows and columns too."),
     "skip_bad_rows": (bool, "", "Set aside and report rows with too many cells."),
 }
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from rowtell.errors import TableError
@@ -33,6 +34,16 @@ def _is_tidy(joined: str) -> bool:
     return joined.isprintable()
 
 
+def _may_hold(joined: str, markers: frozenset[str]) -> bool:
+    """Whether some cell starts as a marker does, which is quicker to rule out than to look up every cell."""
+    return any(first in joined and (joined[0] == first or f"|{first}" in joined) for first in _initials(markers))
+
+
+@lru_cache(maxsize=64)
+def _initials(markers: frozenset[str]) -> frozenset[str]:
+    return frozenset(marker[0] for marker in markers if marker)
+
+
 @dataclass(frozen=True)
 class Cleaner:
     """Makes one table's batches. It is small and can be pickled."""
@@ -54,7 +65,8 @@ class Cleaner:
                 _check_lengths(column, first_row, lines)
             if not _is_tidy(joined):
                 column = list(map(tidy, column))
-            if not markers.isdisjoint(column):
+                joined = "|".join(column)
+            if _may_hold(joined, markers) and not markers.isdisjoint(column):
                 column = ["" if cell in markers else cell for cell in column]
             cells.append(column)
         return Batch(first_row, lines, cells, columns)

@@ -61,7 +61,7 @@ def from_path(path: Path) -> Content:
             raise TableError(f"{path} is a folder. Name a file in it.")
         if not path.is_file():
             return _unpacked(_from_stream(path.open("rb"), path.name), path.name)
-        opener = partial(open, path.resolve(), "rb")
+        opener: Opener = partial(path.resolve().open, "rb")
         with opener() as file:
             start = file.read(_START)
         size = len(start) if len(start) < _START else path.stat().st_size

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
+from rowtell.cells import is_number
 from rowtell.errors import TableError
 from rowtell.read.assemble import assemble
 from rowtell.read.blocks import Blocks
@@ -18,12 +20,12 @@ from rowtell.read.kinds import is_blank
 from rowtell.read.layout import Layout, find_caption, find_layout, name_row_labels
 from rowtell.read.limits import LARGE_FILE, MAX_LINE, SMALL_TEXT, batch_rows, check_width, sample_rows, spread
 from rowtell.read.notes import Tally, add_note
-from rowtell.read.options import NO_DELIMITER, ReadOptions
+from rowtell.read.options import ReadOptions
 from rowtell.read.parsing import Dialect, Rows, parse
 from rowtell.read.sheets import table_from_grid
 from rowtell.table import Batch, Table
 
-_HEAD_CHARACTERS = 1 << 17
+_HEAD_CHARACTERS = 1 << 16
 _HEAD_LINES = 150
 _ROWS_A_STOP = 2
 
@@ -41,8 +43,8 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         parsed = parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped)
     _report_quotes(parsed, dialect, notes)
     grid = Grid(parsed.rows, parsed.lines)
-    if dialect.delimiter == NO_DELIMITER and options.delimiter is None:
-        _report_spaces(parsed.rows, notes)
+    if options.delimiter is None and all(len(row) <= 1 for row in grid.rows):
+        _report_one_column(grid.rows, notes)
     if small:
         return table_from_grid(grid, options, notes)[0]
     return _long_table(content, encoding, dialect, text, grid, options, notes)
@@ -70,10 +72,14 @@ def _report_quotes(parsed: Rows, dialect: Dialect, notes: list[str]) -> None:
                 return
 
 
-def _report_spaces(rows: list[list[str]], notes: list[str]) -> None:
-    split = [row[0].split() for row in rows[:50] if row]
-    is_even = len(split) > 2 and len({len(cells) for cells in split}) == 1 and len(split[0]) > 1
-    if is_even and any(cell.replace(".", "").isdigit() for cell in split[1]):
+def _report_one_column(rows: list[list[str]], notes: list[str]) -> None:
+    """Say so where the one column looks like several."""
+    cells = [row[0] for row in rows[:50] if row]
+    if len(cells) < 3:
+        return
+    if any(len({cell.count(mark) for cell in cells}) == 1 and mark in cells[0] for mark in ",;\t"):
+        add_note(notes, "Read one column, as each line is in quotes. If it is several, split it and save it again.")
+    elif len({len(cell.split()) for cell in cells}) == 1 and " " in cells[0] and any(map(is_number, cells[1].split())):
         add_note(notes, "Read one column. If spaces separate the cells, use --delimiter space.")
 
 
@@ -115,7 +121,7 @@ def _long_table(
         header_text=header_text,
         first_line=first_line,
         chunk=min(int(row_length * batch_rows(layout.fields)), LARGE_FILE),
-        keep_totals=options.keep_totals,
+        options=options,
         notes=notes,
         large_file=content.path is not None and (content.size or 0) >= LARGE_FILE,
         estimated_rows=content.size and round(content.size / len(head.encode(encoding.name, "replace")) * len(body)),
@@ -152,7 +158,7 @@ class _LongText:
     header_text: str | None
     first_line: int
     chunk: int
-    keep_totals: bool
+    options: ReadOptions
     notes: list[str]
     large_file: bool
     estimated_rows: int | None
@@ -165,11 +171,10 @@ class _LongText:
         for text, closes, final in self._chunks():
             text, rest = rest + text, ""
             columns: Sequence[Sequence[str]] | None = None
-            if not closes and (count := blocks.count(text)):
-                lines: Sequence[int] = range(line, line + count)
-                line += count
+            if not closes and (starts := blocks.starts(text, line)):
+                lines, line = starts[:-1], starts[-1]
                 if turn % parts == part:
-                    columns = blocks.split(text, count) or self._columns(self._rows(text, lines[0]))
+                    columns = blocks.columns(text, len(lines)) or self._columns(self._rows(text, starts))
             else:
                 parsed = parse(text, self.dialect, line, final=final or len(text) > MAX_LINE)
                 rest = parsed.rest
@@ -197,14 +202,14 @@ class _LongText:
         _report_quotes(parsed, self.dialect, self.notes)
         end = len(parsed.rows)
         if closes:
-            end = data_end(parsed.rows, parsed.lines, len(self.layout.names), self.keep_totals, self.notes)
+            end = data_end(parsed.rows, parsed.lines, len(self.layout.names), self.options, self.notes)
         return self.layout.fit(parsed.rows[:end], parsed.lines[:end], tally)
 
-    def _rows(self, text: str, line: int) -> list[list[str]]:
-        """The rows of a block that was counted but has odd quotes. Other processes rely on the count."""
-        rows = []
-        for number, one in enumerate(text[:-1].split("\n"), line):
-            parsed = parse(one, self.dialect, number)
+    def _rows(self, text: str, starts: Sequence[int]) -> list[list[str]]:
+        """The rows of a block with odd quotes, one for each of the lines that other processes counted."""
+        rows, texts = [], text[:-1].split("\n")
+        for start, stop in pairwise(starts):
+            parsed = parse("\n".join(texts[start - starts[0] : stop - starts[0]]), self.dialect, start)
             _report_quotes(parsed, self.dialect, self.notes)
             rows.append((parsed.rows[0] + [""] * self.layout.fields)[: self.layout.fields])
         return rows

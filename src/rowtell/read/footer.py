@@ -7,6 +7,7 @@ from rowtell.read.header import is_comment
 from rowtell.read.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed
 from rowtell.read.labels import weigh
 from rowtell.read.notes import add_note, line_range, quoted
+from rowtell.read.options import ReadOptions
 from rowtell.read.totals import is_summary_label, is_total, is_total_label
 from rowtell.read.words import words
 
@@ -16,7 +17,7 @@ _MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(\d+ (?:rows?|records?)\b|\
 _NUMBERED = re.compile(r"(?:\(\w\)|\[\w\]|\d[./)]) \w+ \w")
 
 
-def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, keep_totals: bool, notes: list[str]) -> int:
+def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, options: ReadOptions, notes: list[str]) -> int:
     """The index just past the last row of data. What follows it is reported."""
     used = [index for index, row in enumerate(rows) if not is_blank(row)]
     start = len(used)
@@ -30,14 +31,18 @@ def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, keep_totals:
         above = [rows[earlier] for earlier in used[:at]]
         later = [rows[after] for after in used[at + 1 :]]
         if width > 1 and is_total(rows[index], above, gap and set_off) and _only_footer(later, above):
-            if not keep_totals:
+            if not options.keep_totals and not (options.keep_notes and later):
                 add_note(notes, f"Set aside the total row on line {lines[index]}. To keep it, use --keep-totals.")
                 _report_notes(rows, lines, used[at + 1 :], notes)
                 return index
-        elif _is_note(rows[index], above[-_ABOVE:], width, set_off) and _only_footer(later, above):
+        elif (
+            not options.keep_notes
+            and _is_note(rows[index], above[-_ABOVE:], width, set_off)
+            and _only_footer(later, above)
+        ):
             _report_notes(rows, lines, used[at:], notes)
             return index
-    if width > 1 and len(used) > 1 and not keep_totals and is_total_label(_label(rows[used[-1]])):
+    if width > 1 and len(used) > 1 and not options.keep_totals and is_total_label(_label(rows[used[-1]])):
         add_note(notes, f"Kept line {lines[used[-1]]} as a row: it is named like a total, but is not the rows' sum.")
     return used[-1] + 1 if used else 0
 
@@ -67,7 +72,10 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
 
 
 def report_below(lines: Sequence[int], text: str, notes: list[str]) -> None:
-    add_note(notes, f"Set aside {line_range(lines[0], lines[-1])} below the table: {quoted(text)}.")
+    add_note(
+        notes,
+        f"Set aside {line_range(lines[0], lines[-1])} below the table: {quoted(text)}. To keep such rows, use --keep-notes.",
+    )
 
 
 def _report_notes(rows: Sequence[Row], lines: Sequence[int], indices: list[int], notes: list[str]) -> None:

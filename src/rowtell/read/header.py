@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
@@ -120,6 +120,11 @@ def _past_details(grid: Grid, used: list[int], counts: dict[int, int]) -> int:
     reach = filled(grid.rows[used[0]])[-1]
     most = counts[used[0]]
     details = _is_detail(grid.rows[used[0]])
+    block = list(takewhile(lambda row: not is_blank(row), grid.rows[used[0] + 1 : used[0] + _BELOW]))
+    if not details and len(block) > 1 and all(len(filled(row)) == most for row in block):
+        evidence = weigh(grid.rows[used[0]], block)
+        if evidence.is_labels:  # a table in its own right, whatever follows
+            return used[0]
     for before, index in pairwise(used[:_BELOW]):
         row = grid.rows[index]
         wider = counts[index] > most and filled(row)[-1] > reach
@@ -199,7 +204,7 @@ def _is_subhead(grid: Grid, first: int, index: int) -> bool:
     stub = filled(below[0])[0]
     no_stub = not cell_at(row, stub) and all(cell_at(other, stub) for other in below)
     different = len(set(evidence.labels))
-    return different >= (1 if spanned and no_stub else 2 if spanned or no_stub else 3 if len(below) > 1 else 99)
+    return (spanned or no_stub) and different >= (1 if spanned and no_stub else 2)
 
 
 def _splits_a_span(upper: Row, lower: Row) -> bool:

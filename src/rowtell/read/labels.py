@@ -93,7 +93,7 @@ def _is_even_series(numbers: dict[int, float], cells: dict[int, str], below: Seq
 
 def _has_shape_of(cell: str, others: list[str]) -> bool:
     """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
-    if sum(map(str.isdigit, cell)) < 2 or len(others) < 2:
+    if sum(map(str.isdigit, cell)) < 3 or len(others) < 2:
         return False
     return Counter(map(_shape, others))[_shape(cell)] >= 0.8 * len(others)
 

@@ -8,7 +8,8 @@ from rowtell.errors import TableError
 from rowtell.read.cleaning import tidy
 from rowtell.read.grid import Grid
 from rowtell.read.header import is_comment, rows_below
-from rowtell.read.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed
+from rowtell.read.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed, is_year
+from rowtell.read.labels import weigh
 from rowtell.read.limits import check_width
 from rowtell.read.names import check_names, header_names, unique_names
 from rowtell.read.notes import Tally, add_note, counted, line_range, listed, quoted
@@ -117,11 +118,27 @@ def find_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpt
         place = line_range(grid.lines[header[0]], grid.lines[header[-1]])
         add_note(notes, f"Read {place} as one header: {listed(names, 4)}. To change that, use --header-rows.")
     below = rows_below(grid, header.stop - 1)
+    if (
+        len(header) == 1
+        and grid.header is None
+        and (options.header_line, options.header_rows, options.names) == (None,) * 3
+    ):
+        _report_doubts(heads[0], grid.lines[header.start], below, notes)
     typed = tuple(at for at in positions[:100] if is_typed(column_kind(below, at)))
     last = tuple(heads[-1]) if heads else ()
     return Layout(
         unique_names(names), tuple(positions), width, fields, last, typed, grid.is_sheet, options.skip_bad_rows
     )
+
+
+def _report_doubts(head: Row, line: int, below: list[Row], notes: list[str]) -> None:
+    numbers = [cell for cell in map(str.strip, head) if cell_kind(cell) == "number"]
+    if numbers and not (len(numbers) > 1 and all(map(is_year, numbers))):
+        add_note(notes, f"Took line {line} as the header, though it holds numbers. If it is data, use --names.")
+    if len(below) > 2 and (under := weigh(below[0], below[1:])).is_labels and len(set(under.labels)) > 1:
+        add_note(
+            notes, "The first row has words where the others have numbers. If it is a header, use --header-rows 2."
+        )
 
 
 def name_row_labels(grid: Grid, header: range, notes: list[str]) -> None:

@@ -70,7 +70,8 @@ def _number(tokens: Sequence[Token], value: Decimal) -> str:
 def _fixed(tokens: Sequence[Token], value: Decimal) -> str:
     kinds = [token.kind for token in tokens]
     point = kinds.index(".") if "." in kinds else len(kinds)
-    grouped, kept = False, []
+    grouped = False
+    kept: list[Token] = []
     for index, token in enumerate(tokens):
         if token.kind != "," or not kept or kept[-1].kind not in ("digit", "."):
             kept.append(token)

@@ -33,6 +33,7 @@ class ReadOptions:
     missing: tuple[str, ...] | None = None
     caption: str | None = None
     keep_totals: bool = False
+    keep_notes: bool = False
     keep_hidden: bool = False
     skip_bad_rows: bool = False
 

@@ -26,9 +26,13 @@ class Rows:
     """The start of a row whose quoted cell goes on past the text."""
 
 
+def allow_long_cells() -> None:
+    """The csv module has one limit for the whole process, so it is only ever raised."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+
+
 def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) -> Rows:
-    if csv.field_size_limit() < MAX_CELL:
-        csv.field_size_limit(MAX_CELL)
+    allow_long_cells()
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")] if text else []
     _refuse_very_wide(lines, dialect)
     padded = dialect.delimiter == " " or f"{dialect.delimiter} {dialect.quote}" in text or f"  {dialect.quote}" in text

@@ -27,9 +27,8 @@ _PLAIN = frozenset({str, int, float, bool, Decimal, type(None)})
 
 
 def read_records(source: Any, options: ReadOptions) -> Table:
-    if isinstance(source, Mapping):
-        source = rows_of_columns(source) or [source]
-    return table_from_records(lambda: ((None, record) for record in source), iter(source) is source, options, [])
+    records = (rows_of_columns(source) or [dict(source)]) if isinstance(source, Mapping) else source
+    return table_from_records(lambda: ((None, record) for record in records), iter(records) is records, options, [])
 
 
 def rows_of_columns(columns: Mapping[Any, Any]) -> list[dict[Any, Any]]:

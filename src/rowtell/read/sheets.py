@@ -101,16 +101,16 @@ def _body(grid: Grid, header: range, options: ReadOptions, tally: Tally, notes: 
             tally.add("Set aside hidden rows: {}. To keep them, use --keep-hidden.", grid.lines[index])
     heads = [grid.rows[index] for index in header]
     width = len({at for row in [*heads, *grid.rows[header.stop : header.stop + 5]] for at in filled(row)})
-    if grid.end is not None and options.header_line is None:
+    if grid.end is not None and options.header_line is None and not options.keep_notes:
         after = [index for index in body if index >= grid.end and not is_blank(grid.rows[index])]
         texts = [grid.rows[index] for index in after]
         if after and all(2 * len(filled(row)) <= width for row in texts) and not _has_total(texts):
             report_below([grid.lines[index] for index in after], " ".join(texts[0]).strip(), notes)
             body = [index for index in body if index < grid.end]
     rows, lines = [grid.rows[index] for index in body], [grid.lines[index] for index in body]
-    if heads and width > 1:
+    if heads and width > 1 and not options.keep_notes:
         rows = rows[: next_table(rows, lines, heads[-1], notes)]
-    return body[: data_end(rows, lines, width, options.keep_totals, notes)]
+    return body[: data_end(rows, lines, width, options, notes)]
 
 
 def _has_total(rows: list[list[str]]) -> bool:

@@ -17,7 +17,7 @@ def is_total_label(label: str) -> bool:
 def is_summary_label(label: str) -> bool:
     """Whether the label could be that of a total or an average: "Total", "All", "UK total", "Mean"."""
     plain = _plain(label)
-    ends = {*plain.split()[:1], *plain.split()[-1:]}
+    ends = {*_words(label)[:1], *_words(label)[-1:]}
     return not (words("totals") | words("maybe_totals") | words("averages")).isdisjoint({plain, *ends})
 
 
@@ -57,7 +57,11 @@ def _plain(label: str) -> str:
 
 
 def _is_subtotal(label: str) -> bool:
-    return not {"total", "subtotal", "sub-total"}.isdisjoint(_plain(label).split())
+    return _plain(label) in words("averages") or not {"total", "subtotal", "sub-total"}.isdisjoint(_words(label))
+
+
+def _words(label: str) -> list[str]:
+    return _plain(label).replace(":", " ").split()
 
 
 def _text_positions(above: Sequence[Row]) -> list[int]:
