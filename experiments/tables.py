@@ -1,0 +1,102 @@
+"""The tables of docs/papers.md."""
+
+import tomllib
+from pathlib import Path
+from statistics import mean, median
+
+from experiments.papers import FEW_SHOT_CHOICES, FEW_SHOT_DRAWS, RUNS, SIZES, TABLE2SEQ_CHOICES
+from experiments.records import by_seed, markdown, spread, values
+from experiments.runner import stored
+
+PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text())
+NAMES = {
+    "copy-every-cell": "Copy every cell",
+    "copy-every-cell-no-caption": "Copy every cell, no caption",
+    "tc-nlm": "TC-NLM",
+    "random-copying": "Random-Copying",
+    "template": "Template",
+    "table2seq": "Table2Seq",
+    "adadelta": "Table2Seq, trained with Adadelta",
+    "no-caption": "Table2Seq, no caption",
+    "no-copying": "Table2Seq, no copying",
+    "no-global": "Table2Seq, no global",
+    "no-local": "Table2Seq, no local",
+    "table2seq++": "Table2Seq++",
+    "base": "Base",
+    "targ-copy": "Base+targ-copy",
+    "maml": "Base+MAML",
+    "alignnet": "AlignNet",
+    "lambda-0": "AlignNet, λ = 0",
+}
+
+
+def full_data(experiment: str, paper: str | None) -> str:
+    """`paper` heads the column of published scores, if there is to be one."""
+    rows = []
+    for label, name in NAMES.items():
+        if any((run.experiment, run.label) == (experiment, label) for run in RUNS):
+            test, published = values(experiment, label), PUBLISHED.get(experiment, {}).get(label)
+            others = [
+                values(experiment, label, "dev"),
+                *(values(experiment, label, "test", s) for s in ("chrf", "parent")),
+            ]
+            row = [name, len(test), spread(test), *(spread([mean(found)] if found else [], 1) for found in others)]
+            rows.append(row[:3] + [f"{published:.2f}" if published else ""] * bool(paper) + row[3:])
+    return markdown(
+        ["Model", "Runs", "Test BLEU-4", *[paper or ""] * bool(paper), "Dev BLEU-4", "chrF", "PARENT"], rows
+    )
+
+
+def few_shot(experiment: str) -> str:
+    rows = []
+    for label in ("template", *sorted(FEW_SHOT_DRAWS[experiment], key=list(NAMES).index)):
+        scores = [values(experiment, f"{label}-{size}") for size in SIZES]
+        counts = sorted({len(found) for found in scores})
+        seeds = str(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
+        published = ", ".join(map(str, PUBLISHED.get(experiment, {}).get(label, [])))
+        parents = [score for size in SIZES for score in values(experiment, f"{label}-{size}", "test", "parent")]
+        rows.append(
+            [NAMES[label], seeds, *(spread(found, 1) for found in scores), published, f"{mean(parents or [0]):.1f}"]
+        )
+    copied = "copy-every-cell-no-caption" if experiment.endswith("no-caption") else "copy-every-cell"
+    bleu, parent = (spread(values("wikitabletext", copied, "test", score), 1) for score in ("bleu", "parent"))
+    rows.insert(0, [NAMES[copied], "", *[bleu] * len(SIZES), "", parent])
+    shares = ([record["unseen_share"] for record in by_seed(experiment, f"template-{size}").values()] for size in SIZES)
+    rows.append(["*Attributes unseen*", "", *(f"{mean(found or [0]):.0%}" for found in shares), "", ""])
+    return markdown(["Model", "Seeds", *(f"{size} rows" for size in SIZES), "The paper", "PARENT"], rows)
+
+
+def choices() -> str:
+    rows = []
+    for label, settings in TABLE2SEQ_CHOICES.items():
+        tried, kept = by_seed("choices", f"table2seq-{label}"), by_seed("wikitabletext", "table2seq")
+        rows.append(_choice("table2seq", settings, [(tried[seed], kept[seed]) for seed in tried if seed in kept]))
+    for label, (arch, settings) in FEW_SHOT_CHOICES.items():
+        pairs = [
+            (record, kept[seed])
+            for size in SIZES
+            for kept in [by_seed("unseen", f"{arch.removeprefix('base+')}-{size}")]
+            for seed, record in by_seed("choices", f"{label}-{size}").items()
+            if seed in kept
+        ]
+        rows.append(_choice(arch, settings, pairs))
+    return markdown(["Model", "Change", "Runs", "Dev BLEU-4 with it", "Without it"], rows)
+
+
+def _choice(arch: str, settings: dict[str, object], pairs: list[tuple[dict, dict]]) -> list[object]:
+    means = [f"{mean(pair[side]['dev']['bleu'] for pair in pairs):.1f}" if pairs else "not run" for side in (0, 1)]
+    return [f"`{arch}`", ", ".join(f"`{name}={value}`".lower() for name, value in settings.items()), len(pairs), *means]
+
+
+def hardware() -> str:
+    seconds: dict[tuple[str, str], list[float]] = {}
+    for run in RUNS:
+        if (record := stored(run)) and record["history"]:
+            key = (f"{record['machine']['device']}, PyTorch {record['machine']['torch']}", run.arch)
+            seconds.setdefault(key, []).append(sum(record["seconds"].values()))
+    rows = []
+    for machine in sorted({machine for machine, _ in seconds}):
+        own = {arch: found for (where, arch), found in sorted(seconds.items()) if where == machine}
+        counts = ", ".join(f"{len(found)} `{arch}`" for arch, found in own.items())
+        rows.append([machine, counts, f"{median(value for found in own.values() for value in found):.0f} s"])
+    return markdown(["Hardware", "Runs", "Median run"], rows)
