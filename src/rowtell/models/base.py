@@ -36,7 +36,7 @@ class Base:
                         f"Cannot download {self.name} ({type(error).__name__}). "
                         "Connect to the network once, or name a prepared model folder with --model."
                     ) from error
-        return Path(path).parent
+        return Path(str(path)).parent
 
 
 BASES = {

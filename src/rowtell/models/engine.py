@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from rowtell.errors import ModelError
 from rowtell.models.base import TOKENIZER
@@ -51,7 +51,8 @@ class Tokenizer:
 
     def text(self, tokens: Sequence[int] | Sequence[str]) -> str:
         size = self._pieces.get_piece_size()
-        return self._pieces.decode([token for token in tokens if isinstance(token, str) or token < size]) or ""
+        known: list[Any] = [token for token in tokens if isinstance(token, str) or token < size]
+        return self._pieces.decode(known) or ""
 
 
 class Engine:

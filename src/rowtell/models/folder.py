@@ -27,7 +27,9 @@ class ModelFolder:
         """The path of one of the model's files, once its hash is checked."""
         path = self.path / name
         if not path.is_file() or sha256(path) != self.files.get(name):
-            raise ModelError(f"The model in {self.path} is damaged: {name} is missing or changed. Copy or train it again.")
+            raise ModelError(
+                f"The model in {self.path} is damaged: {name} is missing or changed. Copy or train it again."
+            )
         return path
 
 
@@ -37,10 +39,14 @@ def open_folder(path: Path) -> ModelFolder:
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())
         if manifest["version"] > FORMAT_VERSION:
-            raise ModelError(f"The model in {path} has format version {manifest['version']}. Upgrade Rowtell to use it.")
+            raise ModelError(
+                f"The model in {path} has format version {manifest['version']}. Upgrade Rowtell to use it."
+            )
         return ModelFolder(path, str(manifest["arch"]), dict(manifest["config"]), dict(manifest["files"]))
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise ModelError(f"The model in {path} is damaged: {MANIFEST} cannot be read. Copy or train it again.") from error
+        raise ModelError(
+            f"The model in {path} is damaged: {MANIFEST} cannot be read. Copy or train it again."
+        ) from error
 
 
 def check_replaceable(path: Path) -> None:
@@ -60,7 +66,9 @@ def new_folder(path: Path, arch: str, config: Mapping[str, Any]) -> Iterator[Pat
     check_replaceable(path)
     with whole_folder(path) as draft:
         yield draft
-        files = {file.relative_to(draft).as_posix(): sha256(file) for file in sorted(draft.rglob("*")) if file.is_file()}
+        files = {
+            file.relative_to(draft).as_posix(): sha256(file) for file in sorted(draft.rglob("*")) if file.is_file()
+        }
         manifest = {"version": FORMAT_VERSION, "arch": arch, "config": dict(config), "files": files}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
 

@@ -55,7 +55,9 @@ def _prepare(folder: ModelFolder, adapter: Path, base: Base, path: Path) -> None
                     shutil.copyfile(folder.file(name), draft / name)
                 _convert(source, adapter, draft)
     except (OSError, OutputError) as error:
-        raise ModelError(f"Cannot write the model cache in {path.parent}. Set ROWTELL_CACHE to a folder with room.") from error
+        raise ModelError(
+            f"Cannot write the model cache in {path.parent}. Set ROWTELL_CACHE to a folder with room."
+        ) from error
 
 
 def _convert(source: Path, adapter: Path, draft: Path) -> None:
@@ -66,4 +68,6 @@ def _convert(source: Path, adapter: Path, draft: Path) -> None:
     try:
         convert(source, adapter, draft)
     except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
-        raise ModelError(f"The base model in {source} is damaged or does not fit. Delete it to fetch it again.") from error
+        raise ModelError(
+            f"The base model in {source} is damaged or does not fit. Delete it to fetch it again."
+        ) from error

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from rowtell.cells import flag_value
 from rowtell.plans.template import escape, reference
 from rowtell.slots.check import outside_value
-from rowtell.slots.draft import Draft, Token, draft_tokens, sentences
+from rowtell.slots.columns import borrowed
+from rowtell.slots.draft import Draft, draft_tokens, sentences
 from rowtell.slots.finding import Written
 from rowtell.slots.row import Row, Slot
 from rowtell.slots.style import Style
 from rowtell.slots.ties import Tie, echoes, flag_columns, phrases
-from rowtell.slots.words import is_content, is_quantity
+from rowtell.slots.words import is_content
 
 _CLAUSE_START = re.compile(r"(?=[,;] | and | but )")
 
@@ -42,7 +42,7 @@ def patterns(examples: Sequence[Written], style: Style) -> tuple[list[Pattern], 
     stated = {mention.slot.column for example in examples for mention in example.mentions}
     for example in examples:
         for place, draft in enumerate(sentences(example.draft())):
-            stated |= _implied(draft, example.row, style, flags)
+            stated |= _implied(draft, example.row, style, flags) | _parts(draft, example.row, style)
             for version in dict.fromkeys([draft, _without_flags(draft, example.row, style, flags)]):
                 if pattern := _pattern(version, example.row, style, flags, is_opening=place == 0):
                     pattern = found.setdefault((pattern.template, pattern.is_opening), pattern)
@@ -55,20 +55,19 @@ def patterns(examples: Sequence[Written], style: Style) -> tuple[list[Pattern], 
 def _pattern(draft: Draft, row: Row, style: Style, flags: Sequence[int], is_opening: bool) -> Pattern | None:
     found = list(draft_tokens(draft))
     implied = _implied(draft, row, style, flags)
-    # A number or name of the row that no slot took, such as the 3 of "3 out of 5", would go to every row.
-    holds_part = any(
-        (token.is_name or is_quantity(token.text))
-        and token.text in row.cell_words - row.header_words
-        and f"{before.text} {token.text}" not in style.constants
-        for before, token in pairwise([Token(""), *found])
-    )
-    if not found or holds_part or not implied <= set(flags):
+    if not found or _parts(draft, row, style) or not implied <= set(flags):
         return None
     text = "".join(escape(piece) if isinstance(piece, str) else reference(row.headers[piece.column]) for piece in draft)
     columns = tuple(dict.fromkeys(token.column for token in found if token.column is not None))
     template = re.sub(r"\b([Aa])n (?=\{)", r"\1 ", text.strip())
     words = frozenset(token.text for token in found if is_content(token.text)) - row.header_words
     return Pattern(template, columns, is_opening, words, frozenset(implied), outside_value(found, row, style))
+
+
+def _parts(draft: Draft, row: Row, style: Style) -> set[int]:
+    """The columns that the wording holds a part of, such as the 3 of "3 out of 5". It must not go to every row."""
+    shared = style.words | {pair.split()[-1] for pair in style.constants}
+    return {column for word, column in borrowed(draft, row).items() if word not in shared}
 
 
 def _implied(draft: Draft, row: Row, style: Style, flags: Sequence[int]) -> set[int]:

@@ -1,15 +1,26 @@
 """Whether a draft says only what its row holds."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import Literal
 
 from rowtell.slots.draft import UNKNOWN, Draft, Token, draft_tokens
 from rowtell.slots.row import Row
-from rowtell.slots.style import Style, part_keys, trigrams
+from rowtell.slots.style import Style, answers, part_keys, trigrams
 from rowtell.slots.ties import phrases
 from rowtell.slots.words import CELL_MARKERS, SHORT_MARKERS, is_content, is_quantity
 
-Fault = Literal["unknown slot", "repeated slot", "no cell", "number", "name", "word", "relation", "untrue wording"]
+Fault = Literal[
+    "unknown slot",
+    "repeated slot",
+    "no cell",
+    "number",
+    "name",
+    "word",
+    "relation",
+    "untrue wording",
+    "untaught answer",
+]
 
 _UNWRITABLE = "⁇"
 _STEM = 5
@@ -32,13 +43,13 @@ def fault(draft: Draft, row: Row, style: Style) -> Fault | None:
         return "word"
     if not style.columns:
         return None
-    if not all(_may_meet(left, right, style) for left, right in zip(found, found[1:], strict=False)):
+    if not all(_may_meet(left, right, style) for left, right in pairwise(found)):
         return "relation"
     if not all(_may_follow(context, sequel, style) for context, sequel in trigrams(found)):
         return "relation"
     if not all(style.ties[phrase].holds(row) for phrase in phrases(found) if phrase in style.ties):
         return "untrue wording"
-    return None
+    return None if style.untaught.isdisjoint(answers(row)) else "untaught answer"
 
 
 def ruled_out(row: Row, style: Style) -> tuple[str, ...]:
@@ -50,7 +61,7 @@ def ruled_out(row: Row, style: Style) -> tuple[str, ...]:
 
 def outside_value(found: list[Token], row: Row, style: Style) -> str | None:
     """The first number or name that is neither in the row nor a constant of the style."""
-    for before, token in zip([Token(""), *found], found, strict=False):
+    for before, token in pairwise([Token(""), *found]):
         word = token.text
         is_value = token.is_name or is_quantity(word)
         is_wording = word in row.header_words or f"{before.text} {word}" in style.constants

@@ -33,7 +33,8 @@ class SlotDescriber(Describer):
         self._writer, self._generator, self._fallback = writer, generator, cache(fallback)
         self._columns = table.columns
         self._caption = (table.caption,) if table.caption else ()
-        self._column_of_slot = writer.style.columns or (*(None for _ in CAPTION_HEADERS), *table.columns)
+        any_table: list[str | None] = [None for _ in CAPTION_HEADERS]
+        self._column_of_slot = writer.style.columns or [*any_table, *table.columns]
 
     def descriptions(self, batch: Batch) -> Sequence[Description]:
         windows = (batch.cut(start, start + _WINDOW) for start in range(0, len(batch), _WINDOW))

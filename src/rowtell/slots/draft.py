@@ -21,7 +21,9 @@ def encode(draft: Draft, row: Row, signs: str = "") -> str:
     markers.update(zip(signs, SIGN_MARKERS, strict=False))
     text, after_marker = "", False
     for piece in draft:
-        for part in filter(None, re.split(f"([{re.escape(signs)}])", piece) if signs and isinstance(piece, str) else [piece]):
+        for part in filter(
+            None, re.split(f"([{re.escape(signs)}])", piece) if signs and isinstance(piece, str) else [piece]
+        ):
             if isinstance(part, Slot) or part in markers:
                 text += f" {GLUE} {markers[part]}" if text[-1:].strip() else markers[part]
             else:

@@ -108,7 +108,9 @@ def _is_chance(cell: str, text: str, opening: bool, rest: str) -> bool:
 def _chosen(row: Row, sentence: str, mentions: list[Mention], habits: Counter[tuple[int, str]]) -> tuple[Mention, ...]:
     def merit(mention: Mention) -> tuple[int, int, bool, bool]:
         near = tokens(sentence[: mention.start])[-3:] + tokens(sentence[mention.end :])[:2]
-        named = any(word[:4] == other[:4] for word in tokens(spaced(row.headers[mention.slot.column])) for other in near)
+        named = any(
+            word[:4] == other[:4] for word in tokens(spaced(row.headers[mention.slot.column])) for other in near
+        )
         return mention.end - mention.start, sum(habits[side] for side in _sides(mention)), named, not mention.slot.end
 
     ranked = sorted(mentions, key=merit, reverse=True)

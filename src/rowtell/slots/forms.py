@@ -34,7 +34,7 @@ def _ordinal(cell: str) -> str | None:
 def _date(pattern: str) -> Callable[[str], str | None]:
     def write(cell: str) -> str | None:
         day = iso_moment(cell) if len(cell) == len("2000-01-01") else None
-        return day and pattern.format(day=day.day, month=_MONTHS[day.month - 1], year=day.year)
+        return pattern.format(day=day.day, month=_MONTHS[day.month - 1], year=day.year) if day else None
 
     return write
 

@@ -32,7 +32,7 @@ class Row:
     def slots(self) -> dict[str, Slot]:
         """By marker: each cell, and the short name in a cell like "Ace (band)"."""
         filled = [column for column, cell in enumerate(self.cells[:MAX_COLUMNS]) if cell]
-        short = [Slot(column, aside.end(1)) for column in filled if (aside := _ASIDE.fullmatch(self.cells[column][:999]))]
+        short = [Slot(column, len(name)) for column in filled if (name := short_name(self.cells[column]))]
         return {CELL_MARKERS[column]: Slot(column) for column in filled} | dict(zip(SHORT_MARKERS, short, strict=False))
 
     @cached_property
@@ -65,6 +65,12 @@ class Row:
             if shown or not any_table:
                 fields.append(f"{header}: {' = '.join(shown) or 'unknown'}")
         return " | ".join(fields)
+
+
+def short_name(cell: str) -> str | None:
+    """What stands before the brackets that end a cell."""
+    aside = _ASIDE.fullmatch(cell) if len(cell) <= 2 * _SHOWN_CHARACTERS else None
+    return aside[1] if aside else None
 
 
 def spaced(header: str) -> str:

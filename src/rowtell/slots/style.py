@@ -8,13 +8,13 @@ from rowtell.slots.draft import Token, draft_tokens
 from rowtell.slots.finding import Written
 from rowtell.slots.forms import AS_IS, FORMS
 from rowtell.slots.row import Row
-from rowtell.slots.ties import Tie, find_ties
+from rowtell.slots.ties import Tie, find_ties, flag_columns, value_key
 from rowtell.slots.words import is_content, is_quantity, tokens
 
 _HABIT_SHARE = 0.15
 """The share of the examples that makes something a habit of the writer, and not a fact about one row."""
 _SURE = 3
-"""With this many uses for each thing that was seen to follow a pair of tokens, no other is expected."""
+"""The uses that it takes to trust a way of saying something."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,9 @@ class Style:
     repeated: frozenset[int] = frozenset()
     """The columns that the examples state twice."""
     ties: dict[str, Tie] = field(default_factory=dict)
+    """The condition that a row must meet for each phrase to be true of it."""
+    untaught: frozenset[str] = frozenset()
+    """The answers of yes/no columns, as "6:no", that too few examples have for their wording to be known."""
 
     def form(self, column: int) -> str:
         return self.forms[column] if self.forms else AS_IS
@@ -77,7 +80,21 @@ def table_style(examples: Sequence[Written]) -> Style:
         parts=frozenset(key for key, count in parts.items() if count > 1),
         repeated=frozenset(column for column, count in repeats.items() if count >= habit),
         ties=find_ties(examples),
+        untaught=_untaught(examples),
     )
+
+
+def _untaught(examples: Sequence[Written]) -> frozenset[str]:
+    rows = [example.row for example in examples]
+    seen = Counter(answer for row in rows for answer in answers(row))
+    # A column of 0 and 1 that the sentences quote is a count, and its slot keeps it true.
+    quoted = Counter(mention.slot.column for example in examples for mention in example.mentions)
+    flags = [column for column in flag_columns(rows) if quoted[column] < len(rows) / 2]
+    return frozenset(key for column in flags for word in ("yes", "no") if seen[key := f"{column}:{word}"] < _SURE)
+
+
+def answers(row: Row) -> set[str]:
+    return {f"{column}:{value_key(cell)}" for column, cell in enumerate(row.cells)}
 
 
 def column_forms(examples: Sequence[Written]) -> tuple[str, ...]:

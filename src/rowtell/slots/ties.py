@@ -1,17 +1,19 @@
-"""Wording that states a cell without quoting it, such as "needs no batteries" for a No. It must not go to other rows."""
+"""Wording that states a cell without quoting it, such as "needs no batteries" for a No, and suits no other row."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rowtell.cells import bare_number, flag_value
 from rowtell.slots.draft import Token, draft_tokens
 from rowtell.slots.finding import Written
-from rowtell.slots.row import Row
-from rowtell.slots.words import is_content
+from rowtell.slots.row import Row, spaced
+from rowtell.slots.words import is_content, tokens
 
 _CHANCE = 0.002
+_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def value_key(cell: str) -> str:
 def phrases(found: Iterable[Token]) -> set[str]:
     """Each content word, alone and with the word on either side: "is family" and "not family" differ in just that."""
     words = [token.text if token.text.isalnum() else "" for token in found]
-    pairs = [pair for pair in zip(words, words[1:], strict=False) if all(pair) and any(map(is_content, pair))]
+    pairs = [pair for pair in pairwise(words) if all(pair) and any(map(is_content, pair))]
     return {*(word for word in words if word and is_content(word)), *map(" ".join, pairs)}
 
 
@@ -54,18 +56,48 @@ def find_ties(examples: Sequence[Written]) -> dict[str, Tie]:
         for phrase in phrases(draft_tokens(example.draft())):
             users[phrase].append(example.row)
     rows = [example.row for example in examples]
-    ties = {phrase: tie_of(users[phrase], rows) for phrase in sorted(users) if len(users[phrase]) > 1}
+    flags = flag_columns(rows)
+    ties = {
+        phrase: _tie(own, rows) or _flag_tie(phrase, own, flags)
+        for phrase, own in sorted(users.items())
+        if len(own) > 1
+    }
     return {phrase: tie for phrase, tie in ties.items() if tie}
 
 
-def tie_of(users: Sequence[Row], rows: Sequence[Row], chance: float = _CHANCE) -> Tie | None:
+def flag_columns(rows: Sequence[Row]) -> list[int]:
+    """The columns that hold only yes and no."""
+    columns = zip(*(row.cells for row in rows), strict=True)
+    return [
+        c for c, cells in enumerate(columns) if set(map(value_key, cells)) - {""} in ({"yes"}, {"no"}, {"yes", "no"})
+    ]
+
+
+def echoes(words: Iterable[str], header: str) -> bool:
+    """Whether one of the words is a word of the header, or starts like one."""
+    stems = {word[:_STEM] for word in tokens(spaced(header))}
+    return any(is_content(word) and word[:_STEM] in stems for word in words)
+
+
+def _flag_tie(phrase: str, users: Sequence[Row], flags: Sequence[int]) -> Tie | None:
+    """Wording that echoes a flag's header, and came with one answer only, needs no more proof than that."""
+    for column in flags:
+        answers = {value_key(row.cells[column]) for row in users}
+        if len(answers) == 1 and echoes(phrase.split(), users[0].headers[column]):
+            return Tie(column, tuple(answers))
+    return None
+
+
+def _tie(users: Sequence[Row], rows: Sequence[Row]) -> Tie | None:
     """The condition that best sets the rows which use some wording apart from all rows, unless chance could."""
     luck = {}
     for column in range(len(rows[0].cells)):
         for tie, alternatives in _conditions(column, users, rows):
-            luck[tie] = alternatives * math.comb(sum(map(tie.holds, rows)), len(users)) / math.comb(len(rows), len(users))
+            luck[tie] = (
+                alternatives * math.comb(sum(map(tie.holds, rows)), len(users)) / math.comb(len(rows), len(users))
+            )
     best = min(luck, key=luck.__getitem__, default=None)
-    return best if best and luck[best] <= chance else None
+    return best if best and luck[best] <= _CHANCE else None
 
 
 def _conditions(column: int, users: Sequence[Row], rows: Sequence[Row]) -> Iterator[tuple[Tie, int]]:

@@ -21,6 +21,7 @@ from rowtell.slots.ties import Tie
 WRITER = "writer.json"
 CAPTION_HEADERS = ("title", "subtitle")
 _VERSION = 1
+_SETS = ("words", "constants", "neighbours", "parts", "repeated", "untaught")
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Writer:
                 again[ruled_out(row, self.style)].append(index)
         for banned, indexes in again.items():
             sources = [self.source(rows[index]) for index in indexes]
-            for index, beam in zip(indexes, _generate(generator, sources, replace(self.search, banned=banned)), strict=True):
+            for index, beam in zip(
+                indexes, _generate(generator, sources, replace(self.search, banned=banned)), strict=True
+            ):
                 beams[index] = beam
         return beams
 
@@ -72,7 +75,7 @@ class Writer:
     def write(self, generator: Generator, rows: Sequence[Row]) -> list[Sentence | None]:
         """The best sentence for each row, or None where none passes."""
         passing = map(self.passing, rows, self.beams(generator, rows))
-        return [candidates and candidates.best(self.ranking) for candidates in passing]
+        return [candidates.best(self.ranking) if candidates else None for candidates in passing]
 
     def save(self, folder: Path) -> None:
         stored = json.dumps({"version": _VERSION, **asdict(self)}, default=sorted, ensure_ascii=False, indent=1)
@@ -102,7 +105,7 @@ def load_writer(folder: ModelFolder) -> Writer:
             forms=tuple(known["forms"]),
             sequels=dict(known["sequels"]),
             ties={phrase: Tie(**{**tie, "values": tuple(tie["values"])}) for phrase, tie in known["ties"].items()},
-            **{name: frozenset(known[name]) for name in ("words", "constants", "neighbours", "parts", "repeated")},
+            **{name: frozenset(known[name]) for name in _SETS},
         )
         search, ranking = Search(stored["search"]["beam"], stored["search"]["max_tokens"]), Ranking(**stored["ranking"])
         return Writer(style, search, ranking, stored["signs"], stored["reads_caption"])

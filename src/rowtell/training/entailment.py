@@ -35,18 +35,22 @@ class Judge:
             self._tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
             network = AutoModelForSequenceClassification.from_pretrained(MODEL, revision=REVISION, use_safetensors=True)
         except OSError as error:
-            raise ModelError(f"Cannot download {MODEL}, which judges entailment. Connect to the network once.") from error
+            raise ModelError(
+                f"Cannot download {MODEL}, which judges entailment. Connect to the network once."
+            ) from error
         self._network = network.to(device).eval()
 
     @torch.inference_mode()
     def verdicts(self, pairs: Sequence[tuple[str, str]]) -> list[str]:
         """For each premise and text: "entailment", "neutral" or "contradiction"."""
         order = sorted(range(len(pairs)), key=lambda index: sum(map(len, pairs[index])))
-        found = {}
+        found: dict[int, str] = {}
         for start in range(0, len(order), _BATCH):
             chosen = order[start : start + _BATCH]
             premises, texts = ([pairs[index][side] for index in chosen] for side in (0, 1))
-            inputs = self._tokenizer(premises, texts, padding=True, truncation=True, max_length=512, return_tensors="pt")
+            inputs = self._tokenizer(
+                premises, texts, padding=True, truncation=True, max_length=512, return_tensors="pt"
+            )
             labels = self._network(**inputs.to(self._network.device)).logits.argmax(-1).tolist()
             found |= {index: self._network.config.id2label[label] for index, label in zip(chosen, labels, strict=True)}
         return [found[index] for index in range(len(pairs))]

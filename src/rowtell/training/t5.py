@@ -36,6 +36,7 @@ class T5Settings:
     learning_rate: float = 1.5e-3
     dropout: float = 0.1
     batch_size: int = 8
+    epochs: int = 8
     beam: int = 5
     aligned: bool = False
 
@@ -84,10 +85,12 @@ class TrainedT5(T5Model):
 
 def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress | None = None) -> TrainedT5:
     taught = lessons(dataset.train)
-    batch_size, epochs = _schedule(len(taught.drafts))
-    settings = changed(T5Settings(batch_size=batch_size), options.settings)
-    epochs = options.epochs or epochs
-    if min(settings.rank, settings.batch_size, settings.beam, settings.learning_rate) <= 0 or not 0 <= settings.dropout < 1:
+    settings = changed(_suited_to(len(taught.drafts)), options.settings)
+    settings = replace(settings, epochs=options.epochs or settings.epochs)
+    if (
+        min(settings.rank, settings.batch_size, settings.beam, settings.learning_rate) <= 0
+        or not 0 <= settings.dropout < 1
+    ):
         raise OptionError("rank, batch_size, beam and learning_rate must be above 0, and dropout from 0 to under 1.")
 
     from rowtell.training.adapter import AdaptedT5, AdapterSettings
@@ -103,8 +106,8 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
     pairs = [(writer.source(row), encode(draft, row, writer.signs)) for row, draft in taught.drafts]
     lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
     search = Search(settings.beam, max_tokens=math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8)
-    network.fit([pairs] * epochs, progress)
-    model = TrainedT5(replace(writer, search=search), network, {**asdict(settings), "epochs": epochs})
+    network.fit([pairs] * settings.epochs, progress)
+    model = TrainedT5(replace(writer, search=search), network, asdict(settings))
     if not taught.style.columns and len(dataset.dev) >= _TUNING_ROWS.start:
         model.tune(dataset.dev[: _TUNING_ROWS[-1]])
     return model
@@ -122,6 +125,6 @@ def ranking_scores(found: Sequence[Candidates], examples: Sequence[Example]) -> 
     return {ranking: counts.score([place[choice] for choice in chosen]) for ranking, chosen in choices.items()}
 
 
-def _schedule(examples: int) -> tuple[int, int]:
-    """The batch size and the epochs for so many examples."""
-    return (4, 10) if examples <= 100 else (8, 8) if examples <= 1000 else (32, 4)
+def _suited_to(examples: int) -> T5Settings:
+    batch_size, epochs = (4, 10) if examples <= 100 else (8, 8) if examples <= 1000 else (32, 4)
+    return T5Settings(batch_size=batch_size, epochs=epochs)

@@ -9,11 +9,11 @@ from rowtell.datasets.example import Example
 from rowtell.errors import ModelError, RowtellWarning
 from rowtell.models.engine import Tokenizer
 from rowtell.slots.check import outside_value
+from rowtell.slots.columns import NEVER_MENTIONED, written_about
 from rowtell.slots.draft import GLUE, Draft, draft_tokens, sentences
-from rowtell.slots.finding import Written, find_cells, find_cells_together
-from rowtell.slots.row import MAX_COLUMNS, Row, Slot
+from rowtell.slots.finding import find_cells
+from rowtell.slots.row import Row, Slot
 from rowtell.slots.style import Style, general_style, table_style
-from rowtell.slots.ties import find_ties
 from rowtell.slots.words import SIGN_MARKERS
 from rowtell.slots.writer import general_row
 
@@ -29,7 +29,9 @@ class Lessons:
 
     def signs(self, tokenizer: Tokenizer) -> str:
         """The commonest characters of the wording that would not come through the tokeniser."""
-        counts = Counter(sign for _, draft in self.drafts for piece in draft if isinstance(piece, str) for sign in piece)
+        counts = Counter(
+            sign for _, draft in self.drafts for piece in draft if isinstance(piece, str) for sign in piece
+        )
         lost = [s for s, _ in counts.most_common() if s == GLUE or tokenizer.text(tokenizer.ids(f"a{s}a")) != f"a{s}a"]
         return "".join(lost[: len(SIGN_MARKERS)]) if self.style.columns else ""
 
@@ -46,13 +48,9 @@ def lessons(examples: Sequence[Example]) -> Lessons:
 
 
 def _of_one_table(examples: Sequence[Example]) -> Lessons:
-    columns = _telling_columns(examples)
-    if not columns:
-        raise ModelError(
-            "The sentences never mention their rows: no cell was found in any of them. "
-            "Check that --target names the column that describes the others."
-        )
-    written = _found(examples, columns)
+    written = written_about([(Row(example.attributes, example.cells), example.sentence) for example in examples])
+    if not written:
+        raise ModelError(NEVER_MENTIONED)
     style = table_style(written)
     drafts, outside = [], []
     for example in written:
@@ -74,7 +72,9 @@ def _rare_cases(drafts: list[tuple[Row, Draft]]) -> list[tuple[Row, Draft]]:
     """The examples with a cell that is seldom missing, or seldom there. They are taught twice."""
     states = [set(enumerate(map(bool, row.cells))) for row, _ in drafts]
     counts = Counter(state for own in states for state in own)
-    return [pair for pair, own in zip(drafts, states, strict=True) if min(map(counts.__getitem__, own)) < len(drafts) / 7]
+    return [
+        pair for pair, own in zip(drafts, states, strict=True) if min(map(counts.__getitem__, own)) < len(drafts) / 7
+    ]
 
 
 def _report(examples: int, silent: int, outside: list[str], usable: int) -> None:
@@ -88,22 +88,3 @@ def _report(examples: int, silent: int, outside: list[str], usable: int) -> None
         raise ModelError(f"{' and '.join(problems)}, which leaves too few. Write more from the cells alone.")
     if problems:
         warnings.warn(f"{' and '.join(problems)}. Training leaves them out.", RowtellWarning, stacklevel=2)
-
-
-def _telling_columns(examples: Sequence[Example]) -> list[int]:
-    """The columns that the sentences quote or depend on. The rest would only slow the model, and tie it to them."""
-    width = len(examples[0].attributes)
-    quoted: Counter[int] = Counter()
-    tied: set[int] = set()
-    for start in range(0, width, MAX_COLUMNS):
-        written = _found(examples, range(start, min(width, start + MAX_COLUMNS)))
-        quoted.update(start + mention.slot.column for example in written for mention in example.mentions)
-        tied |= {start + tie.column for tie in find_ties(written).values()}
-    # A flag may be worded in too many ways for a tie to show.
-    flags = {column for column in range(width) if len({example.cells[column] for example in examples} - {""}) == 2}
-    return sorted([*dict.fromkeys([*dict(quoted.most_common()), *sorted(tied), *sorted(flags)])][:MAX_COLUMNS]) if quoted else []
-
-
-def _found(examples: Sequence[Example], columns: Sequence[int]) -> list[Written]:
-    headers = tuple(examples[0].attributes[column] for column in columns)
-    return find_cells_together([(Row(headers, tuple(e.cells[c] for c in columns)), e.sentence) for e in examples])

@@ -1,0 +1,39 @@
+"""The real Flan-T5, with an adapter, gives the same on CTranslate2 as on torch."""
+
+import pytest
+
+from rowtell.models.convert import convert
+from rowtell.models.engine import Engine, Search
+
+torch = pytest.importorskip("torch")
+
+SOURCES = ["Translate to German: The house is small.", "name: Rex | age: 3 | Describe this dog.", "Is snow cold?"]
+SEARCH = Search(beam=2, max_tokens=20)
+
+
+@pytest.fixture(scope="module")
+def both(tmp_path_factory):
+    from rowtell.models.base import base_named
+    from rowtell.training.adapter import AdaptedT5, AdapterSettings
+
+    network = AdaptedT5(AdapterSettings(rank=2))
+    before = network.generate(SOURCES[:1], SEARCH)
+    network.set_weights({name: (torch.randn_like(weight) * 0.1).half() for name, weight in network.weights().items()})
+    assert network.generate(SOURCES[:1], SEARCH)[0][0].score != pytest.approx(before[0][0].score, abs=0.1)
+    folder = tmp_path_factory.mktemp("parity")
+    network.save(folder)
+    convert(base_named("flan-t5-small").fetch(), folder / "adapter.safetensors", folder, quantization=None)
+    return network, Engine(folder)
+
+
+def test_the_best_sentences_and_their_scores_agree(both):
+    ours, theirs = ([beam[0] for beam in side.generate(SOURCES, SEARCH)] for side in both)
+    assert [best.text for best in ours] == [best.text for best in theirs]
+    assert [best.score for best in ours] == pytest.approx([best.score for best in theirs], abs=0.01)
+
+
+def test_both_avoid_a_banned_word(both):
+    for side in both:
+        assert "Haus" in side.generate(SOURCES[:1], SEARCH)[0][0].text.split()
+        (beam,) = side.generate(SOURCES[:1], Search(beam=2, max_tokens=20, banned=("Haus",)))
+        assert all("Haus" not in hypothesis.text.split() for hypothesis in beam)
