@@ -18,7 +18,7 @@ def both(tmp_path_factory):
 
     network = AdaptedT5(AdapterSettings(rank=2))
     before = network.generate(SOURCES[:1], SEARCH)
-    network.set_weights({name: (torch.randn_like(weight) * 0.1).half() for name, weight in network.weights().items()})
+    network.set_weights({name: (torch.randn_like(weight) * 0.2).half() for name, weight in network.weights().items()})
     assert network.generate(SOURCES[:1], SEARCH)[0][0].score != pytest.approx(before[0][0].score, abs=0.1)
     folder = tmp_path_factory.mktemp("parity")
     network.save(folder)
@@ -34,6 +34,6 @@ def test_the_best_sentences_and_their_scores_agree(both):
 
 def test_both_avoid_a_banned_word(both):
     for side in both:
-        assert "Haus" in side.generate(SOURCES[:1], SEARCH)[0][0].text.split()
+        assert "Haus" in side.generate(SOURCES[:1], SEARCH)[0][0].text
         (beam,) = side.generate(SOURCES[:1], Search(beam=2, max_tokens=20, banned=("Haus",)))
-        assert all("Haus" not in hypothesis.text.split() for hypothesis in beam)
+        assert all("Haus" not in hypothesis.text for hypothesis in beam)

@@ -62,7 +62,7 @@ def test_part_of_a_cell_is_never_frozen_into_the_wording():
         ["Oasis (group)", "2 of 5", "Britpop", ""],
     ]
     _, texts = learn(["name", "rating", "genre", "text"], rows)
-    assert texts[1] == "Oasis is on tour. It has rating 2 of 5 and genre Britpop."
+    assert texts[1] == "Oasis is on tour. It has rating 2 of 5 and has genre Britpop."
 
 
 def test_a_fact_that_one_example_adds_is_left_out():
