@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from rowtell.datasets.example import Dataset, Example
 from rowtell.errors import OptionError, TableError
-from rowtell.metrics.bleu import BleuCounts, bleu_counts
+from rowtell.metrics.bleu import bleu_counts
 from rowtell.models.engine import Generator, Hypothesis, Search, load_engine
 from rowtell.models.folder import ModelFolder
+from rowtell.planning.options import PlanOptions
+from rowtell.planning.planner import make_plan
+from rowtell.read.options import ReadOptions
+from rowtell.read.reader import table_from_rows
+from rowtell.render.renderer import Renderer
 from rowtell.slots.aligned import Library
 from rowtell.slots.draft import encode
 from rowtell.slots.ranking import Candidates, Ranking
@@ -44,19 +49,36 @@ class T5Settings:
 class T5Model:
     def __init__(self, writer: Writer, generator: Generator) -> None:
         self.writer, self.generator = writer, generator
+        self._known_beams: dict[Row, list[Hypothesis]] = {}
 
     def predict(self, examples: Sequence[Example]) -> list[str]:
-        return [found.best(self.writer.ranking).text for found in self.candidates(examples, self.beams(examples))]
+        """Where no sentence passes the check, a row of the model's own table gets the default plan's, as in `describe`.
+
+        A row of the papers' data keeps the model's best sentence, since the score is to be the model's.
+        """
+        examples = list(examples)
+        passing, beams = self.passing(examples), self.beams(examples)
+        planned = default_texts(examples) if self.writer.style.columns and not all(passing) else None
+        return [
+            planned[index]
+            if planned and not found
+            else (found or self._unchecked(example, beam)).best(self.writer.ranking).text
+            for index, (example, found, beam) in enumerate(zip(examples, passing, beams, strict=True))
+        ]
 
     def beams(self, examples: Sequence[Example]) -> list[list[Hypothesis]]:
-        return self.writer.beams(self.generator, [self.row(example) for example in examples])
+        """Dev rows are asked for twice, to tune and to report, so beams are kept."""
+        rows = [self.row(example) for example in examples]
+        new = [row for row in rows if row not in self._known_beams]
+        self._known_beams.update(zip(new, self.writer.beams(self.generator, new), strict=True))
+        return [self._known_beams[row] for row in rows]
 
-    def candidates(self, examples: Sequence[Example], beams: Sequence[Sequence[Hypothesis]]) -> list[Candidates]:
-        """A score needs a sentence for every row, so where none passes the check, all stay in."""
-        return [
-            self.writer.passing(row, beam, example.tokenised) or self.writer.unchecked(row, beam, example.tokenised)
-            for example, row, beam in zip(examples, map(self.row, examples), beams, strict=True)
-        ]
+    def passing(self, examples: Sequence[Example]) -> list[Candidates | None]:
+        beams = zip(examples, self.beams(examples), strict=True)
+        return [self.writer.passing(self.row(example), beam, example.tokenised) for example, beam in beams]
+
+    def _unchecked(self, example: Example, beam: Sequence[Hypothesis]) -> Candidates:
+        return self.writer.unchecked(self.row(example), beam, example.tokenised)
 
     def row(self, example: Example) -> Row:
         for column in self.writer.style.columns:
@@ -74,8 +96,10 @@ class TrainedT5(T5Model):
 
     def tune(self, dev: Sequence[Example]) -> None:
         """Take the ranking that scores best on these rows."""
-        scores = ranking_scores(self.candidates(dev, self.beams(dev)), dev)
-        self.history = [{**asdict(ranking), "dev_bleu": score} for ranking, score in scores.items()]
+        passing, beams = self.passing(dev), self.beams(dev)
+        found = [own or self._unchecked(example, beam) for own, example, beam in zip(passing, dev, beams, strict=True)]
+        scores, share = ranking_scores(found, dev), sum(map(bool, passing)) / len(dev)
+        self.history = [{**asdict(ranking), "dev_bleu": bleu, "dev_passing": share} for ranking, bleu in scores.items()]
         self.writer = replace(self.writer, ranking=max(scores, key=scores.__getitem__))
 
     def save(self, folder: Path) -> None:
@@ -88,10 +112,12 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
     settings = changed(_suited_to(len(taught.drafts)), options.settings)
     settings = replace(settings, epochs=options.epochs or settings.epochs)
     if (
-        min(settings.rank, settings.batch_size, settings.beam, settings.learning_rate) <= 0
+        min(settings.rank, settings.batch_size, settings.epochs, settings.beam, settings.learning_rate) <= 0
         or not 0 <= settings.dropout < 1
     ):
-        raise OptionError("rank, batch_size, beam and learning_rate must be above 0, and dropout from 0 to under 1.")
+        raise OptionError(
+            "rank, batch_size, epochs, beam and learning_rate must be above 0, and dropout from 0 to under 1."
+        )
 
     from rowtell.training.adapter import AdaptedT5, AdapterSettings
 
@@ -117,11 +143,18 @@ def load(folder: ModelFolder) -> T5Model:
     return T5Model(load_writer(folder), load_engine(folder))
 
 
+def default_texts(examples: Sequence[Example]) -> Sequence[str]:
+    """What a plan with no phrase model says of rows from one table."""
+    table = table_from_rows(examples[0].attributes, [example.cells for example in examples], ReadOptions())
+    renderer = Renderer(make_plan(table, PlanOptions(), None), table.columns)
+    return [text for batch in table.source.batches() for text in renderer.texts(batch)]
+
+
 def ranking_scores(found: Sequence[Candidates], examples: Sequence[Example]) -> dict[Ranking, float]:
     """The BLEU of each ranking. Most agree on most rows, so each distinct choice is counted once."""
     choices = {ranking: [(row, own.best(ranking).text) for row, own in enumerate(found)] for ranking in RANKINGS}
     place = {choice: at for at, choice in enumerate({choice for chosen in choices.values() for choice in chosen})}
-    counts: BleuCounts = bleu_counts([text for _, text in place], [examples[row] for row, _ in place])
+    counts = bleu_counts([text for _, text in place], [examples[row] for row, _ in place])
     return {ranking: counts.score([place[choice] for choice in chosen]) for ranking, chosen in choices.items()}
 
 
