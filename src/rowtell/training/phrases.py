@@ -40,6 +40,8 @@ def train_phrases(
     chance = random.Random(seed)
     rounds = [list(training_pairs(tables, chance)) for _ in range(epochs or EPOCHS)]
     settings = AdapterSettings(base, rank=_RANKS[base], batch_size=128, seed=seed, device=device)
+    if device == "cpu":  # it has time for few epochs, which need more steps and no dropout
+        settings = replace(settings, batch_size=32, dropout=0.0, learning_rate=1e-3)
     model = AdaptedT5(settings)
     model.fit(rounds, progress)
     training = {"tables": len(tables), "phrases": sum(len(table.phrases) for table in tables), "epochs": len(rounds)}
