@@ -1,0 +1,1 @@
+"""Measure the default wording. docs/wording.md gives the method and the results."""
