@@ -16,6 +16,7 @@ from rowtell.cli.evaluate import evaluate
 from rowtell.cli.explain import explain
 from rowtell.cli.plan import plan
 from rowtell.cli.prepare import prepare
+from rowtell.cli.serve import serve
 from rowtell.cli.train import train
 from rowtell.errors import RowtellError
 
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (describe, plan, prepare, train, evaluate, explain, data):
+for command in (describe, plan, prepare, train, evaluate, explain, data, serve):
     app.command()(command)
 
 

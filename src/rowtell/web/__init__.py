@@ -1,0 +1,1 @@
+"""The page and the HTTP API behind `rowtell serve`. docs/server.md describes both."""

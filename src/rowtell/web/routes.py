@@ -1,0 +1,139 @@
+"""The routes under /v1 that do work. A route's docstring is its description in the OpenAPI schema."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from rowtell.plans import Plan
+from rowtell.plans.writing import plan_data
+from rowtell.render.renderer import Renderer
+from rowtell.web import schemas
+from rowtell.web.exports import FILES, plan_file, table_file
+from rowtell.web.replies import Json
+from rowtell.web.uploads import Upload, Uploads
+from rowtell.web.wording import Wording
+
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+
+router = APIRouter()
+
+
+@dataclass(frozen=True)
+class Parts:
+    wording: Wording
+    uploads: Uploads
+
+
+async def _parts(request: Request) -> Parts:
+    return request.app.state.parts
+
+
+Server = Annotated[Parts, Depends(_parts)]
+
+
+async def _upload(id: str, server: Server) -> Upload:
+    return server.uploads.get(id)
+
+
+Uploaded = Annotated[Upload, Depends(_upload)]
+
+
+@router.post("/describe", response_model=schemas.Described)
+def describe(body: schemas.DescribeRequest, server: Server) -> Response:
+    """Describe each row of the table in the request, by the given plan or else by the server's model."""
+    table = body.table()
+    return Json({"descriptions": server.wording.records(table, list(table.source.batches()), body.given_plan())})
+
+
+@router.post("/plan", response_model=schemas.Planned)
+def plan(body: schemas.PlanRequest, server: Server) -> Response:
+    """Draft a plan for the table in the request."""
+    return Json({"plan": plan_data(server.wording.plan(body.table(), body.subject, body.noun))})
+
+
+@router.post(
+    "/tables",
+    status_code=201,
+    response_model=schemas.StoredTable,
+    openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}},
+)
+async def upload_table(
+    request: Request,
+    server: Server,
+    name: Annotated[str, Query(max_length=255, description="The file's name. Its ending hints at its format.")] = "",
+    sheet: Annotated[str | None, Query(max_length=255, description="A sheet's name or number.")] = None,
+) -> Response:
+    """Keep a file's table in memory for a while. The body is the file itself."""
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise HTTPException(415, "The body must be the file itself, not a form. With curl, use --data-binary @FILE.")
+    upload = await run_in_threadpool(server.uploads.add, await request.body(), name, sheet)
+    return Json(_summary(upload), 201)
+
+
+@router.get("/tables/{id}", response_model=schemas.StoredTable)
+async def show_table(upload: Uploaded) -> Response:
+    """An uploaded table's shape, and the progress of its export."""
+    return Json(_summary(upload))
+
+
+@router.delete("/tables/{id}", status_code=204)
+async def delete_table(id: str, server: Server) -> None:
+    """Forget an uploaded table now."""
+    server.uploads.remove(id)
+
+
+@router.post("/tables/{id}/plan", response_model=schemas.Planned)
+def plan_table(body: schemas.TablePlanRequest, upload: Uploaded, server: Server) -> Response:
+    """Draft a plan for an uploaded table. Given a plan, check that it fits the table, and return it as JSON."""
+    if body.plan is not None and (body.subject is not None or body.noun is not None):
+        raise HTTPException(422, "A plan has its own subject and noun. Send either the plan or those.")
+    made = _fitting(body.given_plan(), upload) or server.wording.plan(upload.table, body.subject, body.noun)
+    return Json({"plan": plan_data(made)})
+
+
+@router.post("/tables/{id}/describe", response_model=schemas.Window)
+def describe_table(body: schemas.WindowRequest, upload: Uploaded, server: Server) -> Response:
+    """Describe some consecutive rows of an uploaded table. The time that it takes does not grow with the table."""
+    batches = upload.rows.window(body.first_row, body.count)
+    records = server.wording.records(upload.table, batches, body.given_plan())
+    return Json({"descriptions": records, "rows": [row for batch in batches for row in zip(*batch.shown, strict=True)]})
+
+
+@router.post(
+    "/tables/{id}/export",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for _, media_type in FILES.values()}}},
+)
+def export_table(body: schemas.ExportRequest, upload: Uploaded, server: Server, request: Request) -> Response:
+    """The whole table described, as `rowtell describe` writes it, or else the plan as a TOML file."""
+    if body.format == "plan":
+        return plan_file(_fitting(body.given_plan(), upload) or server.wording.plan(upload.table))
+    return table_file(server.wording, upload, body.given_plan(), body.format, request)
+
+
+@router.post("/tables/{id}/explain", response_model=schemas.Explanation)
+def explain_row(body: schemas.ExplainRequest, upload: Uploaded, server: Server) -> Response:
+    """Where a row model looked for each word of one row's sentence, and the alignment that AlignNet chose."""
+    return Json(server.wording.explain(upload.table, upload.rows.window(body.row, 1), body.row))
+
+
+def _fitting(given: Plan | None, upload: Upload) -> Plan | None:
+    if given is not None:
+        Renderer(given, upload.table.columns)  # raises where the plan names a column that the table lacks
+    return given
+
+
+def _summary(upload: Upload) -> dict[str, Any]:
+    table = upload.table
+    return {
+        "id": upload.id,
+        "columns": table.columns,
+        "row_count": upload.rows.estimated_rows,
+        "caption": table.caption,
+        "sheet": table.sheet,
+        "sheets": table.sheets,
+        "notes": table.notes,
+        "exported_rows": upload.exported,
+    }

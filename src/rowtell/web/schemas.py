@@ -1,0 +1,137 @@
+"""The bodies of requests and replies, from which the OpenAPI schema is made."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from rowtell.description import Reason, SpanKind
+from rowtell.plans import Plan
+from rowtell.plans.reading import plan_from_data
+from rowtell.read.options import ReadOptions
+from rowtell.read.reader import table_from_rows
+from rowtell.table import Table
+
+RowNumber = Annotated[int, Field(ge=1, le=10**12, description="Rows count from 1.")]
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class _WithPlan(_Request):
+    plan: dict[str, Any] | str | None = Field(None, description="A plan as JSON, or the text of its TOML file.")
+
+    def given_plan(self) -> Plan | None:
+        if self.plan is None:
+            return None
+        return Plan.from_toml(self.plan) if isinstance(self.plan, str) else plan_from_data(self.plan)
+
+
+class _WithTable(_Request):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"caption": "pets", "columns": ["Name", "Age"], "rows": [["Rex", "3"]]}]}
+    )
+    caption: str | None = Field(None, max_length=1000)
+    columns: list[str] = Field(min_length=1)
+    rows: list[list[Any]] = Field(description="One cell for each column. Text keeps its digits; null is missing.")
+
+    def table(self) -> Table:
+        return table_from_rows(self.columns, self.rows, ReadOptions(caption=self.caption))
+
+
+class _WithSubject(_Request):
+    subject: list[str] | None = Field(None, description="The columns that name a row. Null lets Rowtell choose.")
+    noun: str | None = Field(None, max_length=100, description="What one row is. Null lets Rowtell choose.")
+
+
+class DescribeRequest(_WithTable, _WithPlan):
+    pass
+
+
+class PlanRequest(_WithTable, _WithSubject):
+    pass
+
+
+class TablePlanRequest(_WithSubject, _WithPlan):
+    pass
+
+
+class WindowRequest(_WithPlan):
+    first_row: RowNumber = 1
+    count: int = Field(25, ge=1, le=10_000)
+
+
+class ExportRequest(_WithPlan):
+    format: Literal["csv", "xlsx", "jsonl", "text", "plan"]
+
+
+class ExplainRequest(_Request):
+    row: RowNumber
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="One line that names the cause and the cure.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+    model: str = Field(description="The model's architecture, or none.")
+    row_model: bool = Field(description="Whether the model writes whole sentences, and so makes no plans.")
+    needs_token: bool
+
+
+class Span(BaseModel):
+    column: str | None
+    start: int = Field(description="Offsets count code points.")
+    end: int
+    kind: SpanKind
+    source: str
+    cell_start: int | None = None
+    cell_end: int | None = None
+
+
+class Omission(BaseModel):
+    column: str
+    reason: Reason
+
+
+class Record(BaseModel):
+    row: int
+    line: int | None
+    text: str
+    fallback: bool
+    spans: list[Span]
+    omitted: list[Omission]
+
+
+class Described(BaseModel):
+    descriptions: list[Record]
+
+
+class Window(Described):
+    rows: list[list[str]] = Field(description="The described rows' cells, as the file shows them.")
+
+
+class Planned(BaseModel):
+    plan: dict[str, Any] = Field(description="The keys of a plan's TOML file.")
+
+
+class StoredTable(BaseModel):
+    id: str
+    columns: list[str]
+    row_count: int
+    caption: str | None
+    sheet: str | None
+    sheets: list[str]
+    notes: list[str] = Field(description="What the reader set aside or guessed.")
+    exported_rows: int | None = Field(description="How many rows the export in progress has done.")
+
+
+class Explanation(BaseModel):
+    row: int
+    text: str
+    tokens: list[dict[str, Any]]
+    sources: list[dict[str, Any]]
+    attention: list[list[float]] = Field(description="attention[t][s] is the weight of sources[s] at tokens[t].")
+    alignment: dict[str, Any] | None
