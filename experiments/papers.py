@@ -98,6 +98,13 @@ def choices() -> Iterator[Run]:
                 yield Run("choices", f"{label}-{size}", arch, draw=draw, settings=settings, vectors=True, on_test=False)
 
 
+def _urgency(run: Run) -> float:
+    """The headline runs, then seed by seed, so that a grid which is cut short is still of use."""
+    if run.experiment == "wikitabletext" and run.label.startswith("table2seq"):
+        return 0
+    return 3.5 if run.experiment == "choices" else run.draw.seed
+
+
 RUNS = sorted(
     [
         *runs_without_chance(),
@@ -105,7 +112,7 @@ RUNS = sorted(
         *(run for seed in TABLE2SEQ_SEEDS for run in table2seq_runs(seed)),
         *(run for seed in ALIGNNET_SEEDS for run in few_shot_runs(seed)),
     ],
-    key=lambda run: run.draw.seed,
+    key=_urgency,
 )
 
 if __name__ == "__main__":

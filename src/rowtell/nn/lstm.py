@@ -1,5 +1,7 @@
 """LSTMs over padded input that also run under `torch.vmap`, which MAML needs and PyTorch's own cannot do."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
@@ -14,7 +16,7 @@ class LSTM(nn.Module):
 
     def forward(self, inputs: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The [B, L, H] states, and the last [B, H] hidden and cell state."""
-        layer = self.layer
+        layer: Any = self.layer
         if not self.unrolled:
             states, (hidden, cell) = layer(inputs, (hidden.unsqueeze(0), cell.unsqueeze(0)))
             return states, hidden.squeeze(0), cell.squeeze(0)
