@@ -86,6 +86,11 @@ def noun_phrase(text: str) -> list[re.Match[str]]:
     return words
 
 
+def is_past(text: str) -> bool:
+    """Whether the text ends in a past participle."""
+    return bool(re.search(r"(?:[a-z]{2}[^e]ed|\b(?:born|built|sold|paid|won|lost|made|held|taken|sent|seen))$", text))
+
+
 def names_several(text: str) -> bool:
     """Whether a noun phrase takes "are": "net sales", "goals scored", "earnings per share"."""
     words = [word.group() for word in noun_phrase(text)]

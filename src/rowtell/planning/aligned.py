@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from rowtell.english import article, names_several
+from rowtell.cells import CURRENCY_SIGNS
+from rowtell.english import article, is_past, names_several
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import NAME, UNIT, Lexicon, frame_keys, known_key
 from rowtell.planning.plain import names_a_thing
+from rowtell.planning.splitting import joined
 from rowtell.plans.template import escape
 
 
@@ -23,9 +25,43 @@ def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
         for name, keys in runs:
             frame = lexicon.frames.get(keys[specific], "")
             needs_noun = re.search(rf"^has (?:a |the )?{NAME}", frame)
-            is_guess = specific == 1 and frame.startswith(("is <", "was <name> in")) and column.kind == "text"
+            # By shape alone, a plural may be taken for a verb, or an unknown word for a participle.
+            is_guess = specific == 1 and (frame.startswith(NAME) or (frame.startswith("was") and not is_past(name)))
             if frame and not is_guess and (not needs_noun or specific == 0 or names_a_thing(name)):
                 yield _filled(frame, name, column.header.unit or "")
+    yield from _by_form(column)
+
+
+def _by_form(column: Column) -> Iterator[str]:
+    """The corpus's usual frames, for a header too long or too rare to have a pattern of its own."""
+    header = column.header
+    name, first = escape(header.name), header.words[0].lower()
+    rest = escape(joined(header.words[1:]))
+    amount = _amount(header.unit)
+    if column.kind == "flag":
+        if rest and first in ("is", "was", "can"):
+            yield f"{first} {rest}|{first} not {rest}"
+        elif rest and first == "has" and names_several(rest):
+            yield f"has {rest}|does not have {rest}"
+    elif column.kind == "number" and header.lower_words[:2] == ("number", "of") and not header.unit:
+        yield f"has {{}} {rest.removeprefix('of ')}"
+    elif header.unit == "%" and names_several(name) and " of " in header.text.lower():
+        yield f"has {amount} of {name}"
+    elif column.kind in ("text", "code") and names_a_thing(name) and not column.is_prose:
+        yield f"has the {name} {{}}"
+    elif names_a_thing(name):
+        yield _filled(f"has a {NAME} of ", header.name, "") + amount
+    elif header.unit:
+        yield f"has {amount} in {name}" if names_several(name) else f"has a value of {amount} for {name}"
+
+
+def _amount(unit: str | None) -> str:
+    if not unit:
+        return "{}"
+    sign, _, scale = escape(unit).partition(" ")
+    if sign in CURRENCY_SIGNS:
+        return f"{sign}{{}} {scale}".strip()
+    return "{}%" if unit == "%" else f"{{}} {escape(unit)}"
 
 
 def _filled(frame: str, name: str, unit: str) -> str:

@@ -17,7 +17,14 @@ _MOST_PLANS = 500
 
 
 def cached_plan(table: Table, options: PlanOptions, model: ModelFolder | None, make: Callable[[], Plan]) -> Plan:
-    shapers = (table.columns, table.caption, table.sample, options, model and model.files, _planner_version())
+    shapers = (
+        table.columns,
+        table.caption,
+        table.sample,
+        options,
+        model and (model.files, model.config),
+        _planner_version(),
+    )
     path = cache_folder() / "plans" / f"{hashlib.sha256(ascii(shapers).encode()).hexdigest()[:32]}.toml"
     with contextlib.suppress(PlanError):
         return Plan.load(path)

@@ -75,10 +75,16 @@ def read_columns(
     every_word = context_words(headers)
     cells = [tuple(row[position] for row in rows) for position in range(len(names))]
     zero_one_columns = sum(set(column) - {""} == {"0", "1"} for column in cells)
+    # Beside a column of "full baths" that reaches 3, "half baths" of 0 and 1 is a count too.
+    counted_heads = {
+        header.head
+        for header, column in zip(headers, cells, strict=True)
+        if {"2"} <= set(column) <= set("0123456789") | {""}
+    }
     columns = []
     for position, (name, header) in enumerate(zip(names, headers, strict=True)):
         column = Column(name, header, "text", cells[position])
-        kind = "index" if position < 2 and _is_index(column) else _kind(column, zero_one_columns)
+        kind = "index" if position < 2 and _is_index(column) else _kind(column, zero_one_columns, counted_heads)
         columns.append(with_kind(column, kind, every_word))
     return columns
 
@@ -129,7 +135,7 @@ def _is_index(column: Column) -> bool:
     return bool(steps) and min(steps) > 0 and numbers[0] <= 1 and (is_unnamed or (is_counting and words != ["x"]))
 
 
-def _kind(column: Column, zero_one_columns: int) -> str:
+def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str:
     header = column.header
     values = column.values[:: len(column.values) // _CELLS_JUDGED + 1]
     if not values:
@@ -140,7 +146,7 @@ def _kind(column: Column, zero_one_columns: int) -> str:
         cells = values if len(values) > 10 else [cell for cell in column.cells if cell][:200]
         return sum(bool(test(cell[:60])) for cell in cells) >= _MOST * len(cells)
 
-    if _is_flag(column, zero_one_columns):
+    if _is_flag(column, zero_one_columns, counted_heads):
         return "flag"
     for kind in ("date", "timestamp", "time", "period"):
         if most(lambda cell: moment_kind(cell) == kind):  # noqa: B023
@@ -162,13 +168,14 @@ def _kind(column: Column, zero_one_columns: int) -> str:
     return "code" if is_token else "text"
 
 
-def _is_flag(column: Column, zero_one_columns: int) -> bool:
+def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> bool:
     header, values = column.header, {value.lower() for value in column.values}
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if len(values) == 1:
         return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
         is_counted = is_plural(header.head) and zero_one_columns < 3 and len(column.cells) < 30
+        is_counted |= header.head in counted_heads
         is_measured = header.has("count") or header.head in word_list("code") or with_unit(header).unit
         return says_so or not (is_counted or is_measured)
     strays = [cell for cell in column.cells if cell and flag_value(cell) is None]

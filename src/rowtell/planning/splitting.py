@@ -30,7 +30,7 @@ def joined(words: list[str] | tuple[str, ...]) -> str:
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    if _is_known(chunk.lower()) or re.fullmatch(
+    if chunk.lower() in unit_spellings() or re.fullmatch(
         r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+", chunk
     ):
         return [chunk[:2], "ID"] if chunk[2:] in ("Id", "ID") and not _is_known(chunk.lower()) else [chunk]

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from rowtell.english import is_plural, noun_phrase, singular
 from rowtell.planning.column import Column
@@ -34,6 +34,7 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
     noun_stems = {stem(term) for text in nouns for term in terms(text)[-1:]}
     usable = [column for column in columns if column.kind != "index"]
     places = {column.name: place for place, column in enumerate(usable)}
+    leading_key = _leading_key(usable)
 
     def score(subject: Subject) -> float:
         vote = _MODEL_WEIGHT * votes[frozenset(column.name for column in subject)]
@@ -42,9 +43,11 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         if not all(map(_can_name, subject)):
             return 0
         lateness = min(1.0, 0.15 * min(places[column.name] for column in subject))
-        return _distinctness(subject) + _fitness(subject, noun_stems) - lateness + vote
+        blanks = 1 - min(column.filled for column in subject)
+        is_whole_key = 0.8 * (subject == leading_key)
+        return _distinctness(subject) + _fitness(subject, noun_stems) + is_whole_key - lateness - 2 * blanks + vote
 
-    options = [(), *((column,) for column in usable), *_compounds(usable), *voted]
+    options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
     return max(options, key=score)
 
 
@@ -112,20 +115,22 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
     if len(subject) > 1:
         is_redundant = any(_distinctness(part) >= 2 for part in combinations(subject, len(subject) - 1))
         has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
-        return -0.5 if is_redundant and not _is_model_name(subject) else 0.9 if has_time else 0.3
+        return -0.5 if is_redundant and not _is_model_name(subject) else 1.0 if has_time else 0.4
     (column,) = subject
     header = column.header
-    rest = [word for word in header.lower_words if word not in word_list("identifier") | word_list("name")]
+    words = takewhile("/".__ne__, header.lower_words)
+    rest = [word for word in words if word not in word_list("identifier") | word_list("name")]
     is_of_the_noun = bool(rest) and stem(rest[-1]) in noun_stems
     if column.kind in MOMENT_KINDS:
         return 1.0 if set(rest) <= word_list("time_of_row") or is_of_the_noun else 0.3
     if column.kind == "text" and not column.is_contact:
         is_ascii = sum(value.isascii() for value in column.values) >= 0.6 * len(column.values)
-        is_abbreviated = column.length <= 4 and all(value.isupper() for value in column.values)
+        is_abbreviated = column.length < 3.5 or (column.length < 5 and all(map(str.isupper, column.values)))
         oddness = 0.5 * (not is_ascii) + 0.7 * is_abbreviated + 1.2 * column.is_prose + 0.2 * max(0, len(rest) - 1)
         is_kind = header.head in word_list("category") and not is_of_the_noun
         if header.has("name"):
-            return (2.6 if is_of_the_noun or not rest or rest == ["full"] else 1.6) - oddness
+            is_everyday = is_of_the_noun or not rest or rest[-1] in word_list("everyday")
+            return (2.6 if is_everyday else 1.6) - oddness
         return (2.4 if is_of_the_noun else 0.3 if is_kind else 1.1) - oddness
     if header.has("identifier") or header.head in word_list("code"):
         return 1.5 if is_of_the_noun or not rest else 0.8
@@ -137,14 +142,20 @@ def _compounds(columns: Sequence[Column]) -> Iterator[Subject]:
     firsts = [column for column in names if column.header.has("first_name")]
     lasts = [column for column in names if column.header.has("last_name")]
     yield from ((first, last) for first in firsts[:2] for last in lasts[:2] if _is_full_name((first, last)))
-    keys = [
-        c for c in columns[:_KEY_COLUMNS] if c.kind in ("text", *MOMENT_KINDS) and 1 < len(c.values) and not c.is_prose
-    ]
+    keys = list(filter(_may_be_key, columns[:_KEY_COLUMNS]))
     yield from (pair for pair in combinations(keys, 2) if (pair[0].kind == "text") != (pair[1].kind == "text"))
-    # Where only numbers follow the leading columns, those columns are the key.
-    leading = next((place for place, column in enumerate(columns) if column not in keys), 0)
-    if 2 <= leading <= 3 and all(column.kind in ("number", "amount") for column in columns[leading : leading + 3]):
-        yield tuple(columns[:leading])
+
+
+def _leading_key(columns: Sequence[Column]) -> Subject:
+    """Where two or three labels lead a row of numbers, they are its key together."""
+    leading = tuple(takewhile(_may_be_key, columns))
+    following = columns[len(leading) : len(leading) + 3]
+    is_key = 2 <= len(leading) <= 3 and following and all(column.kind in ("number", "amount") for column in following)
+    return leading if is_key else ()
+
+
+def _may_be_key(column: Column) -> bool:
+    return column.kind in ("text", *MOMENT_KINDS) and len(column.values) > 1 and not column.is_prose
 
 
 def _is_full_name(subject: Subject) -> bool:

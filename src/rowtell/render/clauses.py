@@ -91,7 +91,9 @@ def predicate(clauses: Sequence[Clause]) -> Pieces:
 def _continuing(previous: Clause, clause: Clause) -> Pieces:
     """A clause after one with the same verb. Twins share more: "a value of 3 in 2019 and 4 in 2020"."""
     first, *rest = clause.pieces
-    if isinstance(first, str) and first == previous.pieces[0] and first.endswith(" of ") and len(rest) > 1:
+    tails = [pieces[-1] for pieces in (previous.pieces, clause.pieces)]
+    are_twins = all(isinstance(tail, str) and re.match(r" (?:in|for|at) .{1,24}$", tail) for tail in tails)
+    if are_twins and isinstance(first, str) and first == previous.pieces[0] and first.endswith(" of "):
         return rest
     return clause.split()[1]
 
