@@ -1,4 +1,4 @@
-"""The checks that a request passes before any route sees it: who sent it, how large it is, and whether there is room."""
+"""The checks before any route sees a request: who sent it, how large it is, and whether there is room."""
 
 import asyncio
 import re

@@ -1,0 +1,52 @@
+// Every text reaches the page as a text node, so a cell that holds HTML stays text.
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+// A function among the attributes listens for the event of that name. False and null are left out.
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return element;
+}
+
+// Replace the children, and give the focus back to the one that has the same data-key.
+export function redraw(root, ...children) {
+  const { dataset, selectionStart, selectionEnd } = document.activeElement ?? {};
+  const key = root.contains(document.activeElement) && dataset.key;
+  root.replaceChildren(...children.flat().filter(Boolean));
+  const again = key && byKey(key, root);
+  if (!again) return;
+  again.focus({ preventScroll: true });
+  if (selectionStart != null) again.setSelectionRange(selectionStart, selectionEnd);
+}
+
+export const byKey = (key, root = document) => $(`[data-key="${CSS.escape(key)}"]`, root);
+export const number = (count) => count.toLocaleString("en");
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function warn(message) {
+  $("#alert").hidden = !message;
+  $("#alert p").textContent = message;
+}
+
+export function report(error) {
+  if (error.name !== "AbortError") warn(error.message);
+}
+
+// Show that slow work is going on, and show its fault if it has one.
+export async function during(message, work) {
+  warn("");
+  $("#status").textContent = message;
+  try {
+    await work();
+  } catch (error) {
+    report(error);
+  } finally {
+    if ($("#status").textContent === message) $("#status").textContent = "";
+  }
+}
