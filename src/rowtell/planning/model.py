@@ -36,12 +36,12 @@ class Guess:
 class PhraseModel:
     generator: Generator
 
-    def candidates(self, noun: str, columns: Sequence[Column], positions: Sequence[int]) -> list[list[Candidate]]:
-        prompts = [phrase_prompt(noun, columns, position) for position in positions]
+    def candidates(self, noun: str, columns: Sequence[Column]) -> list[list[Candidate]]:
+        prompts = [phrase_prompt(noun, column) for column in columns]
         beams = self.generator.generate(prompts, _PHRASE_SEARCH) if prompts else []
         return [
-            [Candidate(phrase_from(output.text, columns[position]), math.exp(output.score)) for output in beam]
-            for position, beam in zip(positions, beams, strict=True)
+            [Candidate(phrase_from(output.text, column), math.exp(output.score)) for output in beam]
+            for column, beam in zip(columns, beams, strict=True)
         ]
 
     def guesses(self, caption: str | None, columns: Sequence[Column]) -> list[Guess]:

@@ -68,9 +68,9 @@ def _subject_and_noun(
 def _choices(
     columns: Sequence[Column], subject: Subject, check: Check, model: PhraseModel | None
 ) -> dict[str, list[Choice]]:
-    positions = [place for place, column in enumerate(columns) if column.kind != "index"][:MODEL_COLUMNS]
-    beams = dict(zip(positions, model.candidates(check.noun, columns, positions), strict=True)) if model else {}
-    choices = {column.name: ranked_choices(column, beams.get(at, ()), check) for at, column in enumerate(columns)}
+    asked = [column for column in columns if column.kind != "index"][:MODEL_COLUMNS]
+    beams = dict(zip((c.name for c in asked), model.candidates(check.noun, asked), strict=True)) if model else {}
+    choices = {column.name: ranked_choices(column, beams.get(column.name, ()), check) for column in columns}
     said = [column for column in columns if column not in subject]
     for name, choice in parallel_choices(said, {name: ranked[0] for name, ranked in choices.items()}, check).items():
         choices[name].insert(0, choice)

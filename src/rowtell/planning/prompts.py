@@ -11,23 +11,21 @@ from rowtell.plans.template import escape
 SLOT = "•"
 NO_SUBJECT = "none"
 
-_NEIGHBOURS = 4
-_TABLE_COLUMNS = 16
-_VALUE_LENGTH = 28
+_TABLE_COLUMNS = 9
+_LATER_NAMES = 2
+_VALUE_LENGTH = 18
 _NAME_LENGTH = 160
 
 
-def phrase_prompt(noun: str, columns: Sequence[Column], position: int) -> str:
-    column = columns[position]
+def phrase_prompt(noun: str, column: Column) -> str:
+    """Short, since both training and planning cost by the token. The kind says most of what a number or date could."""
     header = column.header
-    nearest = sorted(
-        range(max(0, position - 4), min(len(columns), position + 5)), key=lambda other: abs(other - position)
-    )
-    neighbours = ", ".join(_clean(columns[other].header.name, 24) for other in sorted(nearest[1 : _NEIGHBOURS + 1]))
     name = _clean(header.text if header.is_question else header.name, _NAME_LENGTH)
-    unit = f" | unit: {_clean(header.unit, 24)}" if header.unit else ""
-    values = "; ".join(_clean(value, _VALUE_LENGTH) for value in column.values[:2])
-    return f"{_clean(noun, 30)} | {column.kind}: {name}{unit} | values: {values} | beside: {neighbours}"
+    unit = f" in {_clean(header.unit, 24)}" if header.unit else ""
+    kind = "decimal" if column.kind == "number" and not column.is_whole else column.kind
+    shows_value = column.values and column.kind in ("text", "code", "number", "amount", "time") and kind != "decimal"
+    value = f" = {_clean(column.values[0], _VALUE_LENGTH)}" if shows_value else ""
+    return f"{_clean(noun, 30)} {kind}{unit}: {name}{value}"
 
 
 def phrase_target(phrase: str) -> str:
@@ -44,13 +42,13 @@ def phrase_from(output: str, column: Column) -> str:
 
 
 def table_prompt(caption: str | None, columns: Sequence[Column]) -> str:
-    shown = "; ".join(
-        f"{_clean(column.header.name, 32)} = {_clean(column.values[0], 20)}"
-        if column.values and column.kind not in ("number", "amount", "flag")
-        else _clean(column.header.name, 32)
-        for column in _shown_columns(columns)
+    shown = _shown_columns(columns)
+    examples = [column for column in shown if column.kind == "text" and column.values][:2]
+    listed = ", ".join(
+        subject_name(column) + (f" = {_clean(column.values[0], _VALUE_LENGTH)}" if column in examples else "")
+        for column in shown
     )
-    return f"what is one row? | title: {_clean(caption or '', 100)} | {shown}"
+    return f"rows of {_clean(caption or 'table', 60)}: {listed}"
 
 
 def table_target(noun: str, subject: Sequence[Column]) -> str:
@@ -64,7 +62,7 @@ def subject_name(column: Column) -> str:
 def _shown_columns(columns: Sequence[Column]) -> list[Column]:
     """The first columns, and in a wide table those further on that may name a row."""
     later = [column for column in columns[_TABLE_COLUMNS:] if column.header.has("name") and column.kind == "text"]
-    return [column for column in (*columns[:_TABLE_COLUMNS], *later[:4]) if column.kind != "index"]
+    return [column for column in (*columns[:_TABLE_COLUMNS], *later[:_LATER_NAMES]) if column.kind != "index"]
 
 
 def _clean(text: str, length: int) -> str:

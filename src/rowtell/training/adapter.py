@@ -152,7 +152,7 @@ class AdaptedT5:
         shuffler, size = random.Random(self.settings.seed), self.settings.batch_size
         for pairs in epochs:
             encoded = [(self.tokenizer.ids(source), self.tokenizer.ids(target)) for source, target in pairs]
-            encoded.sort(key=lambda pair: len(pair[0]) * shuffler.uniform(0.8, 1.2))
+            encoded.sort(key=lambda pair: (len(pair[1]) // 3, len(pair[0]) * shuffler.uniform(0.85, 1.15)))
             batches = [encoded[start : start + size] for start in range(0, len(encoded), size)]
             shuffler.shuffle(batches)
             yield from batches

@@ -1,14 +1,17 @@
 """Train the phrase model on the corpus: a phrase for each column, and a noun and subject for each table."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from rowtell.models.base import base_named
 from rowtell.models.folder import check_replaceable, new_folder
+from rowtell.planning.check import Check, Verdict
 from rowtell.planning.column import Column
 from rowtell.planning.corpus import CorpusTable, read_corpus
+from rowtell.planning.lexicon import shipped_lexicon
 from rowtell.planning.model import ARCH
 from rowtell.planning.prompts import phrase_prompt, phrase_target, table_prompt, table_target
 from rowtell.plans import Plan
@@ -17,7 +20,7 @@ from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair, Progress
 EPOCHS = 10
 # The largest that keep the adapter under 16 MB.
 _RANKS = {"flan-t5-small": 48, "flan-t5-base": 16}
-_TABLE_REPEATS = 2
+_MOST_REPEATS = 6
 _UNKNOWN_NOUN_SHARE = 0.15
 _LOST_CAPTION_SHARE = 0.4
 
@@ -41,7 +44,7 @@ def train_phrases(
     rounds = [list(training_pairs(tables, chance)) for _ in range(epochs or EPOCHS)]
     settings = AdapterSettings(base, rank=_RANKS[base], batch_size=128, seed=seed, device=device)
     if device == "cpu":  # it has time for few epochs, which need more steps and no dropout
-        settings = replace(settings, batch_size=32, dropout=0.0, learning_rate=1e-3)
+        settings = replace(settings, rank=min(settings.rank, 32), batch_size=32, dropout=0.0, learning_rate=1.2e-3)
     model = AdaptedT5(settings)
     model.fit(rounds, progress)
     training = {"tables": len(tables), "phrases": sum(len(table.phrases) for table in tables), "epochs": len(rounds)}
@@ -51,20 +54,26 @@ def train_phrases(
 
 def training_pairs(tables: Sequence[CorpusTable], chance: random.Random) -> Iterator[Pair]:
     """One epoch. Nouns and captions are sometimes hidden, as they are in real tables."""
-    for table in tables:
+    uses: Counter[tuple[str, str]] = Counter()
+    for table in chance.sample(tables, len(tables)):
         columns = [replace(column, cells=column.cells[:: chance.choice((1, -1))]) for column in table.columns]
-        for position, column in enumerate(columns):
-            if column.name in table.phrases:
+        check = Check(shipped_lexicon(), table.noun)
+        for column in columns:
+            phrase = table.phrases.get(column.name)
+            # A phrase that the check rejects would only teach the model to guess.
+            if phrase is None or check.verdict(column, phrase) == Verdict.REJECTED:
+                continue
+            uses[column.header.name, phrase] += 1
+            if uses[column.header.name, phrase] <= _MOST_REPEATS:
                 noun = Plan.noun if chance.random() < _UNKNOWN_NOUN_SHARE else table.noun
-                yield phrase_prompt(noun, columns, position), phrase_target(table.phrases[column.name])
+                yield phrase_prompt(noun, column), phrase_target(phrase)
         subject = [columns[table.names.index(name)] for name in table.subject]
-        for _ in range(_TABLE_REPEATS):
-            caption = None if chance.random() < _LOST_CAPTION_SHARE else table.caption
-            yield table_prompt(caption, _loosely_shuffled(columns, chance)), table_target(table.noun, subject)
+        caption = None if chance.random() < _LOST_CAPTION_SHARE else table.caption
+        yield table_prompt(caption, _loosely_shuffled(columns, chance)), table_target(table.noun, subject)
 
 
 def _loosely_shuffled(columns: Sequence[Column], chance: random.Random) -> list[Column]:
     """So that the model reads the headers, and does not learn that the first is the subject."""
-    spread = chance.choice((0, 0, 2, 6))
+    spread = chance.choice((0, 0, 2, 4))
     places = {column.name: position + chance.uniform(0, spread) for position, column in enumerate(columns)}
     return sorted(columns, key=lambda column: places[column.name])
