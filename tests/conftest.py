@@ -7,6 +7,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_cache(tmp_path_factory, pytestconfig):
+    """Tests never touch the user's cache. Plans last for one run, and prepared models from run to run."""
+    folder = tmp_path_factory.mktemp("cache")
+    if hasattr(pytestconfig, "cache"):
+        (folder / "models").symlink_to(pytestconfig.cache.mkdir("models"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROWTELL_CACHE", str(folder))
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def public_data():
     folder = Path(__file__).parents[2] / "shared" / "data"

@@ -44,7 +44,7 @@ def _is_spelled_out(word: str) -> bool:
         return False
     if len(word) == 3 and re.fullmatch("[^AEIOU][AEIOU][^AEIOU]", word):
         return word in ("LED", "SUV", "HIV", "SEO", "FAQ", "MOT", "SOS")
-    return len(word) <= 3 or not _SAID_AS_A_WORD.fullmatch(word)
+    return len(word) <= 3 or not re.search("[AEIOUY]", word[1:]) or not _SAID_AS_A_WORD.fullmatch(word)
 
 
 def article(text: str) -> str:

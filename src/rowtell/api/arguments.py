@@ -27,7 +27,10 @@ def read_options(given: Mapping[str, Any]) -> ReadOptions:
         raise OptionError(
             f"There is no option {name!r}. {f'Did you mean {close[0]!r}?' if close else 'See docs/python.md.'}"
         )
-    return ReadOptions(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})
+    settings: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in given.items()}
+    if isinstance(settings.get("sheet"), int):
+        settings["sheet"] = str(settings["sheet"])
+    return ReadOptions(**settings)
 
 
 def split_list(text: str) -> list[str]:

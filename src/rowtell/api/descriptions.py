@@ -1,5 +1,6 @@
 """The result of `describe`."""
 
+import io
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ from typing import BinaryIO
 
 from rowtell.api.workers import encoded_in_parallel, worker_count
 from rowtell.description import Describer, Description
-from rowtell.errors import RowtellWarning
+from rowtell.errors import OutputError, RowtellWarning
 from rowtell.plans import Plan
 from rowtell.table import Batch, Table
 from rowtell.write.output import LINE_FORMATS, output_format, write, write_encoded
@@ -44,6 +45,8 @@ class Descriptions:
         progress: Callable[[int], None] | None = None,
     ) -> None:
         """Write a file whole or not at all. `progress` is called with the number of each further batch of rows."""
+        if isinstance(output, io.TextIOBase):
+            raise OutputError('Rowtell writes bytes. Give a path, or a file that was opened with "wb".')
         target = Path(output) if isinstance(output, str | os.PathLike) else output
         format = output_format(target, format)
         report = progress or (lambda rows: None)

@@ -1,5 +1,6 @@
 """The three public functions. docs/python.md describes their arguments."""
 
+import os
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +21,10 @@ from rowtell.api.descriptions import Descriptions
 from rowtell.description import Describer
 from rowtell.errors import OptionError, RowtellWarning
 from rowtell.plans import Plan
+from rowtell.plans.reading import plan_from_data
+from rowtell.plans.writing import plan_data
 from rowtell.read import reader
+from rowtell.read.notes import listed
 from rowtell.render.renderer import Renderer, Style, skipping_all_but
 from rowtell.table import Table
 
@@ -126,12 +130,11 @@ def describe(
         _refuse(
             "a plan is already worded", model=model != "none" and model, corrections=corrections, dictionary=dictionary
         )
-        chosen = _with_subject(plan if isinstance(plan, Plan) else Plan.load(plan), subject_names(table, subject), noun)
+        chosen = _with_subject(_checked(plan), subject_names(table, subject), noun)
     describer, chosen = renderer(chosen)
     if describer.unplanned:
-        names = ", ".join(map(repr, describer.unplanned[:8])) + (", …" if describer.unplanned[8:] else "")
         warnings.warn(
-            f"The plan does not name {names}, so they are skipped. Add them to it, or to its skip list.",
+            f"Skipped what the plan does not name: {listed(describer.unplanned)}. Add each to its sentences or skip.",
             RowtellWarning,
             stacklevel=2,
         )
@@ -174,7 +177,18 @@ def _adjusted(plan: Plan, table: Table, kept: tuple[str, ...] | None, tidy: bool
 
 def _with_subject(plan: Plan, subject: tuple[str, ...] | None, noun: str | None) -> Plan:
     plan = replace(plan, noun=checked_noun(noun) or plan.noun)
-    return plan if subject is None or subject == plan.subject else replace(plan, subject=subject, opening=None)
+    if subject is None or subject == plan.subject:
+        return plan
+    return replace(plan, subject=subject, opening=None, skip=tuple(name for name in plan.skip if name not in subject))
+
+
+def _checked(plan: Plan | PathLike) -> Plan:
+    """A plan that was built or changed in Python can have any mistake that a file can."""
+    if isinstance(plan, Plan):
+        return plan_from_data(plan_data(plan))
+    if not isinstance(plan, str | os.PathLike):
+        raise OptionError(f"A {type(plan).__name__} is not a plan. Give a Plan, or the path of a saved one.")
+    return Plan.load(plan)
 
 
 def _refuse(reason: str, **options: Any) -> None:

@@ -19,7 +19,10 @@ from rowtell.table import Table
 if TYPE_CHECKING:
     from rowtell.models.engine import Engine
 
-_NO_MODEL = "The phrase model is not on this machine and cannot be downloaded, so the wording is plainer. Connect to the network once, or use --model none."
+_NO_MODEL = (
+    "The phrase model is not on this machine and cannot be downloaded, so the wording is plainer. "
+    "Connect to the network once, or use --model none."
+)
 
 
 def model_folder(model: PathLike | None) -> ModelFolder | None:
@@ -36,9 +39,7 @@ def planned(table: Table, options: PlanOptions, model: PathLike | None, cache: b
     """Only a model that the user did not name may be missed."""
     folder = model_folder(model)
     if folder and folder.arch != ARCH:
-        raise ModelError(
-            f"{model} holds a {folder.arch} model, which writes whole sentences and makes no plan. Use it with describe."
-        )
+        raise ModelError(f"{model} holds a {folder.arch} model, which makes no plan. Use it with describe.")
     if folder and model is not None:  # a cached plan must not hide that it is damaged
         for name in folder.files:
             folder.file(name)
@@ -46,8 +47,8 @@ def planned(table: Table, options: PlanOptions, model: PathLike | None, cache: b
     def make() -> Plan:
         from rowtell.planning.planner import make_plan
 
-        engine = folder and _engine(folder.path, tuple(folder.files.values()), model is None)
-        plan = make_plan(table, options, engine and PhraseModel(engine))
+        engine = _engine(folder.path, tuple(folder.files.values()), model is None) if folder else None
+        plan = make_plan(table, options, PhraseModel(engine) if engine else None)
         return replace(plan, fallback=folder is not None and engine is None)
 
     return cached_plan(table, options, folder, make) if cache else make()

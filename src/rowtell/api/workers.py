@@ -14,7 +14,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from operator import itemgetter
-from pathlib import Path
 
 from rowtell.description import Describer
 from rowtell.errors import OutputError, RowtellError
@@ -23,7 +22,7 @@ from rowtell.write.output import encode_batch
 
 _MOST_WORKERS = 8
 _PIPE_BYTES = 1 << 20
-_START = "import sys; sys.path.insert(0, sys.argv[1]); from rowtell.api.workers import serve; serve()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from rowtell.api.workers import serve; serve()"
 
 _Chunk = tuple[int, int, bytes]
 """A batch's first row, its number of rows, and its output."""
@@ -41,7 +40,7 @@ def encoded_in_parallel(
     with ExitStack() as stack:
         shares = [_share(table, describer, format, 0, parts)]
         for part in range(1, parts):
-            command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
+            command = [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
             worker = stack.enter_context(_started(command))
             stack.callback(worker.kill)
             shares.append(_received(worker, pickle.dumps((job, describer, format, part, parts)), table.notes))

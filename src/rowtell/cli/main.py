@@ -22,7 +22,6 @@ from rowtell.errors import RowtellError
 
 app = typer.Typer(
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -49,12 +48,17 @@ def rowtell(
 
 def main() -> None:
     warnings.showwarning = _show_warning
-    signal.signal(signal.SIGTERM, _stop)
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
+            signal.signal(getattr(signal, name), _stop)
     try:
         try:
-            app(prog_name="rowtell")
+            sys.exit(app(sys.argv[1:] or ["--help"], prog_name="rowtell", standalone_mode=False))
         finally:
             sys.stdout.flush()
+    except typer.TyperException as error:
+        say("Error", f"{error.format_message().rstrip('.')}. Add --help to see the options.".replace("?.", "?"))
+        _end_quietly(2)
     except BrokenPipeError:
         _end_quietly(1)
     except RowtellError as error:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from rowtell.errors import PlanError
 from rowtell.plans.plan import FORMAT_VERSION, KINDS, SOURCES, ColumnPlan, Plan, Sentence
-from rowtell.plans.template import phrase_fault, references, template_fault
+from rowtell.plans.template import Slot, parse, phrase_fault, references, template_fault
 
 _NUMBER_FORMAT = re.compile(r",?(\.\d\d?)?[f%]?")
 _DATE_FORMAT = re.compile(r"(?:[^%]|%-?[dmHI]|%[aAbBMpSyY%])+")
@@ -54,6 +54,8 @@ def plan_from_data(data: Any, name: str = "The plan") -> Plan:
     top.refuse_unknown_keys()
     if plan.opening and set(references(plan.opening)) != set(plan.subject):
         top.fail("opening", "must name each column of subject, and no other. Edit or delete it")
+    if plan.opening and any(isinstance(part, Slot) and part.choice for part in parse(plan.opening)[0]):
+        top.fail("opening", "cannot choose words by a flag. Name the column alone, as in {Name}")
     return plan
 
 
@@ -77,13 +79,14 @@ def _column(section: "_Section") -> ColumnPlan:
     source = section.choice("source", SOURCES, "user")
     drafted = section.get("stamp", str, None)
     values = section.get("values", dict, {})
-    if not all(isinstance(text, str) and text.strip() and _ONE_LINE.fullmatch(text) for text in values.values()):
+    texts = [*values, *values.values()]
+    if not all(isinstance(text, str) and text.strip() and _ONE_LINE.fullmatch(text) for text in texts):
         section.fail("values", 'must map each cell to one line of text, as in { FT = "full-time" }')
     rest = {
         "kind": section.choice("kind", KINDS, "text"),
-        "label": section.text("label", ""),
+        "label": section.text("label", "").strip(),
         "runners_up": section.texts("runners_up", phrase_fault),
-        "duplicate_of": section.get("duplicate_of", str, None),
+        "duplicate_of": section.text("duplicate_of", None) or None,
         "number_format": section.text("number_format", None, _number_format_fault),
         "date_format": section.text("date_format", None, _date_format_fault),
     }
@@ -103,7 +106,7 @@ def _sentences(top: "_Section") -> Iterator[Sentence]:
             if fault := template_fault(sentence):
                 top.fail(place, fault)
             yield sentence
-        elif isinstance(sentence, list) and all(isinstance(column, str) for column in sentence):
+        elif isinstance(sentence, list) and all(isinstance(c, str) and _ONE_LINE.fullmatch(c) for c in sentence):
             for column in sentence:
                 if column in placed:
                     top.fail(place, f"lists {column!r} a second time. Keep it in one sentence")
@@ -158,8 +161,8 @@ class _Section:
     def texts(self, key: str, find_fault: Callable[[str], str | None] | None = None) -> tuple[str, ...]:
         texts = self.get(key, list, [])
         for text in texts:
-            if not isinstance(text, str):
-                self.fail(key, "must be a list of texts in quotes")
+            if not (isinstance(text, str) and _ONE_LINE.fullmatch(text)):
+                self.fail(key, "must be a list of one-line texts in quotes")
             if find_fault and (fault := find_fault(text)):
                 self.fail(key, f"holds {text!r}, which {fault}")
         return tuple(dict.fromkeys(texts))

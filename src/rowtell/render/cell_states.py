@@ -1,11 +1,12 @@
 """Sort a column's cells into the few states that change the words around them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 
 from rowtell.cells import flag_value
 from rowtell.english import takes_an
+from rowtell.plans.plan import MOMENT_KINDS
 
 # A state is MISSING, UNSAID, or PRESENT with any of the bits above it.
 MISSING, UNSAID, PRESENT = 0, 1, 2
@@ -18,7 +19,6 @@ States = int | Sequence[int]
 
 _NUMBER = b"0123456789.,+-eE<>~ '\n"
 _MOMENT = b"0123456789.,+-/:TZ \n"
-_MOMENT_KINDS = ("date", "timestamp", "time", "period", "year")
 _STOPS = (".", "!", "?", "。")
 _SHORTEST_DATE = 5
 
@@ -33,12 +33,19 @@ class CellStates:
 
     def of_column(self, cells: Sequence[str]) -> States:
         if self._wanted & (VOWEL | YES) or self._may_be_unusual(cells):
-            distinct = {cell: self.of_cell(cell) for cell in set(cells)}
-            states = set(distinct.values())
-            return states.pop() if len(states) == 1 else list(map(distinct.__getitem__, cells))
+            return _spread({cell: self.of_cell(cell) for cell in set(cells)}, cells)
         if all(cells) and not (self._wanted & ONE and ("1" in cells or "-1" in cells)):
             return PRESENT
-        return list(map(self._special.get, cells, repeat(PRESENT)))  # type: ignore[arg-type]
+        return list(map(self._special.get, cells, repeat(PRESENT)))
+
+    def of_shown(self, cells: Sequence[str], shown: Sequence[str], mapped: Collection[str]) -> States:
+        """The shown text decides agreement, and the cell decides a flag and its fit. A mapped cell always fits."""
+        of_cell, own = self.of_cell, MISFIT | YES | NO
+        distinct = {
+            cell: (of_cell(text) & ~own | of_cell(cell) & own) & ~(MISFIT if cell in mapped else 0)
+            for cell, text in dict(zip(cells, shown, strict=True)).items()
+        }
+        return _spread(distinct, cells)
 
     def _may_be_unusual(self, cells: Sequence[str]) -> bool:
         """A quick look at all the cells at once. False means that none is a misfit or ends a sentence."""
@@ -47,7 +54,7 @@ class CellStates:
             return True
         if self._kind == "number":
             return bool(joined.encode().translate(None, _NUMBER))
-        if self._kind in _MOMENT_KINDS:
+        if self._kind in MOMENT_KINDS:
             too_short = self._kind == "date" and min(map(len, filter(None, cells)), default=9) < _SHORTEST_DATE
             return too_short or bool(joined.encode().translate(None, _MOMENT))
         return False
@@ -70,6 +77,11 @@ class CellStates:
             return not cell.replace("−", "-").replace("’", "'").encode().translate(None, _NUMBER)
         if self._kind == "date" and len(cell) < _SHORTEST_DATE:
             return False
-        if self._kind in _MOMENT_KINDS:
+        if self._kind in MOMENT_KINDS:
             return any(map(str.isdigit, cell)) or not cell.encode().translate(None, _MOMENT)
         return True
+
+
+def _spread(distinct: Mapping[str, int], cells: Sequence[str]) -> States:
+    states = set(distinct.values())
+    return states.pop() if len(states) == 1 else list(map(distinct.__getitem__, cells))

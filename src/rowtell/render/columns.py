@@ -2,14 +2,14 @@
 
 import operator
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 
 from rowtell.english import after_one
 from rowtell.plans import Plan
 from rowtell.plans.template import Parts, Slot, parse
-from rowtell.render.cell_states import MISFIT, MISSING, ONE, PRESENT, UNSAID, VARIANT, VOWEL, YES, CellStates, States
+from rowtell.render.cell_states import MISSING, ONE, PRESENT, UNSAID, VARIANT, VOWEL, YES, CellStates, States
 from rowtell.render.formats import cell_format
 from rowtell.render.pieces import ARTICLE_BEFORE
 from rowtell.table import Batch
@@ -20,6 +20,7 @@ class _Column:
     position: int
     states: CellStates
     format: Callable[[str], str] | None
+    mapped: Collection[str]
     is_index: bool
     original: int | None
     """The position of the column that this one may repeat."""
@@ -37,13 +38,12 @@ class Columns:
         for name in phrases:
             planned = plan.column(name)
             is_subject = name in plan.subject
-            original = (
-                planned.duplicate_of if not is_subject and _is_said(plan, planned.duplicate_of, phrases) else None
-            )
+            original = planned.duplicate_of if not is_subject and _is_said(plan, planned.duplicate_of) else None
             self._columns[name] = _Column(
                 positions[name],
                 CellStates(planned.kind, wanted[name]),
                 cell_format(planned, plan.tidy, decimal),
+                planned.values,
                 planned.kind == "index" and not is_subject,
                 None if original is None else positions[original],
                 len(phrases[name]),
@@ -57,12 +57,7 @@ class Columns:
             return cells, MISSING
         if column.format:
             shown = list(map(column.format, cells))
-            of_cell = column.states.of_cell
-            # The shown text decides agreement, and the cell decides a flag. A cell that took a format fits.
-            states: States = [
-                of_cell(cell) if cell == text else of_cell(text) & ~MISFIT & (YES - 1) | of_cell(cell) & -YES
-                for cell, text in zip(cells, shown, strict=True)
-            ]
+            states = column.states.of_shown(cells, shown, column.mapped)
         else:
             states = column.states.of_column(cells)
         if column.is_index:
@@ -89,8 +84,8 @@ def _unsaid_where(conditions: Iterable[bool], states: States) -> States:
     return [UNSAID if met and state else state for met, state in zip(conditions, each(states), strict=False)]
 
 
-def _is_said(plan: Plan, column: str | None, phrases: Mapping[str, Sequence[str]]) -> bool:
-    if column not in phrases or column in plan.skip:
+def _is_said(plan: Plan, column: str | None) -> bool:
+    if column is None or column in plan.skip:
         return False
     return column in plan.subject or (plan.column(column).duplicate_of is None and plan.column(column).kind != "index")
 
@@ -100,11 +95,12 @@ def _wanted_states(plan: Plan, phrases: Mapping[str, Sequence[str]]) -> dict[str
     wanted = dict.fromkeys(phrases, 0)
 
     def look(parts: Parts, own: str) -> None:
+        may_close_up = any(isinstance(part, Slot) and part.choice and not all(part.choice) for part in parts)
         for before, part, after in zip(("", *parts), parts, (*parts[1:], ""), strict=False):
             if isinstance(part, Slot):
                 column = part.column or own
                 wanted[column] |= YES if part.choice else 0
-                wanted[column] |= VOWEL if isinstance(before, str) and ARTICLE_BEFORE.search(before) else 0
+                wanted[column] |= VOWEL if may_close_up or ARTICLE_BEFORE.search(str(before)) else 0
                 wanted[column] |= ONE if isinstance(after, str) and after_one(after) != after else 0
 
     for column, texts in phrases.items():

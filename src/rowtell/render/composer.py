@@ -1,6 +1,5 @@
 """Compose a plan's sentences for one combination of cell states. No cell's text is seen here."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,15 +10,18 @@ from rowtell.render.cell_states import MISFIT, NO, PRESENT, STOP, UNSAID, VARIAN
 from rowtell.render.clauses import Clause, predicate, statements
 from rowtell.render.layout import Sentence, Start
 from rowtell.render.naming import Naming, naming
-from rowtell.render.pieces import FlagWords, Hole, Pieces, agreed, finished, merged
+from rowtell.render.pieces import FlagWords, Hole, Pieces, agreed, closed_up, finished
 
 States = Mapping[str, int]
 
 
 class Composer:
-    def __init__(self, plan: Plan, phrases: Mapping[str, Sequence[str]]) -> None:
-        """`phrases` gives each column's phrase, and after it any others that may take its place."""
-        self._plan, self._phrases = plan, phrases
+    def __init__(self, plan: Plan, phrases: Mapping[str, Sequence[str]], sees_all: bool) -> None:
+        """`phrases` gives each column's phrase, and after it any others that may take its place.
+
+        `sees_all` is false if some columns are left out, so that a row with nothing to say need not be empty.
+        """
+        self._plan, self._phrases, self._sees_all = plan, phrases, sees_all
 
     def needs(self, sentence: Sentence) -> list[str]:
         """The columns whose states or cells the sentence can use."""
@@ -70,6 +72,8 @@ class Composer:
         if names.name:
             says = f" is {article(noun)} {noun}" if names.is_bare and noun != Plan.noun else " is listed"
             pieces = [*names.setting, *names.name, says]
+        elif not self._sees_all:
+            pieces = [*names.setting, f"{article(noun)} {noun} is listed"]
         elif names.setting:
             pieces = [*names.setting, "nothing else is listed"]
         else:
@@ -134,8 +138,6 @@ def _with_holes(parts: Parts, own: str, source: str, states: States) -> Pieces |
     pieces: Pieces = []
     for part in parts:
         if isinstance(part, str):
-            if pieces and isinstance(pieces[-1], FlagWords) and not pieces[-1].text:
-                part = _after_no_words(pieces, part)
             pieces.append(part)
             continue
         column = part.column or own
@@ -144,14 +146,7 @@ def _with_holes(parts: Parts, own: str, source: str, states: States) -> Pieces |
         pieces.append(
             FlagWords(column, source, part.choice[bool(states[column] & NO)]) if part.choice else Hole(column, source)
         )
-    return merged(pieces)
-
-
-def _after_no_words(pieces: Pieces, text: str) -> str:
-    """A choice of no words, as in "a {Used?used|} car", leaves one space too many."""
-    if len(pieces) > 1 and isinstance(before := pieces[-2], str) and re.match(r"[ .,;]", text):
-        pieces[-2] = before.removesuffix(" ")
-    return text
+    return closed_up(pieces)
 
 
 def _without_blank_units(parts: Parts, states: States) -> Parts:

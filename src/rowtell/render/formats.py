@@ -1,6 +1,5 @@
 """The changes to a cell's text that a plan can ask for."""
 
-import html
 import re
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal, localcontext
@@ -30,8 +29,10 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str) -> Callable[[str],
             )
         is_formatted = column.number_format or (tidy and column.kind == "number")
         if is_formatted and (number := bare_number(cell, decimal)) is not None:
+            spec = column.number_format or _tidy_format(number)
             with localcontext(rounding=ROUND_HALF_UP, prec=200):
-                text = format(number, column.number_format or _tidy_format(number))
+                text = format(number, spec if spec[-1] in "f%" else f"{spec}f")
+            text = text if text.strip("-0.%") else text.lstrip("-")
             return text if decimal == "." else text.translate(_SWAP_MARKS)
         return _decoded(cell) if tidy and "&" in cell else cell
 
@@ -50,5 +51,12 @@ def _tidy_format(number: Decimal) -> str:
 
 
 def _decoded(cell: str) -> str:
-    text = _ENTITY.sub(lambda entity: html.unescape(entity.group()), cell)
-    return " ".join(text.split()) or cell
+    return " ".join(_ENTITY.sub(_character, cell).split()) or cell
+
+
+def _character(entity: re.Match[str]) -> str:
+    """Only a whole, known entity: the library would also find the "&copy" in "&copyright;"."""
+    from html import entities, unescape
+
+    text = unescape(entity[0]) if entity[0][1] == "#" else entities.html5.get(entity[0][1:], "")
+    return text if text.isspace() or (text and text.isprintable() and text != "\ufffd") else entity[0]

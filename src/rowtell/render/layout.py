@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rowtell.plans import Plan
+from rowtell.plans.reading import named_columns
 from rowtell.plans.template import references
 
 PHRASES_IN_A_SENTENCE = 4
@@ -24,7 +25,8 @@ class Sentence:
 
 def sentences_of(plan: Plan, brief: bool) -> list[Sentence]:
     """Every column that is neither skipped nor the subject is in exactly one, unless this is the brief."""
-    free = dict.fromkeys(column for column in _listed_columns(plan) if column not in {*plan.skip, *plan.subject})
+    elsewhere = {*plan.skip, *plan.subject}
+    free = dict.fromkeys(column for column in _listed_columns(plan) if column not in elsewhere)
     if brief:
         chosen = [column for column in plan.brief if column in free] or list(free)[: 2 * PHRASES_IN_BRIEF]
         return [Sentence(tuple(chosen), limit=PHRASES_IN_BRIEF)]
@@ -56,4 +58,4 @@ def _listed_columns(plan: Plan) -> Iterator[str]:
         yield from references(sentence) if isinstance(sentence, str) else sentence
     for name, column in plan.columns.items():
         yield from (name, *references(column.phrase))
-    yield from plan.brief
+    yield from (column for column, _ in named_columns(plan))

@@ -49,7 +49,9 @@ def _name(plan: Plan, columns: list[str]) -> Pieces:
     names = [column for column, kind in zip(columns, kinds, strict=True) if kind == "name"]
     is_only_key = sum(plan.column(column).kind not in MOMENT_KINDS for column in plan.subject) == 1
     if names:
-        head: Pieces = [piece for column in names for piece in (" ", _hole(column))][1:]
+        head: Pieces = [_hole(names[0])]
+        for column in names[1:]:
+            head += [" ", _hole(column)]
     elif kinds == ["text"] and is_only_key:
         names, head = columns, [_hole(columns[0])]
     elif kinds[0] in ("id", "index"):

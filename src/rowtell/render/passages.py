@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rowtell.render.composer import Composer
 from rowtell.render.layout import Sentence
-from rowtell.render.pieces import FlagWords, Hole, Pieces, merged
+from rowtell.render.pieces import FlagWords, Hole, Pieces, is_silent, merged
 
 # The combinations grow as a power of the columns, so a wide table is cut into many passages.
 _COLUMNS_IN_A_PASSAGE = 8
@@ -84,7 +84,9 @@ class Passage(dict[tuple[int, ...], Form]):
             if own_key not in self._composed:
                 self._composed[own_key] = self._composer.compose(sentence, states, progress == NAMED)
             words, is_named = self._composed[own_key]
-            if words:
+            if all(map(is_silent, words)):
+                pieces += words
+            else:
                 pieces += [" " if progress else "", *words]
                 progress = NAMED if is_named else UNNAMED
         if self._is_last and progress != NAMED:

@@ -52,7 +52,7 @@ class Renderer:
         self._skipped = {*plan.skip, *self.unplanned}
         self._plan = plan
         phrases = {name: _phrases(plan, name, style) for name in named}
-        composer = Composer(plan, phrases)
+        composer = Composer(plan, phrases, not (self._skipped or style.brief))
         self._columns = Columns(plan, headers, phrases, decimal, style.vary)
         self._passages = passages_of(composer, list(composer.with_starts(sentences_of(plan, style.brief))))
 
@@ -153,7 +153,7 @@ def _joined(filled: list[_Filled]) -> list[str]:
 
 
 def _checked_columns(plan: Plan, headers: dict[str, int]) -> dict[str, None]:
-    named = {}
+    named: dict[str, None] = {}
     for column, place in named_columns(plan):
         if column not in headers:
             cure = suggest_column(column, list(headers))
