@@ -13,6 +13,7 @@ from rowtell.table import Batch
 
 # Control characters count as white space: none can be shown, and some would drive a terminal.
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = " \ufeff\u200b\u200e\u200f\u2060"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ASCII_CONTROLS = bytes([*range(32), 127])
@@ -22,7 +23,7 @@ def tidy(cell: str) -> str:
     """The cell trimmed, with inner white space collapsed."""
     if cell.isprintable():
         return " ".join(cell.split())
-    return _SURROGATE.sub("\ufffd", _SPACE.sub(" ", cell)).strip(_INVISIBLE)
+    return _SURROGATE.sub("\ufffd", _SPACE.sub(" ", _COLOUR.sub("", cell))).strip(_INVISIBLE)
 
 
 def _is_tidy(joined: str) -> bool:

@@ -204,7 +204,8 @@ def _is_subhead(grid: Grid, first: int, index: int) -> bool:
     stub = filled(below[0])[0]
     no_stub = not cell_at(row, stub) and all(cell_at(other, stub) for other in below)
     different = len(set(evidence.labels))
-    return (spanned or no_stub) and different >= (1 if spanned and no_stub else 2)
+    names_more = spanned and (no_stub or len(filled(row)) > len(filled(upper)))
+    return (spanned or no_stub) and different >= (1 if names_more else 2)
 
 
 def _splits_a_span(upper: Row, lower: Row) -> bool:

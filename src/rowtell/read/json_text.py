@@ -95,12 +95,23 @@ def _values(text: str, first_line: int = 1) -> list[Any]:
             values.append(value)
     except json.JSONDecodeError as error:
         place = f"Line {first_line + error.lineno - 1}, column {error.colno}"
-        raise TableError(f"{place} is not valid JSON: {error.msg.removesuffix(' at').lower()}. Mend it.") from error
+        raise TableError(f"{place} is not valid JSON: {_fault(error)}.") from error
     except RecursionError:
         raise too_deep() from None
     except (ValueError, ArithmeticError) as error:
         raise TableError("The JSON holds a number with too many digits. Write it as a string.") from error
     return values
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 2]
+    if (before.endswith(",") and after[:1] in ("]", "}")) or "trailing comma" in error.msg:
+        return "a comma has nothing after it. Take the comma out"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments. Take the comment out"
+    if not after or "Unterminated" in error.msg:
+        return "it is cut short. Get a whole copy"
+    return f"{error.msg.removesuffix(' at').lower()}. Mend it there"
 
 
 def _from_list(items: Any, options: ReadOptions, notes: list[str]) -> Table:

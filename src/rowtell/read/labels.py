@@ -49,7 +49,10 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
 
 
 def is_units(row: Row, below: Sequence[Row]) -> bool:
-    cells = {at: cell_at(row, at) for at in filled(row) if cell_at(row, at) != "-"}
+    """Whether the row gives units. A dash stands for none, so a rule of dashes under the header counts too."""
+    cells = {at: cell_at(row, at) for at in filled(row) if cell_at(row, at).strip("-")}
+    if not cells:
+        return True
     return (
         any(column_kind(below, at) == "number" for at in cells)
         and not any(cell_kind(cell) == "number" for cell in cells.values())

@@ -57,7 +57,7 @@ def header_names(grid: Grid, header: range, positions: list[int]) -> list[str]:
         labels = _labels(grid, header, index, positions, starts)
         units = index > header.start and is_units(grid.rows[index], rows_below(grid, index))
         for column, label in zip(parts, labels, strict=True):
-            if label and label not in column and not (units and label == "-"):
+            if label and label not in column and not (units and not label.strip("-")):
                 column.append(f"({label})" if units and column and label[0] not in "([" else label)
     return [" ".join(column) for column in parts]
 
@@ -74,7 +74,7 @@ def _labels(grid: Grid, header: range, index: int, positions: list[int], starts:
     if merges := grid.merges_in(index):
         for merge in merges:
             own.update({at: tidy(cell_at(row, merge.left)) for at in positions if merge.left <= at <= merge.right})
-    elif index < header[-1]:
+    elif index < header[-1] and not is_units(grid.rows[index + 1], rows_below(grid, index + 1)):
         for left, at in pairwise(positions):
             if at == left + 1 and at not in starts and all(_is_split(grid, header, index, one) for one in (left, at)):
                 own[at] = own[left]

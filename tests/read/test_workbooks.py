@@ -1,0 +1,181 @@
+"""The workbooks are made by other libraries, so that the reader is not tested against its own idea of the format."""
+
+import io
+import zipfile
+from datetime import date
+
+import openpyxl
+import pytest
+import xlsxwriter
+import xlwt
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.worksheet.table import Table
+
+from rowtell.errors import TableError
+from rowtell.read import archive
+from tests.read.helpers import flat, noted, read
+
+PEOPLE = [["Name", "Age"], ["Ann", 3], ["Bob", 4]]
+
+
+def workbook(rows, change=lambda sheet: None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def zipped(**parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as made:
+        for name, content in parts.items():
+            made.writestr(name, content)
+    return file.getvalue()
+
+
+def edited(data, old, new):
+    source = zipfile.ZipFile(io.BytesIO(data))
+    assert any(old in source.read(name) for name in source.namelist())
+    return zipped(**{name: source.read(name).replace(old, new) for name in source.namelist()})
+
+
+def ods(rows):
+    body = f'<table:table table:name="Rates">{rows}</table:table>'
+    return zipped(**{"content.xml": f"<office:document-content>{body}</office:document-content>"})
+
+
+def ods_row(*texts, extra=""):
+    cells = (
+        text if text[0] == "<" else f"<table:table-cell><text:p>{text}</text:p></table:table-cell>" for text in texts
+    )
+    return f"<table:table-row {extra}>{''.join(cells)}</table:table-row>"
+
+
+def test_sheets_are_listed_and_chosen():
+    def add_sheets(sheet):
+        sheet.title = "People"
+        sheet.parent.create_sheet("Read me", 0).append(["About this file"])
+        sheet.parent.create_sheet("Empty", 0)
+        sheet.parent.create_sheet("Pets").append(["Pet"])
+
+    data = workbook(PEOPLE, add_sheets)
+    table = read(data)
+    assert (table.sheet, table.sheets, table.caption) == ("People", ("Empty", "Read me", "People", "Pets"), None)
+    assert noted(table, "--sheet", "'Pets'")
+    assert read(data, sheet="pets").columns == read(data, sheet="4").columns == ("Pet",)
+    with pytest.raises(TableError, match=r"no sheet 'Cats'.*'Pets'"):
+        read(data, sheet="Cats")
+
+
+def test_hidden_rows_and_columns():
+    def hide(sheet):
+        sheet.row_dimensions[2].hidden = True
+        sheet.column_dimensions["B"].hidden = True
+
+    data = workbook(PEOPLE, hide)
+    table = read(data)
+    assert flat(table) == "Name/Bob"
+    assert noted(table, "hidden rows", "line 2")
+    assert noted(table, "hidden columns", "'Age'")
+    assert list(next(table.source.batches()).lines) == [3]
+    assert flat(read(data, keep_hidden=True)) == "Name,Age/Ann,3/Bob,4"
+
+
+def test_merged_title_headers_and_cells():
+    rows = [["Rates"], [None, "2024"], ["Hotel", "Low", "High"], ["Gull", 4], ["Pine", 2, 3], ["Source: us"]]
+    table = read(workbook(rows, lambda sheet: [sheet.merge_cells(at) for at in ("A1:C1", "B2:C2", "B4:C4", "A6:C6")]))
+    assert (flat(table), table.caption) == ("Hotel,2024 Low,2024 High/Gull,4,4/Pine,2,3", "Rates")
+
+
+def test_a_declared_table_marks_its_own_header_and_end():
+    rows = [["some", "loose", "words"], ["Name", "City", "Pet"], ["Ann", "Oslo", "Cat"], ["bye"]]
+    data = workbook(rows, lambda sheet: sheet.add_table(Table(displayName="People", ref="A2:C3")))
+    assert flat(read(data)) == "Name,City,Pet/Ann,Oslo,Cat"
+
+
+def test_a_table_away_from_the_corner():
+    assert flat(read(workbook([[], [], *([None, None, *row] for row in PEOPLE)]))) == "Name,Age/Ann,3/Bob,4"
+
+
+def test_typed_cells():
+    def change(sheet):
+        sheet.parent.epoch = CALENDAR_MAC_1904
+        sheet["A2"].number_format = "mm-dd-yy"  # the built-in date that follows the reader's locale
+
+    rows = [["Day", "Open", "Sum", "Year", "Text"], [date(2024, 3, 1), True, "#DIV/0!", 1997.0, "a_x000D_b"]]
+    assert flat(read(workbook(rows, change))) == "Day,Open,Sum,Year,Text/2024-03-01,TRUE,,1997,a b"
+
+
+def test_formulas_with_no_stored_result_are_reported():
+    table = read(workbook([["Name", "Age", "Next"], ["Ann", 3, "=B2+1"], ["Total", "=SUM(B2:B2)"]]))
+    assert flat(table) == "Name,Age,Next/Ann,3,"
+    assert noted(table, "2 formulas", "C2")
+
+
+@pytest.mark.parametrize(("stored", "shown"), [(0, ""), (4, "4")])
+def test_a_zero_that_only_stands_in_for_a_result(stored, shown):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Age"])
+        sheet.write_rich_string(1, 0, "A", book.add_format({"bold": True}), "nn")
+        sheet.write_formula(1, 1, "=2+2", None, stored)
+    assert flat(read(file.getvalue())) == f"Name,Age/Ann,{shown}"
+
+
+def test_xls():
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Loans")
+    for column, name in enumerate(["Bank", "Rate", "Start", "Code"]):
+        sheet.write(0, column, name)
+    sheet.write_merge(1, 3, 0, 0, "North")
+    for row in (1, 2, 3):
+        for column, (value, code) in enumerate(
+            [(row / 40, "0.0%"), (date(2024, 3, row), "d mmm yyyy"), (row, "000")], 1
+        ):
+            sheet.write(row, column, value, xlwt.easyxf(num_format_str=code))
+    sheet.row(2).hidden = True
+    book.save(file)
+    assert flat(read(file.getvalue())) == "Bank,Rate,Start,Code/North,2.5%,1 Mar 2024,001/North,7.5%,3 Mar 2024,003"
+    with pytest.raises(TableError, match="not a whole Excel workbook"):
+        read(file.getvalue()[:900])
+
+
+def test_ods():
+    blank = '<table:table-cell table:number-columns-repeated="16000"/>'
+    twice = '<table:table-cell table:number-columns-repeated="2" office:value="0.075"><text:p>7.5%</text:p></table:table-cell>'
+    tall = (
+        '<table:table-cell table:number-rows-spanned="2"><office:annotation><text:p>a remark</text:p></office:annotation>'
+        "<text:p>North<text:s/><text:span>Bank</text:span></text:p></table:table-cell>"
+    )
+    rows = [
+        ods_row("Bank", "Low", "High", blank),
+        ods_row(tall, twice),
+        ods_row("<table:covered-table-cell/>", "1%", "2%"),
+        ods_row("South", "3%", "4%", extra='table:visibility="filter"'),
+        ods_row(blank, extra='table:number-rows-repeated="1048000"'),
+    ]
+    table = read(ods("".join(rows)))
+    assert (flat(table), table.sheet) == ("Bank,Low,High/North Bank,7.5%,7.5%/North Bank,1%,2%", "Rates")
+
+
+def test_small_files_that_claim_too_much(monkeypatch):
+    data = workbook(PEOPLE)
+    cases = [
+        (ods(ods_row("a", "b", extra='table:number-rows-repeated="999999999"')), "cells, which is the limit"),
+        (edited(data, b'<row r="3"', b'<row r="99999999"'), "cells, which is the limit"),
+        (edited(data, b'r="B3"', b'r="XFD3"'), "columns, which is the limit"),
+        (edited(data, b"Ann", b"x" * (2 << 20)), "characters, which is the limit"),
+        (edited(data, b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet'), "damaged"),
+        (data[:-200], "damaged"),
+        (zipped(**{"a.csv": "a", "b.csv": "b"}), "Unpack it"),
+    ]
+    for content, message in cases:
+        with pytest.raises(TableError, match=message):
+            read(content)
+    monkeypatch.setattr(archive, "MAX_UNPACKED", 1000)
+    with pytest.raises(TableError, match="unpacks to over"):
+        read(data)
