@@ -9,7 +9,7 @@ import sys
 import time
 import traceback
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from multiprocessing.connection import wait
 from pathlib import Path
@@ -42,6 +42,8 @@ class Run:
     vectors: bool = False
     on_test: bool = True
     """False for a run that only informs a choice."""
+    dev_rows: int | None = None
+    """How many of the dev rows to use, for a model that is slow to write. None is all."""
 
     @property
     def name(self) -> str:
@@ -122,6 +124,8 @@ def _work(runs: Sequence[Run], taken: Any, options: argparse.Namespace) -> None:
 def _carry_out(run: Run, options: argparse.Namespace) -> None:
     started = time.monotonic()
     dataset = run.draw(_dataset(run.dataset, options.data))
+    if run.dev_rows:
+        dataset = replace(dataset, dev=dataset.dev[: run.dev_rows])
     vectors = options.vectors if run.vectors else None
     model = train_model(run.arch, dataset, TrainOptions(run.draw.seed, options.device, None, vectors, run.settings))
     trained, seen = time.monotonic(), seen_attributes(dataset.train)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import math
 import random
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -22,7 +23,7 @@ from transformers.utils import logging as transformers_logging
 
 from rowtell.files import cache_folder, whole_file
 from rowtell.models.base import base_named
-from rowtell.models.engine import Hypothesis, Search, Tokenizer
+from rowtell.models.engine import Engine, Generator, Hypothesis, Search, Tokenizer
 from rowtell.models.prepare import ADAPTER
 
 Pair = tuple[str, str]
@@ -81,6 +82,18 @@ class AdaptedT5:
 
     def save(self, folder: Path) -> None:
         save_file({name: tensor.half() for name, tensor in self.weights().items()}, folder / ADAPTER)
+
+    def fastest(self) -> Generator:
+        """What to write with once training is over. On a CPU that is the int8 engine, which `describe` will use too."""
+        if self.settings.device != "cpu":
+            return self
+        from rowtell.models.convert import convert
+
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            self.save(folder)
+            convert(base_named(self.settings.base).fetch(), folder / ADAPTER, folder)
+            return Engine(folder)
 
     def fit(self, epochs: Sequence[Sequence[Pair]], progress: Progress | None = None) -> None:
         """Train on each epoch's pairs in turn. A run that was killed goes on from its last checkpoint."""

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from rowtell.training.adapter import AdaptedT5
 
 RANKINGS = [Ranking(reward / 10, consensus) for consensus in (False, True) for reward in (0, 1, 2, 3, 4, 5, 6, 8, 10)]
+_SCHEDULES = [(70, 4, 10), (140, 4, 7), (300, 8, 6), (2000, 8, 4), (math.inf, 32, 3)]
+"""For up to so many examples: the batch size and the epochs."""
 _TUNING_ROWS = range(100, 1001)
 
 
@@ -89,7 +91,7 @@ class T5Model:
 
 class TrainedT5(T5Model):
     def __init__(self, writer: Writer, network: "AdaptedT5", settings: dict[str, Any]) -> None:
-        super().__init__(writer, network)
+        super().__init__(writer, network.fastest())
         self._network = network
         self.config = {**network.config, "settings": settings}
         self.history: list[dict[str, float]] = []
@@ -159,5 +161,5 @@ def ranking_scores(found: Sequence[Candidates], examples: Sequence[Example]) -> 
 
 
 def _suited_to(examples: int) -> T5Settings:
-    batch_size, epochs = (4, 10) if examples <= 100 else (8, 8) if examples <= 1000 else (32, 4)
+    batch_size, epochs = next((size, epochs) for most, size, epochs in _SCHEDULES if examples <= most)
     return T5Settings(batch_size=batch_size, epochs=epochs)
