@@ -132,6 +132,15 @@ def test_the_best_epoch_is_kept_and_the_rate_is_halved(vectors, monkeypatch):
     assert all(map(torch.equal, model.network.parameters(), model_scoring(1, 5).network.parameters()))
 
 
+@pytest.mark.parametrize(("scores", "penalty"), [((5, 6, 7, 6), 2.0), ((5, 4, 6, 6), 0.5), ((5, 5, 5), 1.0)])
+def test_the_length_penalty_is_chosen_on_dev_and_saved(vectors, monkeypatch, tmp_path, scores, penalty):
+    remaining = iter((0, *scores))
+    monkeypatch.setattr(loop, "bleu", lambda *_: next(remaining))
+    monkeypatch.setattr(loop, "_ROWS_TO_CHOOSE_PENALTY", 1)
+    save_model(toy_model("table2seq", vectors, 1), "table2seq", toy_dataset(), {}, tmp_path / "model")
+    assert load_model(open_folder(tmp_path / "model")).search.length_penalty == penalty
+
+
 @pytest.mark.parametrize(
     ("arch", "options", "message"),
     [

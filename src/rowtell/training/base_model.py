@@ -25,7 +25,7 @@ class BaseSettings(BaseConfig, Settings):
     optimiser: str = "adadelta"
     learning_rate: float = 1.0
     batch_size: int = 32
-    epochs: int = 30
+    epochs: int = 20
     halve_after: int = 0
     dev_rows: int = 300
 

@@ -25,7 +25,7 @@ from rowtell.training.network_model import Encoded, NetworkModel
 
 CHECKPOINT_SECONDS = 60.0
 _BATCHES_IN_POOL = 50
-_LENGTH_PENALTIES = (1.0, 0.5, 1.5)
+_LENGTH_PENALTIES = ((1.5, 2.0, 2.5, 3.0), (0.5, 0.0))
 _ROWS_TO_CHOOSE_PENALTY = 100
 _ROWS_KEPT_ENCODED = 100_000
 
@@ -124,10 +124,18 @@ class Trainer:
         self._load(current)
 
     def _choose_length_penalty(self) -> None:
-        if len(self.dev) >= _ROWS_TO_CHOOSE_PENALTY and self.settings.beam > 1:
-            searches = (replace(self.model.search, length_penalty=penalty) for penalty in _LENGTH_PENALTIES)
-            self.model.search = max(searches, key=self._dev_bleu)
-            self.model.learned["length_penalty"] = self.model.search.length_penalty
+        """From 1, go up in halves while dev BLEU rises, or else down."""
+        if len(self.dev) < _ROWS_TO_CHOOSE_PENALTY or self.settings.beam == 1:
+            return
+        best = self._dev_bleu(start := self.model.search)
+        for penalties in _LENGTH_PENALTIES:
+            for penalty in penalties:
+                if (score := self._dev_bleu(search := replace(start, length_penalty=penalty))) <= best:
+                    break
+                best, self.model.search = score, search
+            if self.model.search != start:
+                break
+        self.model.learned["length_penalty"] = self.model.search.length_penalty
 
     def _dev_bleu(self, search: Search) -> float:
         return bleu(self.model.texts(self.dev, search), [row.example for row in self.dev])

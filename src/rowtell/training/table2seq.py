@@ -24,7 +24,7 @@ _MIN_ATTRIBUTE_COUNT = 2
 class Table2SeqSettings(Table2SeqConfig, Settings):
     batch_size: int = 128
     learning_rate: float = 1.5e-3
-    epochs: int = 12
+    epochs: int = 8
     halve_after: int = 2
     average: float = 0.99
     fill_unknown: bool = False
