@@ -95,7 +95,8 @@ class Uploads:
 
     def remove(self, id: str) -> None:
         with self._lock:
-            del self._held[self.get(id).id]
+            self.get(id)
+            del self._held[id]
 
     def expire(self) -> None:
         with self._lock:

@@ -25,6 +25,11 @@ export function redraw(root, ...children) {
   if (selectionStart != null) again.setSelectionRange(selectionStart, selectionEnd);
 }
 
+// Wait until no control is pressed and no list is open, since a redraw would lose that click.
+export async function untouched() {
+  while ($("#panel :is(:active, select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));
+}
+
 export const byKey = (key, root = document) => $(`[data-key="${CSS.escape(key)}"]`, root);
 export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -43,6 +43,7 @@ export class Editor {
     redraw(
       this.#root,
       this.#naming(),
+      el("p", { class: "hint" }, "Type around a value to reword every row. Untick a column to leave it out, or drag it elsewhere."),
       el("p", { class: "doubts", role: "status" }),
       layout.sentences.map((one, index) =>
         group(`Sentence ${index + 1}`, Array.isArray(one) ? cards(one, index) : this.#template(one, index)),

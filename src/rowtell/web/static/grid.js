@@ -11,6 +11,7 @@ const REASONS = {
   not_chosen: "the model did not choose it",
 };
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
+const UNBROKEN_LENGTH = 12;
 const NUMERIC = /^[^\p{L}\d]{0,3}\d[\d.,\s]*%?$/u;
 
 export class Grid {
@@ -26,7 +27,11 @@ export class Grid {
       const { row } = target.closest("tr")?.dataset ?? {};
       choose(row ? Number(row) : null, this.#names[target.closest("[data-column]")?.dataset.column] ?? null);
     };
-    document.addEventListener("mouseover", ({ target }) => light(target));
+    document.addEventListener("mouseover", ({ target }) => {
+      light(target);
+      if (target.matches("#grid mark[data-column]")) reveal($("td.lit", table));
+    });
+    new ResizeObserver(() => table.classList.toggle("wide", table.offsetWidth > table.parentNode.clientWidth + 1)).observe(table);
     table.addEventListener("click", ({ target }) => getSelection().isCollapsed && chooseAt(target));
     table.addEventListener("focusin", ({ target }) => {
       this.#stopAt(target);
@@ -98,7 +103,8 @@ function marked({ text, spans }, byName) {
   for (const { column, start, end } of spans.toSorted((one, other) => one.start - other.start)) {
     if (start < done || start === end) continue;
     const { position, isDoubtful } = byName.get(column) ?? {};
-    const attributes = { "data-column": position, title: column ?? "The table’s title", class: isDoubtful && "doubtful" };
+    const look = classes({ doubtful: isDoubtful, short: end - start <= UNBROKEN_LENGTH });
+    const attributes = { "data-column": position, title: column ?? "The table’s title", class: look };
     pieces.push(points.slice(done, start).join(""), el("mark", attributes, points.slice(start, end).join("")));
     done = end;
   }
@@ -112,6 +118,14 @@ function light(target) {
   if (column === undefined) return;
   const scopes = [target.closest("tbody tr") ?? $("#grid"), $("#grid thead"), $("#panel")].filter(Boolean);
   for (const same of scopes.flatMap((scope) => $$(`[data-column="${column}"]`, scope))) same.classList.add("lit");
+}
+
+// Bring a cell out from under the descriptions. Only sideways, so that the value stays under the pointer.
+function reveal(cell) {
+  const scroller = cell.closest(".scroller");
+  const { left, right } = cell.getBoundingClientRect();
+  const hidden = right - cell.parentNode.lastChild.getBoundingClientRect().left;
+  scroller.scrollBy({ left: Math.min(Math.max(0, hidden), left - scroller.getBoundingClientRect().left), behavior: "smooth" });
 }
 
 const classes = (wanted) => Object.keys(wanted).filter((name) => wanted[name]).join(" ") || null;

@@ -66,6 +66,12 @@ function close() {
   $("#choose").focus();
 }
 
+// Asking for a table that is not there gives 404 with the right token, and 401 with a wrong one.
+const checkToken = () =>
+  call("GET", "v1/tables/none").catch((error) => {
+    if (error.status === 401) throw error;
+  });
+
 function begin() {
   return during("Opening…", async () => {
     const health = await (await call("GET", "v1/health")).json();
@@ -73,6 +79,7 @@ function begin() {
     for (const part of $$("[data-needs-plan]")) part.hidden = !hasPlans;
     $("#side-title").textContent = $(".tabs [data-pane=side]").textContent = hasPlans ? "Wording" : "Why this sentence";
     if (health.needs_token && !tab.get("token")) return showView("token");
+    if (health.needs_token) await checkToken();
     const place = tab.get("open");
     if (!place) return showView("start");
     fileKey = place.fileKey;

@@ -1,6 +1,6 @@
 // One table's plan as the user has it: its edits, their undoing, and their keeping.
 
-import { during, warn } from "./dom.js";
+import { during, untouched, warn } from "./dom.js";
 import { covering, redrafted } from "./plan.js";
 import { browser } from "./storage.js";
 
@@ -49,6 +49,7 @@ export class Wording extends EventTarget {
     return during("Rewording…", async () => {
       const body = { subject, noun: this.#state.chosen.includes("noun") ? noun : null };
       const { plan: draft } = await this.#upload.ask("plan", body);
+      await untouched();
       if (this.plan.subject !== subject || this.plan.noun !== noun) return;
       this.#set({ ...this.#state, plan: redrafted(this.plan, draft, this.#state.chosen) });
     });
