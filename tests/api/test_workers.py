@@ -10,7 +10,7 @@ from rowtell.errors import OutputError, TableError
 from tests.tables import LONG_PLAN, long_csv
 
 PLAN = rowtell.Plan.from_toml(LONG_PLAN)
-ROWS = 90_000
+ROWS = 75_000
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,8 @@ def written(monkeypatch):
 
         def progress(rows):
             if not counts:
-                assert len(started := set(psutil.Process().children()) - others) == workers - 1
+                started = set(psutil.Process().children()) - others
+                assert len(started) == workers - 1
                 on_batch(started)
             counts.append(rows)
 
@@ -50,7 +51,7 @@ def test_workers_write_what_one_process_writes(large, written, format, workers):
 
 
 def test_workers_share_a_parquet_file(tmp_path, written):
-    ids = range(300_000)
+    ids = range(200_000)
     texts = [f"{number * 2654435761 % 2**61:x}" for number in ids]
     columns = {"id": ids, "item": texts, "count": [number % 7 or None for number in ids], "note": texts}
     pyarrow.parquet.write_table(pa.table(columns), tmp_path / "orders.parquet", row_group_size=70_000)

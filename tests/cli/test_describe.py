@@ -68,7 +68,7 @@ def test_notes_and_warnings_go_to_standard_error(folder):
     [
         ("describe absent.csv", "absent.csv"),
         ("describe empty.csv", "empty"),
-        ("plan binary.csv", "binary"),
+        ("plan binary.csv", "neither text nor"),
         ("describe pets.csv --subject Nmae", "Did you mean 'Name'"),
         ("describe pets.csv --plan pets.csv", "not valid TOML"),
         ("describe pets.csv --model damaged", "damaged"),

@@ -34,8 +34,8 @@ class Descriptions:
 
     def texts(self) -> Iterator[str]:
         """Each row's text alone, which is several times faster."""
-        for batch in self._batches():
-            yield from self._describer.texts(batch)
+        for _, texts in self._texts_by_batch():
+            yield from texts
 
     def write(
         self,
@@ -65,6 +65,9 @@ class Descriptions:
 
         shown = [batch.cut(0, _NOTEBOOK_ROWS) for batch in islice(self._batches(), 1)]
         return html_fragment(self.table, self._describer, shown)
+
+    def _texts_by_batch(self) -> Iterator[tuple[Batch, Sequence[str]]]:
+        return ((batch, self._describer.texts(batch)) for batch in self._batches())
 
     def _batches(self) -> Iterator[Batch]:
         if self._rows is None:

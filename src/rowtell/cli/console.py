@@ -1,8 +1,10 @@
 """Messages and progress, on standard error."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import BinaryIO
 
 from rowtell.table import Table
 
@@ -13,6 +15,12 @@ def say(kind: str, message: object) -> None:
     """One line. A message may quote a cell, which must not drive the terminal."""
     text = "".join(character if character.isprintable() else " " for character in str(message))
     print(f"{kind}: {text}", file=sys.stderr)
+
+
+def standard_output() -> BinaryIO:
+    """Buffered even under `python -u`, where a write to a full disk may stop short with no error."""
+    output = sys.stdout.buffer
+    return open(output.fileno(), "wb", closefd=False) if isinstance(output, io.RawIOBase) else output
 
 
 @contextmanager

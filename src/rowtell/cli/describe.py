@@ -8,7 +8,7 @@ from typer import Option
 
 import rowtell
 from rowtell.cli import options
-from rowtell.cli.console import notes_of, row_progress
+from rowtell.cli.console import notes_of, row_progress, standard_output
 from rowtell.errors import OutputError
 from rowtell.write.output import FORMATS, output_format
 
@@ -34,7 +34,7 @@ def describe(
     **reading: Any,
 ) -> None:
     """Describe each row of a table in English."""
-    target = sys.stdout.buffer if output is None or str(output) == "-" else output
+    target = standard_output() if output is None or str(output) == "-" else output
     format = output_format(target, format)
     refuse_to_overwrite(output, plan, dictionary)
     table = rowtell.read_table(file, **options.reading_keywords(reading))

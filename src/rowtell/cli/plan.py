@@ -1,6 +1,5 @@
 """`rowtell plan`"""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +7,7 @@ from typer import Option
 
 import rowtell
 from rowtell.cli import options
-from rowtell.cli.console import notes_of
+from rowtell.cli.console import notes_of, standard_output
 from rowtell.cli.describe import refuse_to_overwrite
 
 
@@ -46,6 +45,8 @@ def plan(
             cache=not no_cache,
         )
     if output is None or str(output) == "-":
-        sys.stdout.buffer.write(made.to_toml().encode())
+        file = standard_output()
+        file.write(made.to_toml().encode())
+        file.flush()
     else:
         made.save(output)

@@ -44,6 +44,11 @@ def table_from_arrow(data: Any, options: ReadOptions) -> Table:
     return assemble(names, sample, partial(_InMemory, table, chosen), options, [])
 
 
+def arrow_columns(table: Any) -> list[Sequence[str]]:
+    """The texts of more rows with the schema of a table that was read before."""
+    return _columns(table, _column_order(table.schema))
+
+
 @dataclass(frozen=True)
 class _InMemory:
     table: Any

@@ -1,0 +1,1 @@
+"""Rowtell inside other frameworks. Each module needs the extra of its own name."""
