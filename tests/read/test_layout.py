@@ -124,7 +124,7 @@ def test_column_names(header, names):
         "4/8/15",
     ],
 )
-def test_no_header_is_an_error_that_names_settle(text):
+def test_no_header_is_an_error_that_column_names_settle(text):
     with pytest.raises(TableError, match="No header was found"):
         table_of(text)
     names = tuple("abc"[: text.split("/")[0].count(",") + 1])

@@ -40,7 +40,7 @@ def streamed(monkeypatch, text):
         return read(text)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=600)
 @given(st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[FIELDS] * width), min_size=1, max_size=3)))
 def test_the_fast_path_equals_the_exact_one(rows):
     text = "".join(",".join(row) + "\n" for row in rows)

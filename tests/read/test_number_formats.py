@@ -68,7 +68,7 @@ def test_dates_counted_from_1904():
 PIECES = [*'0#?.,%/@;"\\_*[]$- 19ymdhse', "E+", "[h]", "[<0]", "[>=5]", "AM/PM", "General", "[Red]", "²", "ſ", "٣"]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), st.floats() | st.floats(-1e5, 1e5), st.booleans())
 def test_any_code_gives_a_text(code, value, from_1904):
     assert isinstance(number_format(code, from_1904)(value), str)

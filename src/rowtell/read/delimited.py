@@ -142,7 +142,13 @@ def _spread_rows(
             data = file.read(window)
             text = data.decode(encoding.name, "replace").replace("\r\n", "\n").replace("\r", "\n")
             parsed = parse(text[text.find("\n") + 1 : text.rfind("\n") + 1], dialect, final=False)
-            sound = [row for row in parsed.rows if len(row) == layout.fields and tuple(row) != layout.header]
+            # A cell that ends in a quote was most likely opened before the window.
+            closed = [at for at, row in enumerate(parsed.rows, 1) if any(cell[-1:] == dialect.quote for cell in row)]
+            sound = [
+                row
+                for row in parsed.rows[max(closed, default=0) :]
+                if len(row) == layout.fields and tuple(row) != layout.header
+            ]
             if not parsed.strays and "\ufffd" not in text[4:-4]:
                 rows += [row for row in sound if not is_blank(row)][:_ROWS_A_STOP]
     return rows

@@ -7,7 +7,7 @@ from itertools import islice, pairwise, takewhile
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
 from rowtell.read.kinds import Row, cell_at, cell_kind, filled, is_blank
-from rowtell.read.labels import is_units, weigh
+from rowtell.read.labels import is_series, is_units, weigh
 from rowtell.read.options import ReadOptions
 from rowtell.read.words import words
 
@@ -57,15 +57,17 @@ def is_comment(row: Row) -> bool:
 
 
 def _guessed(grid: Grid, first: int, used: list[int]) -> range:
-    if weigh(grid.rows[first], rows_below(grid, first)).is_data:
-        above = used[used.index(first) - 1] if first > used[0] else None
-        if above is None or not _is_sparse_header(grid, above, first):
-            raise TableError(
-                f"No header was found: line {grid.lines[first]} looks like data. Name the columns with --names, "
-                f"or use --header-line {grid.lines[first]} if that line is the header."
-            )
+    row, below = grid.rows[first], rows_below(grid, first)
+    if not weigh(row, below).is_data:
+        return range(_with_groups(grid, first), _with_subheads(grid, first))
+    if first > used[0] and _is_sparse_header(grid, above := used[used.index(first) - 1], first):
         return range(above, above + 1)
-    return range(_with_groups(grid, first), _with_subheads(grid, first))
+    if is_series(row, below):
+        return range(first, first + 1)
+    raise TableError(
+        f"No header was found: line {grid.lines[first]} looks like data. Name the columns with --names, "
+        f"or use --header-line {grid.lines[first]} if that line is the header."
+    )
 
 
 def _is_sparse_header(grid: Grid, index: int, data: int) -> bool:
@@ -160,7 +162,7 @@ def _is_groups(grid: Grid, index: int) -> bool:
     positions, named = filled(row), filled(under)
     if not positions or is_comment(row) or _is_detail(row) or positions[-1] > named[-1]:
         return False
-    if cell_at(row, positions[0]).split()[0].lower().rstrip(":") in words("sign_offs") | words("notes"):
+    if cell_at(row, positions[0]).partition(" ")[0].lower().rstrip(":") in words("sign_offs") | words("notes"):
         return False
     names = [cell_at(under, at) for at in named]
     repeats = len(set(names)) < len(names)

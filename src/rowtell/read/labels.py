@@ -32,11 +32,11 @@ class Evidence:
 def weigh(row: Row, below: Sequence[Row]) -> Evidence:
     below = [other for other in below if list(other) != list(row)]
     cells = {at: cell_at(row, at) for at in filled(row)[:_COLUMNS_WEIGHED] if cell_kind(cell_at(row, at))}
-    series = _number_labels(cells, below)
+    years = _year_labels(cells, below)
     labels, values, recurring = [], 0, 0
     for at, cell in cells.items():
         kind, column = cell_kind(cell), column_kind(below, at)
-        if at in series or (is_typed(column) and kind != column and kind != "number"):
+        if at in years or (is_typed(column) and kind != column and kind != "number"):
             if cell.lower() not in words("placeholders"):
                 labels.append(cell)
         elif is_typed(kind) and (kind == column or not below):
@@ -66,32 +66,30 @@ def _is_unit(cell: str) -> bool:
     return bool(_BRACKETED.fullmatch(cell)) or words("units").issuperset(cell.lower().removeprefix("in ").split("/"))
 
 
-def _number_labels(cells: dict[int, str], below: Sequence[Row]) -> set[int]:
-    """The positions of numbers that name their columns: years, or an even series such as 0, 1, 2."""
-    numbers = {at: value for at, cell in cells.items() if (value := amount(cell)) is not None}
-    years = {at for at in numbers if is_year(cells[at])}
+def is_series(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row's numbers rise evenly, as those of the header "Team, 1, 2, 3" do, and those below do not."""
+    numbers = [at for at in filled(row) if cell_kind(cell_at(row, at)) == "number"]
+    has_start = len(numbers) < len(filled(row)) or cell_at(row, 0) == "0"
+    return (
+        len(numbers) > 2 and has_start and _rises(row, numbers) and not any(_rises(one, numbers) for one in below[:2])
+    )
+
+
+def _rises(row: Row, positions: list[int]) -> bool:
+    steps = {round(right - left, 9) for left, right in pairwise(amount(cell_at(row, at)) or 0 for at in positions)}
+    return len(steps) == 1 and min(steps) > 0
+
+
+def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
+    """The positions of years that name their columns."""
+    years = [at for at, cell in cells.items() if cell_kind(cell) == "number"]
+    if not all(is_year(cells[at]) for at in years):
+        return []
     near_years = [1500 < (amount(cell) or 0) < 2500 for at in years for cell in column_cells(below, at)]
-    steps = {round(right - left, 9) for left, right in pairwise(numbers.values())}
-    if years and years == set(numbers):
-        if len(years) > 1 and steps in ({1}, {-1}) and not (near_years and all(near_years) and len(years) == 2):
-            return years
-        if sum(near_years) <= (0.3 * len(near_years) if len(years) > 1 else 0):
-            return years
-    if len(steps) == 1 and min(steps) > 0 and _is_even_series(numbers, cells, below):
-        return set(numbers)
-    return set()
-
-
-def _is_even_series(numbers: dict[int, float], cells: dict[int, str], below: Sequence[Row]) -> bool:
-    if list(cells.values()) == [str(index) for index in range(len(cells))] and len(cells) > 2:
-        return True
-    if len(numbers) < 3 or len(numbers) == len(cells):
-        return False
-    for row in below[:2]:
-        values = [amount(cell_at(row, at)) or 0 for at in numbers]
-        if len({round(right - left, 9) for left, right in pairwise(values)}) == 1 and values[0] < values[1]:
-            return False
-    return True
+    follow = {int(cells[right]) - int(cells[left]) for left, right in pairwise(years)} in ({1}, {-1})
+    if follow and (len(years) > 2 or not all(near_years)):
+        return years
+    return years if sum(near_years) <= (0.3 * len(near_years) if len(years) > 1 else 0) else []
 
 
 def _has_shape_of(cell: str, others: list[str]) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import check_row_widths, tidy
-from rowtell.read.content import Content, from_bytes, from_file, from_path
+from rowtell.read.content import Content, from_file, from_path
 from rowtell.read.encoding import find_encoding
 from rowtell.read.formats import binary_format, text_format
 from rowtell.read.names import chosen_names
@@ -35,7 +35,7 @@ def read_table(source: Any, options: ReadOptions) -> Table:
     if isinstance(source, str | os.PathLike):
         return _read_path(os.fsdecode(source), options)
     if isinstance(source, bytes | bytearray):
-        return _read_content(from_bytes(bytes(source), ""), options)
+        return _read_content(from_file(io.BytesIO(source), hold=True), options)
     if isinstance(source, io.TextIOBase):
         file = io.BytesIO(_text_of(source).encode(errors="replace"))
         return _read_content(from_file(file, hold=True), replace(options, encoding="utf-8"))
