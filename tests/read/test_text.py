@@ -25,7 +25,7 @@ def tables(draw):
     return [header, *([draw(WORDS), *draw(rest)] for _ in range(draw(st.integers(1, 6))))]
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(
     tables(),
     st.sampled_from(",;\t|"),

@@ -146,9 +146,9 @@ def test_xls():
 
 def test_ods():
     blank = '<table:table-cell table:number-columns-repeated="16000"/>'
-    twice = '<table:table-cell table:number-columns-repeated="2" office:value="0.075"><text:p>7.5%</text:p></table:table-cell>'
+    twice = '<table:table-cell table:number-columns-repeated="2"><text:p>7.5%</text:p></table:table-cell>'
     tall = (
-        '<table:table-cell table:number-rows-spanned="2"><office:annotation><text:p>a remark</text:p></office:annotation>'
+        '<table:table-cell table:number-rows-spanned="2"><office:annotation><text:p>old</text:p></office:annotation>'
         "<text:p>North<text:s/><text:span>Bank</text:span></text:p></table:table-cell>"
     )
     rows = [

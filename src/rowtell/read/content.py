@@ -61,7 +61,7 @@ def from_path(path: Path) -> Content:
             raise TableError(f"{path} is a folder. Name a file in it.")
         if not path.is_file():
             return _unpacked(_from_stream(path.open("rb"), path.name), path.name)
-        opener: Opener = partial(path.resolve().open, "rb")
+        opener = partial(_open_file, path.resolve())
         with opener() as file:
             start = file.read(_START)
         size = len(start) if len(start) < _START else path.stat().st_size
@@ -126,6 +126,10 @@ def _unpacked(content: Content, name: str) -> Content:
     packed = content.path
     opener = partial(import_module(module).open, packed) if packed else partial(_unpack, module, content.open)
     return from_opener(opener, name)
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _unpack(module: str, opener: Opener) -> IO[bytes]:

@@ -72,10 +72,8 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
 
 
 def report_below(lines: Sequence[int], text: str, notes: list[str]) -> None:
-    add_note(
-        notes,
-        f"Set aside {line_range(lines[0], lines[-1])} below the table: {quoted(text)}. To keep such rows, use --keep-notes.",
-    )
+    place = line_range(lines[0], lines[-1])
+    add_note(notes, f"Set aside {place} below the table: {quoted(text)}. To keep such rows, use --keep-notes.")
 
 
 def _report_notes(rows: Sequence[Row], lines: Sequence[int], indices: list[int], notes: list[str]) -> None:
