@@ -28,7 +28,7 @@ _SUFFIXES = {
 }
 _JSON = re.compile(r'(?:```\w*\s*)?(?:\{\s*(?:"[^\n]*?"\s*:|\})|\[\s*(?:[{\[]|\]\s*$))')
 _HTML = re.compile(r"<(?:!doctype html|html|table|head|body|meta|div|style|h[1-6]|\?xml|!--)", re.IGNORECASE)
-_RULE = re.compile(r"^(?=[^\n]*[|+])[ |+:]*-[-|+: ]*$", re.MULTILINE)
+_RULE = re.compile(r"(?=.*[|+])[ |+:]*+-[-|+: ]*")
 _LOOK = 1 << 14
 
 
@@ -58,6 +58,11 @@ def text_format(content: Content, encoding: Encoding) -> str:
         return named
     if _JSON.match(start):
         return "json"
-    rule = _RULE.search(start.replace("\r", "\n"))
-    near_top = rule and (start.count("\n", 0, rule.start()) < 3 or content.suffix not in (".csv", ".tsv"))
-    return "markdown" if content.suffix in (".md", ".markdown") or (near_top and "|" in start) else "csv"
+    return "markdown" if content.suffix in (".md", ".markdown") or _has_ruled_header(start) else "csv"
+
+
+def _has_ruled_header(start: str) -> bool:
+    """Whether the first line with a pipe has a rule under it. A table inside a quoted CSV cell does not count."""
+    before, _, after = start.replace("\r", "\n").partition("|")
+    under = after.partition("\n")[2].partition("\n")[0]
+    return before.count('"') % 2 == 0 and _RULE.fullmatch(under) is not None
