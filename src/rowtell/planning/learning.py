@@ -53,6 +53,8 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
         flag_verbs={word: sorted(counts) for word, counts in sorted(flag_verbs.items())},
         counted=sorted(counted),
         verbs=sorted(verbs),
+        nouns=sorted({table.noun.split()[-1] for table in tables}),
+        subjects=_subject_shares(tables),
         known=_commonest(known, 2, _MAJORITY),
         frames=_commonest(by_word, 2, _MAJORITY) | _commonest(by_shape, _FRAME_EXAMPLES, _PLURALITY),
     )
@@ -92,6 +94,16 @@ def _tally_frames(column: Column, phrase: str, *tallies: Tally) -> None:
         for key, tally in zip(keys, tallies, strict=True):
             if "?" not in phrase:
                 tally[key][frame if is_frame else ""] += 1
+
+
+def _subject_shares(tables: Sequence[CorpusTable]) -> dict[str, float]:
+    """Shrunk towards nothing, so that one sighting says little."""
+    seen: Counter[str] = Counter()
+    named: Counter[str] = Counter()
+    for table in tables:
+        seen.update(column.header.name.lower() for column in table.columns)
+        named.update(column.header.name.lower() for column in table.columns if (column.name,) == table.subject)
+    return {name: round(count / (seen[name] + 1), 2) for name, count in sorted(named.items())}
 
 
 def _frequent(tally: Tally, seen: Counter[str]) -> dict[str, list[str]]:

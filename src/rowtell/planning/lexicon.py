@@ -29,6 +29,10 @@ class Lexicon:
     counted: list[str]
     """Words that have followed a count with no plural ending: "staff"."""
     verbs: list[str]
+    nouns: list[str]
+    """The last word of each noun that a row has had."""
+    subjects: dict[str, float]
+    """A whole header, and how often it has named the rows of its tables."""
     known: dict[str, str]
     """A whole header, and the phrase that most tables gave it."""
     frames: dict[str, str]

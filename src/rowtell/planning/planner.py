@@ -9,7 +9,7 @@ from rowtell.planning.choosing import Choice, ranked_choices
 from rowtell.planning.column import Column, read_columns
 from rowtell.planning.corrections import corrected
 from rowtell.planning.grouping import group_columns, most_telling
-from rowtell.planning.lexicon import Lexicon, shipped_lexicon
+from rowtell.planning.lexicon import shipped_lexicon
 from rowtell.planning.model import PhraseModel
 from rowtell.planning.options import PlanOptions
 from rowtell.planning.plain import label, plain_phrase
@@ -26,10 +26,10 @@ _RUNNERS_UP = 3
 _RUNNER_UP_WEIGHT = 0.04
 
 
-def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None, lexicon: Lexicon | None = None) -> Plan:
+def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> Plan:
     columns = read_columns(table.columns, table.sample, options.meanings)
     subject, noun = _subject_and_noun(table, columns, options, model)
-    check = Check(lexicon or shipped_lexicon(), noun)
+    check = Check(shipped_lexicon(), noun)
     edited = corrected(columns, options.corrections, check) if options.corrections else {}
     choices = _choices(columns, subject, check, model)
     copies = duplicates(columns, subject)
@@ -59,10 +59,10 @@ def _subject_and_noun(
     needs_guess = options.subject is None or options.noun is None
     guesses = model.guesses(table.caption, columns) if model and needs_guess else []
     if options.subject is None:
-        subject = find_subject(columns, guesses, options.noun)
+        subject = find_subject(columns, guesses, options.noun, shipped_lexicon())
     else:
         subject = tuple(columns[table.position(name)] for name in options.subject)
-    return subject, options.noun or find_noun(table.caption, columns, subject, guesses)
+    return subject, options.noun or find_noun(table.caption, columns, subject, guesses, shipped_lexicon())
 
 
 def _choices(

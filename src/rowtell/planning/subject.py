@@ -7,6 +7,7 @@ from itertools import combinations, takewhile
 
 from rowtell.english import is_plural, noun_phrase, singular
 from rowtell.planning.column import Column
+from rowtell.planning.lexicon import Lexicon
 from rowtell.planning.model import Guess
 from rowtell.planning.terms import stem, terms
 from rowtell.planning.vocabulary import is_word, word_list
@@ -15,14 +16,14 @@ from rowtell.plans.plan import MOMENT_KINDS
 
 Subject = tuple[Column, ...]
 
-_MODEL_WEIGHT = 3.0
-_NO_SUBJECT_SCORE = 2.0
+_MODEL_WEIGHT, _HABIT_WEIGHT = 2.0, 1.2
+_NO_SUBJECT_SCORE = 2.3
 _SURE_NOUN, _SUPPORTED_NOUN = 0.6, 0.12
 _KEY_COLUMNS = 6
 _PERIOD_NOUNS = {"date": "day", "year": "year", "period": "period"}
 
 
-def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str | None) -> Subject:
+def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str | None, lexicon: Lexicon) -> Subject:
     """Rules score each way of naming a row, and the model adds its vote."""
     votes: Counter[frozenset[str]] = Counter()
     voted: list[Subject] = []
@@ -31,8 +32,11 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
             votes[frozenset(column.name for column in guess.subject)] += guess.probability  # type: ignore[assignment]
             voted.append(guess.subject)
     nouns = [noun] if noun else [guess.noun for guess in guesses if guess.probability > _SUPPORTED_NOUN]
-    noun_stems = {stem(term) for text in nouns for term in terms(text)[-1:]}
     usable = [column for column in columns if column.kind != "index"]
+    # A table whose first key is "order_id" is about orders, whatever else has a name in it.
+    keys = [c for c in usable[:3] if c.header.head in word_list("identifier") and c.uniqueness == c.filled == 1]
+    key_noun = _noun_in_header(tuple(keys[:1]), lexicon)
+    noun_stems = {stem(term) for text in (*nouns, key_noun or "") for term in terms(text)[-1:]}
     places = {column.name: place for place, column in enumerate(usable)}
     leading_key = _leading_key(usable)
 
@@ -45,19 +49,24 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         lateness = min(1.0, 0.15 * min(places[column.name] for column in subject))
         blanks = 1 - min(column.filled for column in subject)
         is_whole_key = 0.8 * (subject == leading_key)
-        return _distinctness(subject) + _fitness(subject, noun_stems) + is_whole_key - lateness - 2 * blanks + vote
+        habit = _HABIT_WEIGHT * lexicon.subjects.get(subject[0].header.name.lower(), 0) if len(subject) == 1 else 0
+        return (
+            _distinctness(subject) + _fitness(subject, noun_stems) + is_whole_key + habit - lateness - 2 * blanks + vote
+        )
 
     options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
     return max(options, key=score)
 
 
-def find_noun(caption: str | None, columns: Sequence[Column], subject: Subject, guesses: Sequence[Guess]) -> str:
+def find_noun(
+    caption: str | None, columns: Sequence[Column], subject: Subject, guesses: Sequence[Guess], lexicon: Lexicon
+) -> str:
     """A wrong noun is false in every row, so a guess needs the model's confidence or the table's own words."""
     votes: Counter[str] = Counter()
     for guess in guesses:
         if re.fullmatch(r"[A-Za-z][A-Za-z -]{1,30}", guess.noun) and is_word(guess.noun.split()[-1]):
             votes[guess.noun] += guess.probability  # type: ignore[assignment]
-    named = _noun_in_header(subject)
+    named = _noun_in_header(subject, lexicon)
     texts = [caption or "", *(column.header.name for column in columns)]
     supported = {stem(term) for text in texts for term in terms(text)}
     # A column headed by the noun, with few values, says what rows belong to and not what they are.
@@ -113,7 +122,7 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
     if _is_full_name(subject):
         return 3.2
     if len(subject) > 1:
-        is_redundant = any(_distinctness(part) >= 2 for part in combinations(subject, len(subject) - 1))
+        is_redundant = any(_distinctness(part) >= 1.5 for part in combinations(subject, len(subject) - 1))
         has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
         return -0.5 if is_redundant and not _is_model_name(subject) else 1.0 if has_time else 0.4
     (column,) = subject
@@ -130,10 +139,10 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
         is_kind = header.head in word_list("category") and not is_of_the_noun
         if header.has("name"):
             is_everyday = is_of_the_noun or not rest or rest[-1] in word_list("everyday")
-            return (2.6 if is_everyday else 1.6) - oddness
-        return (2.4 if is_of_the_noun else 0.3 if is_kind else 1.1) - oddness
+            return (2.6 if is_everyday else 1.3) - oddness
+        return (2.4 if is_of_the_noun else 0.2 if is_kind else 0.8) - oddness
     if header.has("identifier") or header.head in word_list("code"):
-        return 1.5 if is_of_the_noun or not rest else 0.8
+        return 1.5 if is_of_the_noun else 1.1 if not rest else 0.8
     return 1.2 if is_of_the_noun else 0.4 if column.kind == "code" else -2.0
 
 
@@ -151,7 +160,7 @@ def _leading_key(columns: Sequence[Column]) -> Subject:
     leading = tuple(takewhile(_may_be_key, columns))
     following = columns[len(leading) : len(leading) + 3]
     is_key = 2 <= len(leading) <= 3 and following and all(column.kind in ("number", "amount") for column in following)
-    return leading if is_key else ()
+    return leading if is_key and _distinctness(leading[:-1]) < 1.5 else ()
 
 
 def _may_be_key(column: Column) -> bool:
@@ -171,7 +180,7 @@ def _is_model_name(subject: Subject) -> bool:
     return heads in (["make", "model"], ["brand", "model"], ["manufacturer", "model"], ["genus", "species"])
 
 
-def _noun_in_header(subject: Subject) -> str | None:
+def _noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
     """ "order" from "Order ID", "school" from "school"."""
     if _is_full_name(subject):
         return None
@@ -184,7 +193,10 @@ def _noun_in_header(subject: Subject) -> str | None:
     start = [word.group().lower() for word in noun_phrase(things[0].header.name.split("/")[0])]
     words = [word for word in start if word not in word_list("identifier") | word_list("name")]
     is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
-    return " ".join([*words[:-1], singular(words[-1])]) if is_noun and not words[-1].endswith("ed") else None
+    is_labelled = len(words) < len(start)
+    if not is_noun or words[-1].endswith("ed") or not (is_labelled or singular(words[-1]) in lexicon.nouns):
+        return None
+    return " ".join([*words[:-1], singular(words[-1])])
 
 
 def _noun_in_caption(caption: str | None) -> str | None:
