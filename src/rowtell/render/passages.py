@@ -1,13 +1,11 @@
 """A passage is a few sentences. Each combination of its cells' states is composed once, and kept as a form to fill."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from rowtell.render.composer import Composer
+from rowtell.render.forms import Form
 from rowtell.render.layout import Sentence
-from rowtell.render.pieces import FlagWords, Hole, Pieces, is_silent, merged
+from rowtell.render.pieces import Pieces, is_silent, merged
 
 # The combinations grow as a power of the columns, so a wide table is cut into many passages.
 _COLUMNS_IN_A_PASSAGE = 8
@@ -15,52 +13,6 @@ _FORMS_IN_ALL = 40_000
 
 # What has been written of a row before a passage.
 NOTHING, UNNAMED, NAMED = range(3)
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A span that lacks only its place."""
-
-    gap: int
-    """The characters between the mark before and this one."""
-    column: str
-    source: str
-    value: int | None
-    """Which of the passage's columns fills it. None for a flag's words."""
-    length: int
-    json_head: str
-    json_tail: str
-
-
-class Form:
-    def __init__(self, pieces: Pieces, columns: Sequence[str], progress: int) -> None:
-        self._pieces, self._columns = pieces, columns
-        self.progress = progress
-        self.pattern = "".join(
-            f"{{{columns.index(piece.column)}}}"
-            if isinstance(piece, Hole)
-            else (piece if isinstance(piece, str) else piece.text).replace("{", "{{").replace("}", "}}")
-            for piece in pieces
-        )
-
-    @cached_property
-    def marks(self) -> tuple[Mark, ...]:
-        marks, gap = [], 0
-        for piece in self._pieces:
-            if isinstance(piece, str):
-                gap += len(piece)
-                continue
-            value, length = (
-                (None, len(piece.text)) if isinstance(piece, FlagWords) else (self._columns.index(piece.column), 0)
-            )
-            head = f'{{"column": {json.dumps(piece.column, ensure_ascii=False)}, "start": '
-            marks.append(Mark(gap, piece.column, piece.source, value, length, head, f'", "source": "{piece.source}"}}'))
-            gap = 0
-        return tuple(marks)
-
-    @cached_property
-    def said(self) -> frozenset[str]:
-        return frozenset(mark.column for mark in self.marks)
 
 
 class Passage(dict[tuple[int, ...], Form]):

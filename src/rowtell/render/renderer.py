@@ -1,11 +1,12 @@
 """Describe batches of rows by a plan."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import count, repeat
 from json.encoder import encode_basestring
 from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from rowtell.description import Description, Omission, Reason, Span, SpanKind
 from rowtell.errors import PlanError
@@ -14,13 +15,15 @@ from rowtell.plans.reading import named_columns
 from rowtell.render.cell_states import UNSAID, States
 from rowtell.render.columns import Columns, each
 from rowtell.render.composer import Composer
+from rowtell.render.forms import Form, filled
 from rowtell.render.layout import sentences_of
-from rowtell.render.passages import NOTHING, Form, Mark, passages_of
+from rowtell.render.passages import NOTHING, passages_of
 from rowtell.table import Batch, suggest_column
 
-_PATTERN, _PROGRESS = attrgetter("pattern"), attrgetter("progress")
+_PROGRESS = attrgetter("progress")
 
-_Found = tuple[Mark, int, int, SpanKind]
+_Read = dict[str, tuple[Sequence[str], States]]
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,11 @@ class Style:
     vary: int | None = None
 
 
-@dataclass(frozen=True)
-class _Filled:
-    """One passage over one batch."""
+class _Chosen(NamedTuple):
+    """One passage over one batch: each row's form, and the values of each of its columns."""
 
     forms: Sequence[Form]
     values: list[Sequence[str]]
-    texts: list[str]
 
 
 class Renderer:
@@ -60,96 +61,111 @@ class Renderer:
         return Renderer, self._arguments
 
     def texts(self, batch: Batch) -> Sequence[str]:
-        return _joined(self._fill(batch, {}))
+        return _texts(self._choose(batch, {}))
 
     def descriptions(self, batch: Batch) -> Sequence[Description]:
-        return [
-            Description(
-                batch.first_row + row,
-                batch.lines[row],
-                text,
-                self._plan.fallback,
-                tuple(Span(mark.column, start, end, kind, mark.source) for mark, start, end, kind in found),
-                tuple(Omission(*omission) for omission in omitted),
-            )
-            for row, (text, found, omitted) in enumerate(self._records(batch))
-        ]
+        read: _Read = {}
+        chosen = self._choose(batch, read)
+        spans = self._spans(batch, chosen, read, Span)
+        omitted = self._omissions(batch, chosen, read, Omission)
+        rows, fallback = count(batch.first_row), repeat(self._plan.fallback)
+        return list(
+            map(Description, rows, batch.lines, _texts(chosen), fallback, map(tuple, spans), map(tuple, omitted))
+        )
 
     def json_lines(self, batch: Batch) -> Sequence[str]:
-        fallback = json.dumps(self._plan.fallback)
-        lines = []
-        for row, (text, found, omitted) in enumerate(self._records(batch)):
-            spans = [
-                f'{m.json_head}{start}, "end": {end}, "kind": "{kind}{m.json_tail}' for m, start, end, kind in found
-            ]
-            omissions = [f'{{"column": {encode_basestring(name)}, "reason": "{reason}"}}' for name, reason in omitted]
-            lines.append(
-                f'{{"row": {batch.first_row + row}, "line": {batch.lines[row] or "null"}, '
-                f'"text": {encode_basestring(text)}, "fallback": {fallback}, '
-                f'"spans": [{", ".join(spans)}], "omitted": [{", ".join(omissions)}]}}'
-            )
-        return lines
+        heads = {name: f'{{"column": {encode_basestring(name)}, ' for name in self._positions}
 
-    def _fill(self, batch: Batch, read: dict[str, tuple[Sequence[str], States]]) -> list[_Filled]:
-        filled, size = [], len(batch)
+        def span(column: str, start: int, end: int, kind: SpanKind, source: str) -> str:
+            return f'{heads[column]}"start": {start}, "end": {end}, "kind": "{kind}", "source": "{source}"}}'
+
+        read: _Read = {}
+        chosen = self._choose(batch, read)
+        spans = self._spans(batch, chosen, read, span)
+        omitted = self._omissions(batch, chosen, read, lambda column, reason: f'{heads[column]}"reason": "{reason}"}}')
+        texts, fallback = map(encode_basestring, _texts(chosen)), json.dumps(self._plan.fallback)
+        rows = zip(count(batch.first_row), batch.lines, texts, spans, omitted, strict=False)
+        return [
+            f'{{"row": {row}, "line": {line or "null"}, "text": {text}, "fallback": {fallback}, '
+            f'"spans": [{", ".join(said)}], "omitted": [{", ".join(unsaid)}]}}'
+            for row, line, text, said, unsaid in rows
+        ]
+
+    def _choose(self, batch: Batch, read: _Read) -> list[_Chosen]:
+        chosen, size = [], len(batch)
         progress: States = NOTHING
         for passage in self._passages:
             read |= {name: self._columns.read(name, batch) for name in passage.columns if name not in read}
-            values = [read[name][0] for name in passage.columns]
             states = [progress, *(read[name][1] for name in passage.columns)]
             if all(isinstance(state, int) for state in states):
                 form = passage[tuple(states)]  # type: ignore[arg-type]
-                forms, patterns, progress = [form] * size, repeat(form.pattern, size), form.progress
+                forms, progress = [form] * size, form.progress
             else:
                 forms = list(map(passage.__getitem__, zip(*map(each, states), strict=False)))
-                patterns = map(_PATTERN, forms)  # type: ignore[assignment]
                 if passage is not self._passages[-1]:
                     progress = list(map(_PROGRESS, forms))
                     progress = progress[0] if progress.count(progress[0]) == size else progress
-            filled.append(_Filled(forms, values, list(map(str.format, patterns, *values))))
-        return filled
+            chosen.append(_Chosen(forms, [read[name][0] for name in passage.columns]))
+        return chosen
 
-    def _records(self, batch: Batch) -> Iterator[tuple[str, list[_Found], list[tuple[str, Reason]]]]:
-        read: dict[str, tuple[Sequence[str], States]] = {}
-        filled = self._fill(batch, read)
-        cells = {name: batch.cells[position] for name, position in self._positions.items()}
-        reformatted = {name for name, (shown, _) in read.items() if shown is not cells[name]}
-        for row, text in enumerate(_joined(filled)):
-            found: list[_Found] = []
-            said: frozenset[str] = frozenset()
-            offset = 0
-            for passage in filled:
-                form, values, end = passage.forms[row], passage.values, offset
-                for mark in form.marks:
-                    start = end + mark.gap
-                    if mark.value is None:
-                        end = start + mark.length
-                        found.append((mark, start, end, "flag"))
-                        continue
-                    value = values[mark.value][row]
-                    end = start + len(value)
-                    is_changed = mark.column in reformatted and value != cells[mark.column][row]
-                    found.append((mark, start, end, "formatted" if is_changed else "cell"))
-                said = said | form.said if said else form.said
-                offset += len(passage.texts[row])
-            unsaid = [name for name in cells if name not in said] if len(said) < len(cells) else []
-            yield text, found, [(name, self._reason(name, cells[name][row], read, row)) for name in unsaid]
+    def _spans(
+        self, batch: Batch, chosen: list[_Chosen], read: _Read, make: Callable[[str, int, int, SpanKind, str], _Item]
+    ) -> list[list[_Item]]:
+        cells = {name: batch.cells[self._positions[name]] for name in read}
+        formatted = {name: cells[name] for name, (shown, _) in read.items() if shown is not cells[name]}
+        rows = []
+        for row in range(len(batch)):
+            spans, end = [], 0
+            for forms, values in chosen:
+                marks, last_gap = forms[row].marks
+                for gap, column, source, value, length in marks:
+                    start = end + gap
+                    if value is None:
+                        end = start + length
+                        spans.append(make(column, start, end, "flag", source))
+                    else:
+                        text = values[value][row]
+                        end = start + len(text)
+                        is_changed = column in formatted and text != formatted[column][row]
+                        spans.append(make(column, start, end, "formatted" if is_changed else "cell", source))
+                end += last_gap
+            rows.append(spans)
+        return rows
 
-    def _reason(self, name: str, cell: str, read: dict[str, tuple[Sequence[str], States]], row: int) -> Reason:
+    def _omissions(
+        self, batch: Batch, chosen: list[_Chosen], read: _Read, make: Callable[[str, Reason], _Item]
+    ) -> list[list[_Item]]:
+        rows: list[list[_Item]] = [[] for _ in range(len(batch))]
+        distinct = [set(forms) for forms, _ in chosen]
+        always_said = {name for forms in distinct for name in frozenset.intersection(*(f.said for f in forms))}
+        holders: dict[str, list[Sequence[Form]]] = {}
+        for passage, (forms, _) in zip(self._passages, chosen, strict=True):
+            for name in passage.columns:
+                holders.setdefault(name, []).append(forms)
+        for name, position in self._positions.items():
+            if name in always_said:
+                continue
+            unsaid: Sequence[int] = range(len(batch))
+            for forms in holders.get(name, ()):
+                unsaid = [row for row in unsaid if name not in forms[row].said]
+            cells, states = batch.cells[position], read[name][1] if name in read else 0
+            if_blank = make(name, "skipped" if name in self._skipped else "missing")
+            for row in unsaid:
+                rows[row].append(make(name, self._reason(name, states, row)) if cells[row] else if_blank)
+        return rows
+
+    def _reason(self, name: str, states: States, row: int) -> Reason:
+        """Why a cell that is not blank went unsaid."""
         if name in self._skipped:
             return "skipped"
-        if not cell:
-            return "missing"
-        states = read[name][1] if name in read else None
-        if (states[row] if isinstance(states, list) else states) == UNSAID:
+        if (states if isinstance(states, int) else states[row]) == UNSAID:
             return "index" if self._plan.column(name).kind == "index" else "duplicate"
         return "not_chosen"
 
 
-def _joined(filled: list[_Filled]) -> list[str]:
-    if len(filled) == 1:
-        return filled[0].texts
-    return list(map("".join, zip(*(passage.texts for passage in filled), strict=True)))
+def _texts(chosen: list[_Chosen]) -> list[str]:
+    streams = [stream for forms, values in chosen for stream in filled(forms, values)]
+    return list(streams[0] if len(streams) == 1 else map("".join, zip(*streams, strict=True)))
 
 
 def _checked_columns(plan: Plan, headers: dict[str, int]) -> dict[str, None]:

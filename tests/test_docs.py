@@ -1,0 +1,109 @@
+"""The manual's examples run, and nothing public is missing from it."""
+
+import inspect
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+import rowtell
+from benchmarks.speed_page import PAGE, RESULTS, with_tables
+from rowtell.cli.main import app
+from rowtell.plans.plan import KINDS, SOURCES, ColumnPlan
+from rowtell.read.options import ReadOptions
+
+DOCS = Path(__file__).parents[1] / "docs"
+COMMANDS = get_command(app).commands
+PAGES = {"serve": "server"} | dict.fromkeys(("train", "evaluate", "explain", "data"), "training")
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def flags(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+
+
+def flags_of(command):
+    return {flag for parameter in command.params if not parameter.hidden for flag in flags(" ".join(parameter.opts))}
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    shutil.copytree(Path(rowtell.__file__).with_name("examples"), tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_and_flag_is_documented(name):
+    assert f"`rowtell {name}" in page("command")
+    text = page(PAGES.get(name, "command"))
+    named = flags(text) | ({"--output"} if " -o " in text else set())
+    assert flags_of(COMMANDS[name]) - named == set()
+
+
+def test_no_page_names_a_flag_that_is_gone():
+    real = {"--help", "--version"}.union(*map(flags_of, COMMANDS.values()))
+    assert flags(page("command") + page("plans") + page("python")) <= real
+
+
+def test_each_public_name_and_key_is_documented():
+    functions = (rowtell.describe, rowtell.plan)
+    keywords = {name for function in functions for name in inspect.signature(function).parameters} - {"reading"}
+    assert {*rowtell.__all__, *keywords} <= set(re.findall(r"(?<=[`(])\w+", page("python")))
+    keys = {field.name for field in (*fields(rowtell.Plan), *fields(ColumnPlan))}
+    assert {*keys, *KINDS, *SOURCES} <= set(re.findall(r"`(\w+)`", page("plans")))
+
+
+def test_the_command_and_the_library_take_the_same_options():
+    for function in (rowtell.describe, rowtell.plan):
+        own = {p.name for p in COMMANDS[function.__name__].params} - {"file", "output", "format", "no_cache"}
+        keywords = inspect.signature(function).parameters.keys() - {"source", "reading", "cache"}
+        assert own == keywords | {field.name for field in fields(ReadOptions)}
+
+
+@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.parametrize("name", ["command", "plans"])
+def test_the_documented_commands_run(name):
+    result = subprocess.run(["bash", "-ec", "".join(blocks(name, "sh"))], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (0, "") and result.stdout
+
+
+@pytest.mark.usefixtures("examples", "phrase_model")
+def test_the_python_examples_run():
+    for code in blocks("python", "python"):
+        exec(code, {})
+
+
+@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.parametrize("package", ["langchain_core", "llama_index"])
+def test_the_loaders_examples_run(package):
+    pytest.importorskip(package, reason="needs its extra")
+    (code,) = [code for code in blocks("integrations", "python") if f".integrations.{package[:5]}" in code]
+    exec(code, {})
+
+
+@pytest.mark.usefixtures("examples")
+def test_the_example_plan_gives_the_example_text():
+    plan = rowtell.Plan.from_toml(blocks("plans", "toml")[0])
+    assert next(rowtell.describe("bikes.csv", plan=plan).texts()) == blocks("plans", "text")[0].strip()
+
+
+def test_the_speed_page_shows_the_stored_results():
+    text = PAGE.read_text(encoding="utf-8")
+    assert text == with_tables(text, json.loads(RESULTS.read_bytes()))
