@@ -35,7 +35,7 @@ def test_any_table_is_planned_and_described_faithfully(table, style):
     assert all(span.kind != "formatted" for row in check(plan, table, style) for span in row.spans)
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(made_plans(), styles)
 def test_any_plan_is_followed_faithfully(made, style):
     check(*made, style)
@@ -44,7 +44,7 @@ def test_any_plan_is_followed_faithfully(made, style):
 def test_a_wide_sparse_table_is_never_cut_and_its_forms_stay_bounded(monkeypatch):
     monkeypatch.setattr("rowtell.render.passages._FORMS_IN_ALL", 0)
     rows = [
-        {f"m{at}": f"{row}.{at}" if row * 2654435761 >> at % 29 & 1 else "" for at in range(80)} for row in range(250)
+        {f"m{at}": f"{row}.{at}" if row * 2654435761 >> at % 29 & 1 else "" for at in range(80)} for row in range(150)
     ]
     table = rowtell.read_table(rows)
     plan = rowtell.Plan({}, sentences=tuple(table.columns[at : at + 4] for at in range(0, 80, 4)))

@@ -22,7 +22,7 @@ class Base:
 
     def fetch(self) -> Path:
         """The folder that holds the model's files. The network is touched only if one of them is absent."""
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
         # The hub client logs every retry, where one line from us says it all.
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
@@ -30,6 +30,9 @@ class Base:
             path = try_to_load_from_cache(self.name, file, revision=self.revision)
             if not isinstance(path, str):
                 try:
+                    # This fails at once with no network, where a download would retry for half a minute.
+                    url = hf_hub_url(self.name, file, revision=self.revision)
+                    get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
                     path = hf_hub_download(self.name, file, revision=self.revision)
                 except Exception as error:  # the client lets its HTTP library's own errors through
                     raise BaseUnavailableError(

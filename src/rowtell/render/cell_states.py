@@ -1,7 +1,6 @@
 """Sort a column's cells into the few states that change the words around them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 from itertools import repeat
 
 from rowtell.cells import flag_value
@@ -21,41 +20,47 @@ _NUMBER = b"0123456789.,+-eE<>~ '\n"
 _MOMENT = b"0123456789.,+-/:TZ \n"
 _STOPS = (".", "!", "?", "。")
 _SHORTEST_DATE = 5
+_CELLS_KEPT, _LONGEST_KEPT = 2048, 40
 
 
-class CellStates:
-    """Finds only the bits in `wanted`, so that most batches of most columns have a single state."""
+class CellStates(dict[str, int]):
+    """Maps a cell to its state. Finds only the bits in `wanted`, so that most batches of most columns have one state."""
 
     def __init__(self, kind: str, wanted: int) -> None:
         self._kind, self._wanted = kind, wanted
-        self.of_cell = lru_cache(maxsize=512)(self._state)
         self._special = {"": MISSING} | {cell: self._state(cell) for cell in ("1", "-1") if wanted & ONE}
 
+    def __missing__(self, cell: str) -> int:
+        state = self._state(cell)
+        if len(self) < _CELLS_KEPT and len(cell) <= _LONGEST_KEPT:
+            self[cell] = state
+        return state
+
     def of_column(self, cells: Sequence[str]) -> States:
-        if self._wanted & (VOWEL | YES) or self._may_be_unusual(cells):
-            return _spread({cell: self.of_cell(cell) for cell in set(cells)}, cells)
-        if all(cells) and not (self._wanted & ONE and ("1" in cells or "-1" in cells)):
+        if self._wanted & (VOWEL | YES) or self._may_be_unusual(joined := "\n".join(cells), cells):
+            return uniform(list(map(self.__getitem__, cells)))
+        lines = f"\n{joined}\n" if self._wanted & ONE else ""
+        if all(cells) and "\n1\n" not in lines and "\n-1\n" not in lines:
             return PRESENT
         return list(map(self._special.get, cells, repeat(PRESENT)))
 
-    def of_shown(self, cells: Sequence[str], shown: Sequence[str], mapped: Collection[str]) -> States:
+    def of_shown(self, cells: Sequence[str], shown: Mapping[str, str], mapped: Collection[str]) -> States:
         """The shown text decides agreement, and the cell decides a flag and its fit. A mapped cell always fits."""
-        of_cell, own = self.of_cell, MISFIT | YES | NO
+        own = MISFIT | YES | NO
         distinct = {
-            cell: (of_cell(text) & ~own | of_cell(cell) & own) & ~(MISFIT if cell in mapped else 0)
-            for cell, text in dict(zip(cells, shown, strict=True)).items()
+            cell: (self[text] & ~own | self[cell] & own) & ~(MISFIT if cell in mapped else 0)
+            for cell, text in shown.items()
         }
-        return _spread(distinct, cells)
+        return uniform(list(map(distinct.__getitem__, cells)))
 
-    def _may_be_unusual(self, cells: Sequence[str]) -> bool:
+    def _may_be_unusual(self, joined: str, cells: Sequence[str]) -> bool:
         """A quick look at all the cells at once. False means that none is a misfit or ends a sentence."""
-        joined = "\n".join(cells) + "\n"
-        if any(stop in joined and f"{stop}\n" in joined for stop in _STOPS):
+        if joined.endswith(_STOPS) or any(stop in joined and f"{stop}\n" in joined for stop in _STOPS):
             return True
         if self._kind == "number":
             return bool(joined.encode().translate(None, _NUMBER))
         if self._kind in MOMENT_KINDS:
-            too_short = self._kind == "date" and min(map(len, filter(None, cells)), default=9) < _SHORTEST_DATE
+            too_short = self._kind == "date" and not set(map(len, cells)).isdisjoint(range(1, _SHORTEST_DATE))
             return too_short or bool(joined.encode().translate(None, _MOMENT))
         return False
 
@@ -82,6 +87,6 @@ class CellStates:
         return True
 
 
-def _spread(distinct: Mapping[str, int], cells: Sequence[str]) -> States:
-    states = set(distinct.values())
-    return states.pop() if len(states) == 1 else list(map(distinct.__getitem__, cells))
+def uniform(states: list[int]) -> States:
+    """The one state that all the rows have, if there is one."""
+    return states[0] if states[0] == states[-1] and states.count(states[0]) == len(states) else states

@@ -56,14 +56,15 @@ class Columns:
         if name in self._skipped:
             return cells, MISSING
         if column.format:
-            shown = list(map(column.format, cells))
-            states = column.states.of_shown(cells, shown, column.mapped)
+            changed = {cell: column.format(cell) for cell in set(cells)}
+            shown = list(map(changed.__getitem__, cells))
+            states = column.states.of_shown(cells, changed, column.mapped)
         else:
             states = column.states.of_column(cells)
         if column.is_index:
-            states = _unsaid_where(map(str.isdigit, cells), states)
+            states = _unsaid_where(list(map(str.isdigit, cells)), states)
         elif column.original is not None:
-            states = _unsaid_where(map(operator.eq, cells, batch.cells[column.original]), states)
+            states = _unsaid_where(list(map(operator.eq, cells, batch.cells[column.original])), states)
         if column.variants > 1:
             rows = range(batch.first_row, batch.first_row + len(batch))
             picks = (_pick(f"{self._seed} {row} {name}", column.variants) for row in rows)
@@ -80,7 +81,9 @@ def _pick(key: str, choices: int) -> int:
     return (zlib.crc32(key.encode()) * 0x9E3779B1 >> 24) % choices
 
 
-def _unsaid_where(conditions: Iterable[bool], states: States) -> States:
+def _unsaid_where(conditions: list[bool], states: States) -> States:
+    if states == PRESENT and all(conditions):
+        return UNSAID
     return [UNSAID if met and state else state for met, state in zip(conditions, each(states), strict=False)]
 
 

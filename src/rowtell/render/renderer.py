@@ -12,12 +12,12 @@ from rowtell.description import Description, Omission, Reason, Span, SpanKind
 from rowtell.errors import PlanError
 from rowtell.plans import Plan
 from rowtell.plans.reading import named_columns
-from rowtell.render.cell_states import UNSAID, States
+from rowtell.render.cell_states import UNSAID, States, uniform
 from rowtell.render.columns import Columns, each
 from rowtell.render.composer import Composer
 from rowtell.render.forms import Form, filled
 from rowtell.render.layout import sentences_of
-from rowtell.render.passages import NOTHING, passages_of
+from rowtell.render.passages import NAMED, NOTHING, passages_of
 from rowtell.table import Batch, suggest_column
 
 _PROGRESS = attrgetter("progress")
@@ -103,8 +103,7 @@ class Renderer:
             else:
                 forms = list(map(passage.__getitem__, zip(*map(each, states), strict=False)))
                 if passage is not self._passages[-1]:
-                    progress = list(map(_PROGRESS, forms))
-                    progress = progress[0] if progress.count(progress[0]) == size else progress
+                    progress = NAMED if progress == NAMED else uniform(list(map(_PROGRESS, forms)))
             chosen.append(_Chosen(forms, [read[name][0] for name in passage.columns]))
         return chosen
 
