@@ -7,6 +7,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from experiments.claims import DRAW_NAMES
 from experiments.papers import SIZES
 from experiments.records import Record, by_seed, paired
 from experiments.tables import NAMES
@@ -37,26 +38,28 @@ def _unseen_attributes() -> Figure:
     figure = Figure((8, 2.8), layout="constrained")
     splits = {"wikitabletext": "The official split", "by-table": "Split by table"}
     for axes, (experiment, title) in zip(figure.subplots(1, 2, sharey=True), splits.items(), strict=True):
-        for offset, label in enumerate(("table2seq", "table2seq++", "copy-every-cell")):
-            parts = _parts(by_seed(experiment, label).values(), "by_unseen_count")
-            heights = [bleu for _, bleu in parts.values()]
-            axes.bar(np.arange(len(parts)) + (offset - 1) * 0.27, heights, 0.27, label=NAMES[label])
+        for offset, label in enumerate(("table2seq", "table2seq++", "template", "copy-every-cell")):
+            if parts := _parts(by_seed(experiment, label).values(), "by_unseen_count"):
+                places, heights = np.arange(len(parts)) + (offset - 1.5) * 0.2, [bleu for _, bleu in parts.values()]
+                axes.bar(places, heights, 0.2, label=NAMES[label], color=f"C{offset}")
         axes.set_xticks(range(len(parts)), [f"{key}\n{rows:.0f} rows" for key, (rows, _) in parts.items()])
         axes.set(title=title, xlabel="Unseen attributes in the row")
     figure.axes[0].set_ylabel("Test BLEU-4")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper")
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right upper")
     return figure
 
 
 def _unseen_share() -> Figure:
     figure = Figure((8, 2.8), layout="constrained")
-    for axes, experiment in zip(figure.subplots(1, 2, sharey=True), ("unseen", "random"), strict=True):
-        pairs = [pair for size in SIZES for pair in paired(experiment, size, *_MODELS).values()]
+    found = {name: [pair for size in SIZES for pair in paired(name, size, *_MODELS).values()] for name in DRAW_NAMES}
+    found = {name: pairs for name, pairs in found.items() if pairs}
+    panels = figure.subplots(1, len(found), sharey=True, squeeze=False)[0]
+    for axes, (experiment, pairs) in zip(panels, found.items(), strict=True):
         for side, label in enumerate(_MODELS):
             parts = _parts((pair[side] for pair in pairs), "by_unseen_share")
             shown = {float(share): bleu for share, (rows, bleu) in parts.items() if rows >= 20}
             axes.plot(list(shown), list(shown.values()), marker="o", label=NAMES[label])
-        axes.set(title=f"{experiment.capitalize()} draws", xlabel="Share of the row's attributes that are unseen")
+        axes.set(title=DRAW_NAMES[experiment], xlabel="Unseen share of the row's attributes")
     figure.axes[0].set_ylabel("Test BLEU-4")
     figure.axes[0].legend()
     return figure

@@ -40,7 +40,7 @@ def full_data(experiment: str, paper: str | None) -> str:
                 values(experiment, label, "dev"),
                 *(values(experiment, label, "test", s) for s in ("chrf", "parent")),
             ]
-            row = [name, len(test), spread(test), *(spread([mean(found)] if found else [], 1) for found in others)]
+            row = [name, len(test), spread(test), *(_mean(found, ".1f") for found in others)]
             rows.append(row[:3] + [f"{published:.2f}" if published else ""] * bool(paper) + row[3:])
     return markdown(
         ["Model", "Runs", "Test BLEU-4", *[paper or ""] * bool(paper), "Dev BLEU-4", "chrF", "PARENT"], rows
@@ -55,15 +55,17 @@ def few_shot(experiment: str) -> str:
         seeds = str(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
         published = ", ".join(map(str, PUBLISHED.get(experiment, {}).get(label, [])))
         parents = [score for size in SIZES for score in values(experiment, f"{label}-{size}", "test", "parent")]
-        rows.append(
-            [NAMES[label], seeds, *(spread(found, 1) for found in scores), published, f"{mean(parents or [0]):.1f}"]
-        )
+        rows.append([NAMES[label], seeds, *(spread(found, 1) for found in scores), published, _mean(parents, ".1f")])
     copied = "copy-every-cell-no-caption" if experiment.endswith("no-caption") else "copy-every-cell"
     bleu, parent = (spread(values("wikitabletext", copied, "test", score), 1) for score in ("bleu", "parent"))
     rows.insert(0, [NAMES[copied], "", *[bleu] * len(SIZES), "", parent])
     shares = ([record["unseen_share"] for record in by_seed(experiment, f"template-{size}").values()] for size in SIZES)
-    rows.append(["*Attributes unseen*", "", *(f"{mean(found or [0]):.0%}" for found in shares), "", ""])
+    rows.append(["*Attributes unseen*", "", *(_mean(found, ".0%") for found in shares), "", ""])
     return markdown(["Model", "Seeds", *(f"{size} rows" for size in SIZES), "The paper", "PARENT"], rows)
+
+
+def _mean(numbers: list[float], form: str) -> str:
+    return format(mean(numbers), form) if numbers else ""
 
 
 def choices() -> str:

@@ -59,6 +59,12 @@ def test_a_model_learns_the_toy_task_and_is_the_same_once_loaded(trained, arch):
     assert load_model(folder).write(test) == model.write(test)
 
 
+@pytest.mark.parametrize("sample", ["table2seq-1", "alignnet-1", "template-1"])
+def test_a_folder_of_each_format_version_still_loads(sample):
+    model, test = load_model(open_folder(Path(__file__).with_name("samples") / sample)), toy_dataset().test
+    assert model.predict(test) == [example.sentence for example in test]
+
+
 def test_without_copying_a_cell_is_unknown_and_random_copying_fills_it(trained):
     example = toy_dataset().test[0]
     assert trained("tc-nlm")[0].predict([example]) == ["<unk> lives in <unk>."]
