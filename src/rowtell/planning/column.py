@@ -11,7 +11,7 @@ from rowtell.english import is_plural
 from rowtell.planning.header import Header, in_context, read_header, with_unit
 from rowtell.planning.vocabulary import word_list
 
-_MOST = 0.8
+_MOST, _MOST_OF_FEW = 0.8, 0.66
 _CELLS_JUDGED = 60
 _PROSE_LENGTH = 45
 _WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]* ?(?:[A-Za-z°µ%\"'/²³]{1,7}\d?)")
@@ -144,7 +144,7 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     def most(test: Callable[[str], object]) -> bool:
         # A few odd cells are judged by how often they occur, so that one "unknown" among three sizes is a stray.
         cells = values if len(values) > 10 else [cell for cell in column.cells if cell][:200]
-        return sum(bool(test(cell[:60])) for cell in cells) >= _MOST * len(cells)
+        return sum(bool(test(cell[:60])) for cell in cells) >= (_MOST if len(cells) > 5 else _MOST_OF_FEW) * len(cells)
 
     if _is_flag(column, zero_one_columns, counted_heads):
         return "flag"

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
-from rowtell.english import is_plural, noun_phrase, singular
+from rowtell.cells import is_number
+from rowtell.english import PREPOSITIONS, is_past, is_plural, noun_phrase, singular
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import Lexicon
 from rowtell.planning.model import Guess
@@ -108,14 +109,20 @@ def subject_kind(column: Column, subject: Subject, noun: str) -> str:
 def _can_name(column: Column) -> bool:
     if column.kind in ("flag", "amount", "index") or column.filled < 0.7 or column.length > 90:
         return False
+    if column.kind == "text" and 2 * sum(map(is_number, column.values[:20])) >= len(column.values[:20]):
+        return column.header.has("name")
     return column.kind != "number" or (column.is_whole and not column.header.unit)
 
 
-def _distinctness(subject: Subject) -> float:
+def _share_distinct(subject: Subject) -> float:
     keys = list(zip(*(column.cells for column in subject), strict=True))
-    share = len(set(keys)) / len(keys)
+    return len(set(keys)) / len(keys)
+
+
+def _distinctness(subject: Subject) -> float:
+    share = _share_distinct(subject)
     # A few rows differ by chance, so they prove less.
-    return 2.0 if share >= 0.9 and len(keys) > 4 else 1.5 if share >= 0.9 else 3 * share - 1.5
+    return 2.0 if share >= 0.9 and len(subject[0].cells) > 4 else 1.5 if share >= 0.9 else 3 * share - 1.5
 
 
 def _fitness(subject: Subject, noun_stems: set[str]) -> float:
@@ -160,7 +167,7 @@ def _leading_key(columns: Sequence[Column]) -> Subject:
     leading = tuple(takewhile(_may_be_key, columns))
     following = columns[len(leading) : len(leading) + 3]
     is_key = 2 <= len(leading) <= 3 and following and all(column.kind in ("number", "amount") for column in following)
-    return leading if is_key and _distinctness(leading[:-1]) < 1.5 else ()
+    return leading if is_key and _share_distinct(leading[:-1]) < _share_distinct(leading) else ()
 
 
 def _may_be_key(column: Column) -> bool:
@@ -193,8 +200,10 @@ def _noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
     start = [word.group().lower() for word in noun_phrase(things[0].header.name.split("/")[0])]
     words = [word for word in start if word not in word_list("identifier") | word_list("name")]
     is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
-    is_labelled = len(words) < len(start)
-    if not is_noun or words[-1].endswith("ed") or not (is_labelled or singular(words[-1]) in lexicon.nouns):
+    if not is_noun or is_past(words[-1]) or words[-1] in PREPOSITIONS:
+        return None
+    is_a_key = len(words) < len(start) or (things[0].uniqueness == 1 and len(things[0].cells) > 4)
+    if not (is_a_key or singular(words[-1]) in lexicon.nouns):
         return None
     return " ".join([*words[:-1], singular(words[-1])])
 
