@@ -23,7 +23,8 @@ from rowtell.web.app import EXAMPLES
 TARGET_MS = 200
 WATCH = """word => {
     const grid = document.querySelector("#grid");
-    window.shown = new Promise((resolve) => {
+    window.shown = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("The edit never showed.")), 30000);
         let pressed;
         addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true });
         const observer = new MutationObserver(() => {
@@ -31,7 +32,7 @@ WATCH = """word => {
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
         });
-        observer.observe(grid, { childList: true });
+        observer.observe(grid, { childList: true, characterData: true, subtree: true });
     });
 }"""
 

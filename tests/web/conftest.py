@@ -70,8 +70,8 @@ def plain():
 
 @pytest.fixture(scope="session")
 def served():
-    """The command itself, as a user starts it."""
-    command = [sys.executable, "-m", "rowtell", "serve", "--port", "0", "--model", "none"]
+    """The command itself, as a user starts it, with the default model."""
+    command = [sys.executable, "-m", "rowtell", "serve", "--port", "0"]
     environment = {name: value for name, value in os.environ.items() if name != "ROWTELL_TOKEN"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         try:

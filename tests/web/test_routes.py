@@ -24,7 +24,7 @@ def numbered(count):
 
 def test_describe_gives_the_library_s_records(served):
     table = [dict(zip(PETS["columns"], row, strict=True)) for row in PETS["rows"]]
-    expected = [one.to_dict() for one in rowtell.describe(table, caption="pets", model="none", cache=False)]
+    expected = [one.to_dict() for one in rowtell.describe(table, caption="pets", cache=False)]
     assert served.post("/v1/describe", json=PETS).json() == {"descriptions": expected}
     assert not expected[0]["fallback"]
 

@@ -25,6 +25,24 @@ export function redraw(root, ...children) {
   if (selectionStart != null) again.setSelectionRange(selectionStart, selectionEnd);
 }
 
+// Make the children like these, touching only what differs, which the browser lays out and paints far sooner.
+// The nodes must have no listeners.
+export function patch(root, wanted) {
+  for (const [place, node] of wanted.entries()) {
+    const old = root.childNodes[place];
+    if (!old) root.append(node);
+    else if (old.isEqualNode(node)) continue;
+    else if (old.nodeName !== node.nodeName) old.replaceWith(node);
+    else if (old instanceof Text) old.data = node.data;
+    else {
+      for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      patch(old, [...node.childNodes]);
+    }
+  }
+  while (root.childNodes.length > wanted.length) root.lastChild.remove();
+}
+
 // Wait until no control is pressed and no list is open, since a redraw would lose that click.
 export async function untouched() {
   while ($("#panel :is(:active, select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));

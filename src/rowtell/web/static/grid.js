@@ -1,6 +1,6 @@
 // One page of rows beside their descriptions. Pointing at a value lights its cell, and the reverse.
 
-import { $, $$, byKey, el, number, redraw } from "./dom.js";
+import { $, $$, byKey, el, number, patch } from "./dom.js";
 import { columnOf } from "./plan.js";
 
 const REASONS = {
@@ -56,11 +56,10 @@ export class Grid {
     const byName = new Map(columns.map((column) => [column.name, column]));
     const heading = ({ name, position, isDoubtful, isNumeric }) =>
       el("th", { scope: "col", "data-column": position, title: name, class: classes({ doubtful: isDoubtful, numeric: isNumeric }) }, el("bdi", {}, name));
-    redraw(
-      this.#table,
+    patch(this.#table, [
       el("thead", {}, el("tr", {}, el("th", { class: "number" }, "Row"), columns.map(heading), el("th", { class: "text" }, "Description"))),
       el("tbody", {}, descriptions.map((record, index) => rowOf(record, rows[index], index, columns, byName))),
-    );
+    ]);
     this.#stopAt((this.#stop && byKey(this.#stop, this.#table)) ?? $("td", this.#table));
   }
 
