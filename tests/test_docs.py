@@ -104,6 +104,7 @@ def test_the_example_plan_gives_the_example_text():
     assert next(rowtell.describe("bikes.csv", plan=plan).texts()) == blocks("plans", "text")[0].strip()
 
 
+@pytest.mark.skipif(not RESULTS.exists(), reason="needs a run of python -m benchmarks.speed")
 def test_the_speed_page_shows_the_stored_results():
     text = PAGE.read_text(encoding="utf-8")
     assert text == with_tables(text, json.loads(RESULTS.read_bytes()))

@@ -6,8 +6,8 @@ import pytest
 import rowtell
 from tests.tables import LONG_PLAN, PETS, long_csv
 
-TEXTS = list(rowtell.describe(PETS.encode(), model="none", noun="pet", subject="Name", cache=False).texts())
-OPTIONS = {"model": "none", "noun": "pet", "subject": "Name"}
+OPTIONS = {"model": "none", "noun": "pet", "subject": "Name", "caption": "Pets"}
+TEXTS = list(rowtell.describe(PETS.encode(), cache=False, **OPTIONS).texts())
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from rowtell.table import Batch, Table
 from rowtell.write.output import LINE_FORMATS, output_format, write, write_encoded
 
 _NOTEBOOK_ROWS = 10
+_ROW_MODEL_ROWS = 96
 
 
 class Descriptions:
@@ -70,6 +71,14 @@ class Descriptions:
         return ((batch, self._describer.texts(batch)) for batch in self._batches())
 
     def _batches(self) -> Iterator[Batch]:
+        """A row model is slow, so its batches are small: output, progress and an interrupt all come between them."""
+        for batch in self._chosen_rows():
+            size = len(batch) if self.plan else _ROW_MODEL_ROWS
+            yield from (
+                [batch] if len(batch) <= size else (batch.cut(at, at + size) for at in range(0, len(batch), size))
+            )
+
+    def _chosen_rows(self) -> Iterator[Batch]:
         if self._rows is None:
             yield from self.table.source.batches()
             return

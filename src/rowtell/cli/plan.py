@@ -45,8 +45,8 @@ def plan(
             cache=not no_cache,
         )
     if output is None or str(output) == "-":
-        file = standard_output()
-        file.write(made.to_toml().encode())
-        file.flush()
+        stream = standard_output()
+        stream.write(made.to_toml().encode())
+        stream.flush()
     else:
         made.save(output)

@@ -24,7 +24,7 @@ _CELLS_KEPT, _LONGEST_KEPT = 2048, 40
 
 
 class CellStates(dict[str, int]):
-    """Maps a cell to its state. Finds only the bits in `wanted`, so that most batches of most columns have one state."""
+    """Maps a cell to its state. It finds only the bits in `wanted`, so that most batches have a single state."""
 
     def __init__(self, kind: str, wanted: int) -> None:
         self._kind, self._wanted = kind, wanted

@@ -1,5 +1,6 @@
 """A form is a passage's words for one combination of cell states, with holes to fill from many rows at once."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
@@ -37,7 +38,7 @@ class Form:
             else:
                 words[-1] += piece if isinstance(piece, str) else piece.text
         self.holes = tuple(holes)
-        self.words = tuple(words)
+        self.words = tuple(map(sys.intern, words))  # thousands of forms share a few words
         """What stands before each hole, and after the last."""
         order = [place for at, hole in enumerate(holes, len(columns)) for place in (at, hole)]
         self.arrange = itemgetter(*order, -1)
