@@ -30,10 +30,3 @@ def test_the_best_sentences_and_their_scores_agree(both):
     ours, theirs = ([beam[0] for beam in side.generate(SOURCES, SEARCH)] for side in both)
     assert [best.text for best in ours] == [best.text for best in theirs]
     assert [best.score for best in ours] == pytest.approx([best.score for best in theirs], abs=0.01)
-
-
-def test_both_avoid_a_banned_word(both):
-    for side in both:
-        assert "Haus" in side.generate(SOURCES[:1], SEARCH)[0][0].text
-        (beam,) = side.generate(SOURCES[:1], Search(beam=2, max_tokens=20, banned=("Haus",)))
-        assert all("Haus" not in hypothesis.text for hypothesis in beam)

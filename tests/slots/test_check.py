@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 
 from rowtell.models.engine import Hypothesis
-from rowtell.slots.check import fault, ruled_out
+from rowtell.slots.check import fault
 from rowtell.slots.columns import written_about
 from rowtell.slots.draft import decode
 from rowtell.slots.filling import Sentence, fill
+from rowtell.slots.mending import stock_of
 from rowtell.slots.ranking import Candidates, Ranking
 from rowtell.slots.row import Row
 from rowtell.slots.style import Style, table_style
@@ -61,10 +62,20 @@ def test_an_untrue_sentence_is_rejected(style, old, new, expected):
     assert fault(draft(GOOD.replace(old, new), row), row, style) == expected
 
 
-def test_a_second_search_avoids_what_the_row_rules_out(style):
-    banned = ruled_out(Row(style.columns, MUG), style)
-    assert {CELL_MARKERS[5], "happy", "Happy", "dishwasher"} <= set(banned)
-    assert not {CELL_MARKERS[4], "washed"} & set(banned)
+def test_the_words_that_state_a_flag_get_its_span(style):
+    row = Row(style.columns, MUG)
+    sentence = fill(draft(GOOD, row), row, style)
+    flags = [(use.column, sentence.text[use.start : use.end]) for use in sentence.uses if use.kind == "flag"]
+    assert flags == [(6, "best washed by hand")]
+
+
+def test_a_failing_sentence_gives_way_to_one_from_the_examples(written, style):
+    writer = Writer(style, stock=stock_of([(example.row, example.draft()) for example in written], ""))
+    row = Row(style.columns, (*MUG[:6], "Yes", "", MUG[8]))
+    beam = [Hypothesis(marked(GOOD.replace("<7>", "hand")), -1.0)]
+    assert writer.passing(row, beam).best(writer.ranking).text == (
+        "Meet Moss, an ivory enamel mug that holds 300 ml. Happy in the dishwasher. Yours for £12.00."
+    )
 
 
 def test_an_answer_that_no_example_has_gets_no_sentence(written):

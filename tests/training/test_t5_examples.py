@@ -2,6 +2,7 @@ import pytest
 
 from rowtell.datasets.example import Example
 from rowtell.errors import ModelError, RowtellWarning
+from rowtell.slots.row import Slot
 from rowtell.training.t5_examples import lessons
 
 NAMES = "Ash Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Yew".split()  # noqa: SIM905
@@ -39,6 +40,10 @@ def test_a_sentence_with_an_outside_fact_is_left_out_with_a_warning():
     with pytest.warns(RowtellWarning, match=r"not in their row \('1984'\)"):
         taught = lessons(mixed)
     assert wording(taught.drafts[0][1]) == "_ costs £_."
+
+
+def test_a_description_of_several_sentences_stays_one_draft():
+    assert lessons(examples("Buy {}. Just £{}.")).drafts[0][1] == ("Buy ", Slot(0), ". Just £", Slot(1), ".")
 
 
 def test_examples_from_many_tables_teach_a_model_for_any_table():

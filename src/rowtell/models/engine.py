@@ -20,8 +20,6 @@ class Search:
     max_tokens: int = 64
     length_penalty: float = 0.0
     """A hypothesis scores its log-probability divided by its length to this power."""
-    banned: tuple[str, ...] = ()
-    """Words and phrases that no hypothesis may hold."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,6 @@ class Engine:
             num_hypotheses=search.beam,
             length_penalty=search.length_penalty,
             max_decoding_length=search.max_tokens,
-            suppress_sequences=[self._tokenizer.pieces(phrase)[:-1] for phrase in search.banned] or None,
             return_scores=True,
         )
         return [

@@ -8,7 +8,7 @@ from rowtell.slots.draft import UNKNOWN, Draft, Token, draft_tokens
 from rowtell.slots.row import Row
 from rowtell.slots.style import Style, answers, part_keys, trigrams
 from rowtell.slots.ties import phrases
-from rowtell.slots.words import CELL_MARKERS, SHORT_MARKERS, is_content, is_quantity
+from rowtell.slots.words import is_content, is_quantity
 
 Fault = Literal[
     "unknown slot",
@@ -26,8 +26,8 @@ _UNWRITABLE = "⁇"
 _STEM = 5
 
 
-def fault(draft: Draft, row: Row, style: Style) -> Fault | None:
-    """Why the draft cannot be trusted, or None if it can."""
+def fault(draft: Draft, row: Row, style: Style, whole: bool = True) -> Fault | None:
+    """Why the draft cannot be trusted, or None if it can. One sentence of several need not hold a cell."""
     if UNKNOWN in draft:
         return "unknown slot"
     found = list(draft_tokens(draft))
@@ -37,7 +37,7 @@ def fault(draft: Draft, row: Row, style: Style) -> Fault | None:
     if stranger := outside_value(found, row, style):
         return "number" if is_quantity(stranger) else "name"
     words = [token.text for token in found if token.column is None and is_content(token.text)]
-    if not uses and (style.columns or row.cell_words.isdisjoint(words)):
+    if whole and not uses and (style.columns or row.cell_words.isdisjoint(words)):
         return "no cell"
     if Token(_UNWRITABLE) in found or not all(is_quantity(word) or _is_known(word, row, style) for word in words):
         return "word"
@@ -50,13 +50,6 @@ def fault(draft: Draft, row: Row, style: Style) -> Fault | None:
     if not all(style.ties[phrase].holds(row) for phrase in phrases(found) if phrase in style.ties):
         return "untrue wording"
     return None if style.untaught.isdisjoint(answers(row)) else "untaught answer"
-
-
-def ruled_out(row: Row, style: Style) -> tuple[str, ...]:
-    """The markers that the row lacks and the wording that is untrue of it, for a search to avoid."""
-    markers = [marker for marker in (*CELL_MARKERS, *SHORT_MARKERS) if marker not in row.slots]
-    untrue = [phrase for phrase, tie in style.ties.items() if phrase.replace(" ", "").isalpha() and not tie.holds(row)]
-    return (*markers, *untrue, *(phrase.capitalize() for phrase in untrue))
 
 
 def outside_value(found: list[Token], row: Row, style: Style) -> str | None:

@@ -1,6 +1,6 @@
 """Describe a table with a T5 row model, on an install with no torch."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -11,9 +11,6 @@ from rowtell.models.folder import ModelFolder
 from rowtell.slots.filling import Sentence, Use
 from rowtell.slots.writer import CAPTION_HEADERS, Writer, load_writer
 from rowtell.table import Batch, Table, suggest_column
-
-_WINDOW = 96
-"""Rows given to the engine at once. It sorts them by length, and cannot be interrupted until it has done them all."""
 
 
 def t5_describer(folder: ModelFolder, table: Table, fallback: Callable[[], Describer]) -> Describer:
@@ -37,17 +34,14 @@ class SlotDescriber(Describer):
         self._column_of_slot = writer.style.columns or [*any_table, *table.columns]
 
     def descriptions(self, batch: Batch) -> Sequence[Description]:
-        windows = (batch.cut(start, start + _WINDOW) for start in range(0, len(batch), _WINDOW))
-        return [description for window in windows for description in self._described(window)]
-
-    def _described(self, window: Batch) -> Iterator[Description]:
-        cells = list(zip(*window.cells, strict=True))
+        cells = list(zip(*batch.cells, strict=True))
         rows = [self._writer.row(self._columns, own, self._caption) for own in cells]
-        for index, sentence in enumerate(self._writer.write(self._generator, rows)):
-            if sentence is None:
-                yield replace(self._fallback().descriptions(window.cut(index, index + 1))[0], fallback=True)
-            else:
-                yield self._description(window.first_row + index, window.lines[index], cells[index], sentence)
+        return [
+            self._description(batch.first_row + index, batch.lines[index], cells[index], sentence)
+            if sentence
+            else replace(self._fallback().descriptions(batch.cut(index, index + 1))[0], fallback=True)
+            for index, sentence in enumerate(self._writer.write(self._generator, rows))
+        ]
 
     def _description(self, number: int, line: int | None, cells: Sequence[str], sentence: Sentence) -> Description:
         spans = tuple(map(self._span, sentence.uses))

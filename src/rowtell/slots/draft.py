@@ -1,7 +1,7 @@
 """A draft: wording with slots in it. This turns one into the text that the model writes, and back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rowtell.slots.row import MARKER, Row, Slot, escaped
@@ -82,3 +82,13 @@ def sentences(draft: Draft) -> list[Draft]:
         parts[-1].append(first)
         parts += [[start] for start in rest]
     return [tuple(part) for part in parts]
+
+
+def joined(parts: Iterable[Draft]) -> Draft:
+    pieces: list[str | Slot] = []
+    for piece in (piece for part in parts for piece in part):
+        if isinstance(piece, str) and pieces and isinstance(last := pieces[-1], str):
+            pieces[-1] = last + piece
+        else:
+            pieces.append(piece)
+    return tuple(pieces)

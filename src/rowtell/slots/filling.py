@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from rowtell.english import after_one, is_plural, takes_an
@@ -12,7 +13,7 @@ from rowtell.slots.row import Row, Slot
 from rowtell.slots.style import Style
 from rowtell.slots.words import TOKEN, is_content, starts_sentence, tokens
 
-Kind = Literal["cell", "part", "formatted"]
+Kind = Literal["cell", "part", "formatted", "flag"]
 
 _ARTICLE = re.compile(r"(?:(?<![^ (])a|^A|(?<=[.!?] )A)n? $")
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "`` ": '"', " ''": '"'}
@@ -64,7 +65,23 @@ def fill(draft: Draft, row: Row, style: Style, tokenised: bool = False) -> Sente
         kind: Kind = "formatted" if value != exact else "cell" if exact == cell else "part"
         uses.append(Use(piece.column, len(text), len(text) + len(value), kind, piece.start, piece.end))
         text += value
-    return Sentence(text.rstrip(), tuple(uses))
+    return Sentence(text.rstrip(), tuple(sorted([*uses, *_answers(text, uses, row, style)], key=lambda use: use.start)))
+
+
+def _answers(text: str, uses: list[Use], row: Row, style: Style) -> Iterator[Use]:
+    """The words between the cells that state a yes or a no."""
+    edges = [0, *(edge for use in uses for edge in (use.start, use.end)), len(text)] if style.ties else []
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        matches = list(TOKEN.finditer(text, start, end))
+        stating: dict[int, list[re.Match[str]]] = {}
+        for words in sorted([*zip(matches, strict=True), *pairwise(matches)], key=lambda words: words[0].start()):
+            if (tie := style.ties.get(" ".join(word[0].lower() for word in words))) and tie.is_answer:
+                stating.setdefault(tie.column, []).extend(word for word in words if is_content(word[0].lower()))
+        done = start
+        for column, found in stating.items():
+            first, last = found[0].start(), max(word.end() for word in found)
+            if first >= done:
+                yield Use(column, first, done := last, "flag", 0, len(row.cells[column]))
 
 
 def _after_count(text: str, wording: str) -> str:

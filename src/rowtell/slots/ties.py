@@ -25,6 +25,11 @@ class Tie:
     lowest: float | None = None
     highest: float | None = None
 
+    @property
+    def is_answer(self) -> bool:
+        """Whether wording with this condition states a yes or a no."""
+        return self.values in (("yes",), ("no",))
+
     def holds(self, row: Row) -> bool:
         cell = row.cells[self.column]
         if self.values:

@@ -1,18 +1,18 @@
 """All of the T5 row model but its network: from cells to the model's input, and from its beam to one sentence."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from rowtell.errors import ModelError
 from rowtell.models.engine import Generator, Hypothesis, Search
 from rowtell.models.folder import ModelFolder
 from rowtell.slots.aligned import Library
-from rowtell.slots.check import Fault, fault, ruled_out
+from rowtell.slots.check import fault
 from rowtell.slots.draft import decode
 from rowtell.slots.filling import Sentence, fill
+from rowtell.slots.mending import Stock, mended
 from rowtell.slots.ranking import Candidates, Ranking
 from rowtell.slots.row import Row
 from rowtell.slots.style import Style
@@ -32,6 +32,7 @@ class Writer:
     signs: str = ""
     """The characters of the wording that the tokeniser lacks."""
     reads_caption: bool = False
+    stock: Stock = field(default_factory=Stock)
     library: Library | None = None
 
     def row(self, attributes: Sequence[str], cells: Sequence[str], caption: Sequence[str] = ()) -> Row:
@@ -45,28 +46,21 @@ class Writer:
         return f"{source} | like: {self.library.hint(row)}" if self.library else source
 
     def beams(self, generator: Generator, rows: Sequence[Row]) -> list[list[Hypothesis]]:
-        """Each row's beam. Where none of it passes, the search runs again without the words that the row rules out."""
-        beams = _generate(generator, [self.source(row) for row in rows], self.search)
-        again: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for index, (row, beam) in enumerate(zip(rows, beams, strict=True)):
-            faults = [self.fault(row, hypothesis) for hypothesis in beam]
-            if all(faults) and {"unknown slot", "untrue wording"}.intersection(faults):
-                again[ruled_out(row, self.style)].append(index)
-        for banned, indexes in again.items():
-            sources = [self.source(rows[index]) for index in indexes]
-            for index, beam in zip(
-                indexes, _generate(generator, sources, replace(self.search, banned=banned)), strict=True
-            ):
-                beams[index] = beam
-        return beams
-
-    def fault(self, row: Row, hypothesis: Hypothesis) -> Fault | None:
-        return fault(decode(hypothesis.text, row, self.signs), row, self.style)
+        sources = [self.source(row) for row in rows]
+        distinct = list(dict.fromkeys(sources))
+        by_source = dict(zip(distinct, generator.generate(distinct, self.search), strict=True))
+        return [by_source[source] for source in sources]
 
     def passing(self, row: Row, beam: Sequence[Hypothesis], tokenised: bool = False) -> Candidates | None:
-        """The beam's sentences that pass the check, if any does."""
-        kept = [hypothesis for hypothesis in beam if not self.fault(row, hypothesis)]
-        return self.unchecked(row, kept, tokenised) if kept else None
+        """The beam's sentences that pass the check, or else those that can be mended, if there are any."""
+        drafts = [(decode(hypothesis.text, row, self.signs), hypothesis.score) for hypothesis in beam]
+        kept = [(draft, score) for draft, score in drafts if not fault(draft, row, self.style)]
+        if not kept and self.stock != Stock():
+            kept = [
+                (new, score) for old, score in drafts if (new := mended(old, row, self.style, self.stock, self.signs))
+            ]
+        filled = [fill(draft, row, self.style, tokenised) for draft, _ in kept]
+        return Candidates(filled, [score for _, score in kept]) if kept else None
 
     def unchecked(self, row: Row, beam: Sequence[Hypothesis], tokenised: bool = False) -> Candidates:
         filled = [fill(decode(one.text, row, self.signs), row, self.style, tokenised) for one in beam]
@@ -80,12 +74,6 @@ class Writer:
     def save(self, folder: Path) -> None:
         stored = json.dumps({"version": _VERSION, **asdict(self)}, default=sorted, ensure_ascii=False, indent=1)
         (folder / WRITER).write_text(stored + "\n", encoding="utf-8")
-
-
-def _generate(generator: Generator, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
-    distinct = list(dict.fromkeys(sources))
-    by_source = dict(zip(distinct, generator.generate(distinct, search), strict=True))
-    return [by_source[source] for source in sources]
 
 
 def general_row(attributes: Sequence[str], cells: Sequence[str], caption: Sequence[str]) -> Row:
@@ -107,7 +95,8 @@ def load_writer(folder: ModelFolder) -> Writer:
             ties={phrase: Tie(**{**tie, "values": tuple(tie["values"])}) for phrase, tie in known["ties"].items()},
             **{name: frozenset(known[name]) for name in _SETS},
         )
-        search, ranking = Search(stored["search"]["beam"], stored["search"]["max_tokens"]), Ranking(**stored["ranking"])
-        return Writer(style, search, ranking, stored["signs"], stored["reads_caption"])
-    except (ValueError, KeyError, TypeError) as error:
+        search, ranking = Search(**stored["search"]), Ranking(**stored["ranking"])
+        stock = Stock(**{name: tuple(texts) for name, texts in stored["stock"].items()})
+        return Writer(style, search, ranking, stored["signs"], stored["reads_caption"], stock)
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ModelError(f"The model in {folder.path} is damaged: {WRITER} cannot be read. Train it again.") from error

@@ -139,7 +139,6 @@ class AdaptedT5:
                 num_beams=search.beam,
                 num_return_sequences=search.beam,
                 max_new_tokens=search.max_tokens,
-                bad_words_ids=[self.tokenizer.ids(phrase)[:-1] for phrase in search.banned] or None,
                 return_dict_in_generate=True,
                 output_scores=search.beam > 1,
                 **(beam_options if search.beam > 1 else {}),

@@ -18,6 +18,7 @@ from rowtell.read.reader import table_from_rows
 from rowtell.render.renderer import Renderer
 from rowtell.slots.aligned import Library
 from rowtell.slots.draft import encode
+from rowtell.slots.mending import Stock, stock_of
 from rowtell.slots.ranking import Candidates, Ranking
 from rowtell.slots.row import Row
 from rowtell.slots.writer import Writer, load_writer
@@ -125,9 +126,11 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
 
     shared = {name: getattr(settings, name) for name in ("base", "rank", "learning_rate", "dropout", "batch_size")}
     network = AdaptedT5(AdapterSettings(**shared, seed=options.seed, device=options.device))
+    signs = taught.signs(network.tokenizer)
     writer = Writer(
         taught.style,
-        signs=taught.signs(network.tokenizer),
+        signs=signs,
+        stock=stock_of(taught.drafts, signs) if taught.style.columns else Stock(),
         reads_caption=bool(dataset.train[0].caption),
         library=Library(taught.drafts) if settings.aligned else None,
     )

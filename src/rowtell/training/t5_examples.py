@@ -10,7 +10,7 @@ from rowtell.errors import ModelError, RowtellWarning
 from rowtell.models.engine import Tokenizer
 from rowtell.slots.check import outside_value
 from rowtell.slots.columns import NEVER_MENTIONED, written_about
-from rowtell.slots.draft import GLUE, Draft, draft_tokens, sentences
+from rowtell.slots.draft import GLUE, Draft, draft_tokens, joined, sentences
 from rowtell.slots.finding import find_cells
 from rowtell.slots.row import Row, Slot
 from rowtell.slots.style import Style, general_style, table_style
@@ -54,16 +54,16 @@ def _of_one_table(examples: Sequence[Example]) -> Lessons:
     style = table_style(written)
     drafts, outside = [], []
     for example in written:
-        kept: list[str | Slot] = []
+        kept = []
         for index, sentence in enumerate(sentences(example.draft())):
             if not (value := outside_value(list(draft_tokens(sentence)), example.row, style)):
-                kept += sentence
+                kept.append(sentence)
                 continue
             outside.append(value)
             if index == 0:  # what follows the first sentence cannot stand alone
                 break
-        if any(isinstance(piece, Slot) for piece in kept):
-            drafts.append((example.row, tuple(kept)))
+        if any(isinstance(piece, Slot) for piece in joined(kept)):
+            drafts.append((example.row, joined(kept)))
     _report(len(examples), sum(not example.mentions for example in written), outside, len(drafts))
     return Lessons(style, drafts + _rare_cases(drafts))
 
