@@ -35,7 +35,7 @@ def run(*arguments: object) -> None:
 
 
 def compare(model: Path, file: Path, count: int) -> None:
-    """Both engines get the same rows, sorted by length and in batches, and every core. The adapter is merged in both."""
+    """Both engines get the same rows, sorted by length and in batches, every core, and a merged adapter."""
     folder, table = open_folder(model), rowtell.read_table(file)
     writer = load_writer(folder)
     caption = [table.caption] if table.caption else []
