@@ -12,6 +12,7 @@ _KEEP_FINAL_E = frozenset(_DATA["ends_in_ie"].split() + _DATA["ends_in_che"].spl
 _SILENT_H, _CONSONANT_SOUND, _VOWEL_SOUND = (
     tuple(_DATA[key].split()) for key in ("silent_h", "sounds_like_consonant", "sounds_like_vowel_after_all")
 )
+INTRODUCE_A_CELL = frozenset(_DATA["introduce_a_cell"].split())
 PREPOSITIONS = frozenset(_DATA["prepositions"].split())
 _ENDS_NOUN_PHRASE = PREPOSITIONS | frozenset(_DATA["conjunctions"].split())
 _SAID_AS_A_WORD = re.compile(r"(?:[^AEIOU]|[CSTW]H|[BCFGPS]L|[BCDFGPT]R|S[CKMNPTW]R?)?[AEIOUY][A-Z]*")

@@ -45,6 +45,10 @@ def _by_form(column: Column) -> Iterator[str]:
             yield f"has {rest}|does not have {rest}"
     elif column.kind == "number" and header.lower_words[:2] == ("number", "of") and not header.unit:
         yield f"has {{}} {rest.removeprefix('of ')}"
+    elif column.kind == "number" and len(header.words) == 3 and header.words[1] == "/" and not header.unit:
+        left, _, right = map(escape, header.words)
+        yield _filled(f"has a {NAME} of {{}}", f"{left} per {right}", "")
+        yield f"has {article(left)} {left}-to-{right} ratio of {{}}"
     elif header.unit == "%" and names_several(name) and " of " in header.text.lower():
         yield f"has {amount} of {name}"
     elif column.kind in ("text", "code") and names_a_thing(name) and not column.is_prose:

@@ -103,10 +103,13 @@ class Check:
             return column.header.is_question
         if term == "place" and "took" in found.phrase:
             return True
-        if term in ("rate", "share") and column.header.unit == "%":
+        if term in ("rate", "share", "percentage") and column.header.unit == "%":
             return True
-        if "/" in found.missing and term in ("per", "ratio", "or"):
-            return True
+        if "/" in found.missing and term == "per":  # "pay/hour" is a rate, but "debt/equity" is a ratio
+            after = found.header[found.header.index("/") + 1 :][:1]
+            return any(word in self.lexicon.divisors or word[0].isdigit() or is_unit(word) for word in after)
+        if "/" in found.missing and term in ("ratio", "or"):
+            return (term == "ratio") == (column.kind == "number")
         if term in ("years", "old") and found.header in (["age"], ["age", "years"]):
             return self._is_person or "years" in found.header
         is_band = any(header_term[0].isdigit() for header_term in found.header)
@@ -119,6 +122,12 @@ class Check:
     def _slot_findings(self, column: Column, found: Difference, side: str) -> Iterator[Finding]:
         before, after = side.split("{}", 1)
         unit = column.header.unit
+        if before[-1:].isalnum() or (after[:1].isalnum() and not unit):
+            yield Verdict.REJECTED, "runs into its cell"
+        if column.kind == "number" and _is_label_frame(before, after) and not column.could_be_label:
+            yield Verdict.REJECTED, "takes an amount for a label"
+        if column.header.lower_words[:1] in (("is",), ("has",)) and not after:
+            yield Verdict.REJECTED, "takes a question for a name"
         near = {stem(term) for term in (*terms(before)[-1:], *terms(after))}
         if unit and not near.issuperset(stem(term) for term in terms(unit) if is_content(term) and term != "/"):
             yield Verdict.REJECTED, "parts the unit from its number"
@@ -149,15 +158,32 @@ class Check:
         if meaning(found.phrase) != meaning(negative) or negations(negative) != negations(found.phrase) + 1:
             yield Verdict.REJECTED, "has sides that differ by more than a negation"
         verb, head = flag_verb(found.phrase), column.header.head
+        if "uses" in found.added or (verb == "is a" and not self._is_a(column, found)):
+            yield Verdict.REJECTED, "guesses what the flag means"
+            return
         from_header = stem(found.phrase[0]) in map(stem, found.header) or verb.split()[0] in found.header
         if from_header or "marked" in found.added or verb in self.lexicon.flag_verbs.get(stem(head), ()):
-            if verb == "is a" and head in word_list("people") and not self._is_person and "is" not in found.header:
-                yield Verdict.REJECTED, "calls a thing a person"
-        elif verb == "is a":
-            is_fair = head not in word_list("people") or self._is_person
-            yield Verdict.DOUBTFUL if is_fair else Verdict.REJECTED, "guesses what the flag means"
-        elif not (verb == "is" and (_ADJECTIVE.search(head) or found.phrase[1] in PREPOSITIONS)) and not found.added:
+            return
+        if verb == "is" and not (_ADJECTIVE.search(head) or found.phrase[1] in PREPOSITIONS):
+            yield Verdict.REJECTED, "guesses what the flag means"
+        elif verb not in ("is", "is a") and not found.added:
             yield Verdict.DOUBTFUL, "guesses what the flag means"
+
+    def _is_a(self, column: Column, found: Difference) -> bool:
+        """Whether a flag can say what the row is: a patient can be a smoker, but a song cannot be a writer."""
+        head = column.header.head
+        if "is" in found.header or stem(head) in map(stem, terms(self.noun)):
+            return True
+        if head in word_list("people"):
+            return self._is_person
+        is_a_doer = self._is_person and head.endswith(("er", "or", "ist", "ant"))
+        return is_a_doer or self.lexicon.flag_verbs.get(stem(head)) == ["is a"]
+
+
+def _is_label_frame(before: str, after: str) -> bool:
+    """ "is in round {}" and "was built in {}" say which one, not how much."""
+    is_place = re.fullmatch(r"(?:is|was) (?:\w+ed )?(?:in|on) (?:[\w -]+ )?", before) or re.fullmatch(r"has the [\w -]+", before)
+    return bool(is_place) and not after and not before.endswith(" of ")
 
 
 def _is_fixed(term: str, column: Column) -> bool:

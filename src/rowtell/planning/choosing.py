@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rowtell.english import article, names_several
 from rowtell.planning.aligned import aligned_phrases
 from rowtell.planning.check import Check, Verdict
 from rowtell.planning.column import Column
@@ -52,11 +53,18 @@ def _passing(column: Column, candidates: Sequence[Candidate], check: Check) -> I
 
 
 def _regular(phrase: str, column: Column) -> str:
-    """With one tense for "has", the preposition that the kind takes, and one wording for an unexplained flag."""
+    """With the right articles and preposition, one tense for "has", and one wording for an unexplained flag."""
+    phrase = re.sub(r"\b(?<!-)an? (?=([A-Za-z][\w-]*|\d+))(?!of )", lambda found: f"{article(found[1])} ", phrase)
     if column.kind == "flag":
         return plain_phrase(column) if phrase.startswith("is marked") else phrase
+    if (thing := re.match(r"has an? ([^{}]+) of ", phrase)) and names_several(thing[1]):
+        phrase = f"has {phrase[thing.start(1) :]}"
+    if column.header.unit == "%" and re.search(r"(?:percent\w*|%|pct)[ _]of[ _]", column.header.text, re.IGNORECASE):
+        phrase = re.sub(r"\{\}% (?!of )", "{}% of ", phrase)
+    elif column.header.unit == "%" and column.header.written[-1].startswith("percent"):
+        phrase = re.sub(r"^(has an? (?!rate|share)\w+) of \{\}%$", r"\1 percentage of {}%", phrase)
     phrase = re.sub(r"^had (?!been)", "has ", phrase)
-    if preposition := _PREPOSITIONS.get(column.kind):
+    if preposition := _PREPOSITIONS.get("date" if column.header.head == "date" and column.kind == "timestamp" else column.kind):
         phrase = re.sub(r"(?<!\bon)(?<!\bin) (?:on|in|at) \{\}$", f" {preposition} {{}}", phrase)
     return re.sub(r"\ban (\"?\{\})", r"a \1", phrase)
 

@@ -60,6 +60,12 @@ class Column:
     def is_whole(self) -> bool:
         return all(re.fullmatch(r"-?\d{1,3}(?:[, ]?\d{3})*(?:\.0)?", value) for value in self.values[:_CELLS_JUDGED])
 
+    @property
+    def could_be_label(self) -> bool:
+        """Whether its numbers may say which one, as a round's or a class's do."""
+        is_small = all(len(value) <= 2 for value in self.values)
+        return self.is_whole and (is_small or len(self.cells) < 5 or self.uniqueness < 0.5 or self.header.has("code"))
+
     @cached_property
     def is_fraction(self) -> bool:
         """Whether no cell is above 1, so that a percent sign might be a hundredfold wrong."""

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from rowtell.cells import CURRENCY_SIGNS
-from rowtell.english import PREPOSITIONS, is_plural
+from rowtell.english import PREPOSITIONS, is_plural, singular
 from rowtell.planning.splitting import joined, split_words
 from rowtell.planning.vocabulary import cued_units, spelled_out, unit_spellings, word_list
 
@@ -75,6 +75,8 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
             and words[index - 1] not in ("/", "or", "yes")
         ):
             words[index] = "number"
+    if len(words) == 2 and words[0] in ("share", "proportion") and singular(words[1]) in word_list("people"):
+        words.insert(1, "of")
     return Header(text, written, tuple(" ".join(words).split()) or written)
 
 

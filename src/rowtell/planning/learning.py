@@ -6,6 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import pairwise
 from pathlib import Path
 
 from rowtell.english import PREPOSITIONS, is_plural
@@ -32,6 +33,7 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
     seen: Counter[str] = Counter()
     counted: Counter[str] = Counter()
     verbs: Counter[str] = Counter()
+    divisors: Counter[str] = Counter()
     for table in tables:
         noun = {stem(term) for term in terms(table.noun)}
         for column, phrase in table.worded:
@@ -41,6 +43,7 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
             _tally_frames(column, phrase, by_word, by_shape)
             known[known_key(column)][phrase] += 1
             verbs[found.phrase[0]] += 1
+            divisors.update(word for before, word in pairwise(found.phrase) if before == "per")
             if column.kind == "flag" and "marked" not in found.added:
                 flag_verbs[stem(column.header.head)][flag_verb(found.phrase)] += 1
             elif (
@@ -52,6 +55,7 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
         licenses=_frequent(licenses, seen),
         flag_verbs={word: sorted(counts) for word, counts in sorted(flag_verbs.items())},
         counted=sorted(counted),
+        divisors=sorted(word for word, count in divisors.items() if count > 1),
         verbs=sorted(verbs),
         nouns=sorted({table.noun.split()[-1] for table in tables}),
         subjects=_subject_shares(tables),

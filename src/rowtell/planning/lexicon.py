@@ -28,6 +28,8 @@ class Lexicon:
     """The last word of a flag's header, and how its phrases have started: "is", "is a", "has"."""
     counted: list[str]
     """Words that have followed a count with no plural ending: "staff"."""
+    divisors: list[str]
+    """Words that have followed "per"."""
     verbs: list[str]
     nouns: list[str]
     """The last word of each noun that a row has had."""

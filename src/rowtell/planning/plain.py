@@ -29,6 +29,8 @@ def plain_phrase(column: Column) -> str:
     slot = '"{}"' if column.is_prose and not column.is_contact else "{}"
     if column.header.is_question:
         return f"has the answer {slot} to {name}"
+    if column.header.lower_words[:1] in (("is",), ("has",)):
+        return f'has a value of {slot} for "{name}"'
     if not names_a_thing(label(column)):
         return f"has a value of {slot} for {name}"
     return f"has {name} of {slot}" if names_several(name) else f"has {article(name)} {name} of {slot}"

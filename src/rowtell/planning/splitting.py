@@ -19,10 +19,19 @@ def split_words(text: str) -> list[str]:
     if " " not in text and "_" not in text and text.islower():
         text = re.sub(r"(?<!\d)-|-(?!\d)", " ", text)
     text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$", " ", text)
-    text = re.sub(r"(?<=\d)([$€£])|([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
+    text = re.sub(r"([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
     is_shouted = text.isupper()
     words = [word for chunk in text.replace("[", "(").replace("]", ")").split() for word in _split_chunk(chunk)]
-    return [cased for word in words for cased in _cased(word, is_shouted)]
+    cased = [cased for word in words for cased in _cased(word, is_shouted)]
+    return _squeezed(text, cased) if text.isalnum() and not is_shouted and len(cased) > 1 else cased
+
+
+def _squeezed(text: str, words: list[str]) -> list[str]:
+    """In a CamelCase header a capital marks no name. One that is mostly fragments is a code, and is kept whole."""
+    fragments = [word for word in words if word.isalpha() and len(word) > 1 and not _is_known(word.lower())]
+    if len(fragments) > 1 and 2 * len(fragments) >= len(words):
+        return [text]
+    return [word.lower() if word in fragments and word.istitle() else word for word in words]
 
 
 def joined(words: list[str] | tuple[str, ...]) -> str:
@@ -64,12 +73,12 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
     is_ordinary = lower in common_words() or lower in _SHORT_WORDS or lower in PREPOSITIONS or _is_abbreviation(lower)
     if word.isupper() and len(word) < 5 and not is_ordinary:
         return [word]
-    if lower in word_list("calendar"):
+    if lower in word_list("capitalised"):
         return [word.capitalize()]
     if is_word(re.sub(r"['’]s?$", "", lower)) or _is_abbreviation(lower):
         return [lower]
     if is_proper(lower):
-        return [word.capitalize()]
+        return [word if word.isupper() and len(word) < 6 else word.capitalize()]
     if pieces := _run_together(lower):
         return [cased for piece in pieces for cased in _cased(piece, is_shouted)]
     return [word]

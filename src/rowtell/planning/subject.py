@@ -17,8 +17,8 @@ from rowtell.plans.plan import MOMENT_KINDS
 
 Subject = tuple[Column, ...]
 
-_MODEL_WEIGHT, _HABIT_WEIGHT = 2.0, 1.2
-_NO_SUBJECT_SCORE = 2.3
+_MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
+_NO_SUBJECT_SCORE, _LEADING_KEY_FITNESS = 2.3, 1.7
 _SURE_NOUN, _SUPPORTED_NOUN = 0.6, 0.12
 _KEY_COLUMNS = 6
 _PERIOD_NOUNS = {"date": "day", "year": "year", "period": "period"}
@@ -49,11 +49,9 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
             return 0
         lateness = min(1.0, 0.15 * min(places[column.name] for column in subject))
         blanks = 1 - min(column.filled for column in subject)
-        is_whole_key = 0.8 * (subject == leading_key)
+        fitness = _LEADING_KEY_FITNESS if subject == leading_key else _fitness(subject, noun_stems)
         habit = _HABIT_WEIGHT * lexicon.subjects.get(subject[0].header.name.lower(), 0) if len(subject) == 1 else 0
-        return (
-            _distinctness(subject) + _fitness(subject, noun_stems) + is_whole_key + habit - lateness - 2 * blanks + vote
-        )
+        return _distinctness(subject) + fitness + habit + vote - lateness - 2 * blanks
 
     options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
     return max(options, key=score)
@@ -66,9 +64,11 @@ def find_noun(
     votes: Counter[str] = Counter()
     for guess in guesses:
         if re.fullmatch(r"[A-Za-z][A-Za-z -]{1,30}", guess.noun) and is_word(guess.noun.split()[-1]):
-            votes[guess.noun] += guess.probability  # type: ignore[assignment]
+            votes[_in_singular(guess.noun)] += guess.probability  # type: ignore[assignment]
     named = _noun_in_header(subject, lexicon)
-    texts = [caption or "", *(column.header.name for column in columns)]
+    # "house style" speaks of the row itself, where "context tokens" speaks of something that it has.
+    about_rows = [column for column in columns if column in subject or column.header.head in word_list("of_the_row")]
+    texts = [caption or "", *(column.header.name for column in about_rows)]
     supported = {stem(term) for text in texts for term in terms(text)}
     # A column headed by the noun, with few values, says what rows belong to and not what they are.
     groupings = {
@@ -83,6 +83,11 @@ def find_noun(
         if agrees and stems[-1] not in groupings and (probability >= _SURE_NOUN or is_supported):
             return noun
     return named or _noun_in_caption(caption) or Plan.noun
+
+
+def _in_singular(noun: str) -> str:
+    *start, last = noun.split()
+    return " ".join([*start, singular(last)])
 
 
 def is_person(noun: str, columns: Sequence[Column], subject: Subject) -> bool:
@@ -205,7 +210,7 @@ def _noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
     is_a_key = len(words) < len(start) or (things[0].uniqueness == 1 and len(things[0].cells) > 4)
     if not (is_a_key or singular(words[-1]) in lexicon.nouns):
         return None
-    return " ".join([*words[:-1], singular(words[-1])])
+    return _in_singular(" ".join(words))
 
 
 def _noun_in_caption(caption: str | None) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rowtell.english import PREPOSITIONS, names_several
+from rowtell.english import INTRODUCE_A_CELL, PREPOSITIONS, names_several
 from rowtell.render.cell_states import ONE
 from rowtell.render.pieces import FlagWords, Hole, Pieces, listed
 
@@ -31,6 +31,22 @@ class Clause:
     def is_flag(self) -> bool:
         return isinstance(self.pieces[0], FlagWords)
 
+    @property
+    def is_users(self) -> bool:
+        """A phrase that the user wrote is never turned round."""
+        return any(not isinstance(piece, str) and piece.source == "user" for piece in self.pieces)
+
+    @property
+    def reads_better_owned(self) -> bool:
+        """ "its payment is cash" and "its year is 2012", where "has" would be awkward."""
+        first = self.pieces[0]
+        found = isinstance(first, str) and self.owned("its") and _OWNED.fullmatch(first)
+        if not found:
+            return False
+        if found["named"]:
+            return found["sign"] != '"' and found["named"].split()[-1].lower() not in INTRODUCE_A_CELL
+        return found["one"] in ("year", "date", "time", "month", "day", "sex", "gender")
+
     def split(self) -> tuple[str, Pieces]:
         """The verb that this clause can share with its neighbour, if any, and the rest."""
         first, *rest = self.pieces
@@ -47,7 +63,8 @@ class Clause:
             return None
         thing = found["one"] or found["named"] or found["bare"]
         if (
-            thing == "value"
+            self.is_users
+            or thing == "value"
             or thing.split()[-1] in PREPOSITIONS
             or (found["named"] and not found["sign"] and len(rest) > 1)
         ):
@@ -58,7 +75,7 @@ class Clause:
     def existing(self, states: Mapping[str, int]) -> Pieces | None:
         """ "had 3 visitors" as "there were 3 visitors"."""
         first, *rest = self.pieces
-        if first not in ("has ", "had ") or len(rest) != 2 or not isinstance(rest[0], Hole):
+        if self.is_users or first not in ("has ", "had ") or len(rest) != 2 or not isinstance(rest[0], Hole):
             return None
         is_count = isinstance(rest[1], str) and rest[1].startswith(" ") and names_several(rest[1])
         several = is_count and not states[rest[0].column] & ONE
@@ -112,6 +129,20 @@ def statements(clauses: Sequence[Clause], owner: str, states: Mapping[str, int])
     if counts:
         return listed([*parts, listed(counts)], last_comma=bool(parts) and len(counts) > 1)
     return listed(parts)
+
+
+def with_owned(who: Pieces, clauses: Sequence[Clause], owner: str, also: bool = False) -> Pieces:
+    """A subject and its predicate, and after them the clauses that read better as "its payment is cash"."""
+    owned = [clause.owned(owner) or [] for clause in clauses if clause.reads_better_owned]
+    said = predicate([clause for clause in clauses if not clause.reads_better_owned])
+    if not said:
+        return listed(owned)
+    first = said[0].text if isinstance(said[0], FlagWords) else said[0]
+    also = also and isinstance(first, str) and first.startswith(("has ", "had "))
+    start: Pieces = [*who, " also " if also else " ", *said]
+    if owned and any(isinstance(piece, str) and ", and " in piece for piece in said):
+        return [*start, "; ", *listed(owned)]
+    return listed([start, *owned], last_comma=True)
 
 
 def _is_negative(verb: str) -> bool:

@@ -7,7 +7,7 @@ from rowtell.english import article
 from rowtell.plans import Plan
 from rowtell.plans.template import Parts, Slot, parse, references
 from rowtell.render.cell_states import MISFIT, NO, PRESENT, STOP, UNSAID, VARIANT, YES
-from rowtell.render.clauses import Clause, predicate, statements
+from rowtell.render.clauses import Clause, statements, with_owned
 from rowtell.render.layout import Sentence, Start
 from rowtell.render.naming import Naming, naming
 from rowtell.render.pieces import FlagWords, Hole, Pieces, agreed, closed_up, finished
@@ -39,10 +39,11 @@ class Composer:
             clauses = self._clauses(sentence, states)
             first = clauses[0].pieces[0] if clauses else ""
             verb = (first.text if isinstance(first, FlagWords) else str(first)).partition(" ")[0]
+            is_awkward = any(clause.reads_better_owned for clause in clauses)
             start: Start = "pronoun"
             if number == 0:
                 start = "noun"
-            elif recent[-1] != "possessive" and clauses and statements(clauses, "its", states):
+            elif (recent[-1] != "possessive" or is_awkward) and clauses and statements(clauses, "its", states):
                 start = "possessive"
             elif recent[-1] == "pronoun":
                 start = "also" if verb == last_verb and verb in ("has", "had") and recent[-2] != "also" else "noun"
@@ -62,8 +63,7 @@ class Composer:
         if is_named and not self._plan.repeat_subject:
             pieces = self._following(clauses, names, sentence.start, states)
         else:
-            impersonal = statements(clauses, "the", states) if names.setting and not names.name else None
-            pieces = [*names.setting, *(impersonal or [*self._name(names), " ", *predicate(clauses)])]
+            pieces = [*names.setting, *self._naming(clauses, names, states)]
         return finished(agreed(pieces, states), states), True
 
     def closing(self, states: States) -> Pieces:
@@ -80,23 +80,30 @@ class Composer:
             pieces = [f"nothing is listed for this {noun}"]
         return finished(agreed(pieces, states), states)
 
-    def _name(self, names: Naming) -> Pieces:
-        return names.name or [f"this {self._plan.noun}"]
+    @property
+    def _owner(self) -> str:
+        return "their" if self._plan.person else "its"
+
+    def _naming(self, clauses: list[Clause], names: Naming, states: States) -> Pieces:
+        """A sentence that names the row, after its setting."""
+        if names.setting and not names.name and (impersonal := statements(clauses, "the", states)):
+            return impersonal
+        name = names.name or [f"this {self._plan.noun}"]
+        if all(clause.reads_better_owned for clause in clauses):
+            return ["for ", *name, ", ", *with_owned([], clauses, "the")]
+        return with_owned(name, clauses, self._owner)
 
     def _following(self, clauses: list[Clause], names: Naming, start: Start, states: States) -> Pieces:
         """A sentence after the one that named the row."""
         plan = self._plan
         if names.setting and not names.name and (impersonal := statements(clauses, "the", states)):
             return impersonal
-        if start == "possessive" and (owned := statements(clauses, "their" if plan.person else "its", states)):
+        if start == "possessive" and (owned := statements(clauses, self._owner, states)):
             return owned
         who: Pieces = ["it"]
         if plan.person or start == "noun":
             who = names.name if names.name and names.is_bare else [f"the {plan.noun}"]
-        said = predicate(clauses)
-        first = said[0].text if isinstance(said[0], FlagWords) else said[0]
-        also = start == "also" and isinstance(first, str) and first.startswith(("has ", "had "))
-        return [*who, " also " if also else " ", *said]
+        return with_owned(who, clauses, self._owner, also=start == "also")
 
     def _clauses(self, sentence: Sentence, states: States) -> list[Clause]:
         clauses: list[Clause] = []

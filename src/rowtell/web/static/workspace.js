@@ -47,6 +47,7 @@ export class Workspace {
     const told = [...extraNotes, ...fallback, ...notes.filter((note) => !note.includes("use --sheet"))];
     redraw($("#notes"), told.map((note) => el("li", {}, note)));
     this.#drawRows();
+    for (const pane of $$(".scroller, .side")) pane.scrollTo(0, 0);
     if (this.wording) this.#showEditor();
     else this.#explain(this.page.descriptions[0]?.row);
   }
