@@ -4,7 +4,7 @@ from pathlib import Path
 
 from evaluation import systems, triples
 from rowtell.metrics.scores import score
-from rowtell.training.entailment import Judge, fixed_sample, premise
+from experiments.entailment import Judge, fixed_sample, premise
 
 ROWS = 64
 """From each set, the same for every system. The language model takes about two seconds for each."""

@@ -36,7 +36,9 @@ RUNS = [
     *small_runs(1),
     *aligned_runs(),
     Run("t5", "wikitabletext", "t5", settings=LARGE),
-    Run("t5", "wikitabletext-base", "t5", settings=LARGE | {"base": "flan-t5-base", "epochs": 5, "learning_rate": 1e-3}),
+    Run(
+        "t5", "wikitabletext-base", "t5", settings=LARGE | {"base": "flan-t5-base", "epochs": 5, "learning_rate": 1e-3}
+    ),
     Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings=LARGE | {"epochs": 6}),
     Run("t5", "simplequestions", "t5", "simplequestions", settings={"batch_size": 128, "epochs": 4}, dev_rows=1000),
     Run("t5", "wikibio", "t5", "wikibio", settings={"batch_size": 16, "epochs": 10, "beam": 10}),

@@ -25,7 +25,7 @@ from rowtell.models.folder import open_folder
 from rowtell.models.prepare import ADAPTER
 from rowtell.training import t5
 from rowtell.training.adapter import AdaptedT5, AdapterSettings
-from rowtell.training.entailment import Judge, fixed_sample, premise
+from experiments.entailment import Judge, fixed_sample, premise
 
 CHECKS = RESULTS / "t5" / "checks.json"
 JUDGED_ROWS = 100

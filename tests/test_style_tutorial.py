@@ -44,7 +44,7 @@ def test_the_model():
     """One epoch on fewer rows keeps this quick. So raw a model must fall back, or be true."""
     pytest.importorskip("torch")
     train, to_csv, to_records = COMMANDS[2:]
-    assert "Trained on 10 rows" in run([*train, "--rows=10", "--epochs=1", "--set=beam=1", "--set=rank=1"])
+    assert "Trained on 10 rows" in run([*train, "--sample=10", "--epochs=1", "--set=beam=1", "--set=rank=1"])
     run([*to_csv, "--rows=51-52"])
     with Path("described.csv").open(encoding="utf-8-sig") as file:
         _, *rows = csv.reader(file)

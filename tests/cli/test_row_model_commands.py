@@ -55,7 +55,7 @@ def test_evaluate_splits_a_dataset_as_training_did(tmp_path):
         lines = (f"3\tsubj_title_||_subj_subtitle_||_a\tt{i}_||_s_||_{split}\tt{i} is {split} .\n" for i in tables)
         (tmp_path / f"MSRA_NLC.Table2Text.{split}").write_text("".join(lines))
     dataset, model, out = f"wikitabletext:{tmp_path}", tmp_path / "model", tmp_path / "out.txt"
-    run("train", dataset, "--arch=copy-every-cell", "--by-table", "--no-caption", "--rows=5", "-o", model)
+    run("train", dataset, "--arch=copy-every-cell", "--by-table", "--no-caption", "--sample=5", "-o", model)
     run("evaluate", dataset, "--model", model, "--predictions", out)
     assert "train" in out.read_text().splitlines()
     assert json.loads(run("evaluate", dataset, "--model", model, "--split=train", "--json"))["rows"] == 5
@@ -67,7 +67,7 @@ def test_mistakes_are_named_before_any_training(table, tmp_path):
     for arguments, message in [
         (("train", table, "--target=Text", "-o", table.parent), "no part of a model"),
         (("train", table, "--target=Text", "--set=beam", "-o", tmp_path), "NAME=VALUE"),
-        (("train", table, "--arch=phrases", "--rows=5", "-o", tmp_path), "takes only"),
+        (("train", table, "--arch=phrases", "--sample=5", "-o", tmp_path), "takes only"),
         (("evaluate", table, "--model", tmp_path), "not a model folder"),
         (("data", "imagenet"), "Choose from wikitabletext"),
     ]:

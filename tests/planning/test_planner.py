@@ -25,9 +25,17 @@ def model(request):
     [
         ("emp_id,dept,full_name", [range(101, 107), ["HR", "IT"] * 3, NAMES], ("full_name",)),
         ("order_id,customer_name,total", [range(101, 107), NAMES, [9, 8, 7, 9, 8, 7]], ("order_id",)),
-        ("first_name,last_name,age", [*zip(*map(str.split, NAMES), strict=True), range(30, 36)], ("first_name", "last_name")),
+        (
+            "first_name,last_name,age",
+            [*zip(*map(str.split, NAMES), strict=True), range(30, 36)],
+            ("first_name", "last_name"),
+        ),
         ("date,visitors", [[f"2021-03-0{day}" for day in range(1, 7)], [5, 9, 4, 4, 8, 1]], ("date",)),
-        ("country,year,output", [["Chad", "Peru"] * 3, [2001, 2001, 2002, 2002, 2003, 2003], [1.5] * 6], ("country", "year")),
+        (
+            "country,year,output",
+            [["Chad", "Peru"] * 3, [2001, 2001, 2002, 2002, 2003, 2003], [1.5] * 6],
+            ("country", "year"),
+        ),
         ("dose,response", [[1.5, 2.5, 3, 4, 5, 6], [0.2, 0.4, 0.5, 0.7, 0.8, 0.9]], ()),
     ],
 )
@@ -59,7 +67,9 @@ def test_flags_that_agree_by_chance_are_both_said(model):
 
 
 def test_no_two_columns_share_a_phrase(model):
-    plan = rowtell.plan(table("name,city,town,unit cost,Unit_Cost\nAsh,Leeds,Otley,3,4\nElm,Bath,Box,5,6\n"), model=model)
+    plan = rowtell.plan(
+        table("name,city,town,unit cost,Unit_Cost\nAsh,Leeds,Otley,3,4\nElm,Bath,Box,5,6\n"), model=model
+    )
     assert len({column.phrase for column in plan.columns.values()}) == 5
 
 

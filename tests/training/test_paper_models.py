@@ -179,6 +179,21 @@ def test_a_new_schema_takes_a_template_that_it_can_fill(trained):
     ]
 
 
+def test_a_template_tells_repeated_headers_apart():
+    match = Example(("Team", "Score", "Score"), ("Ash", "1", "2"), ("Ash won 1 to 2",))
+    model = train_model("template", Dataset("matches", [match], [match], []), TrainOptions())
+    assert model.predict([replace(match, cells=("Elm", "3", "4"))]) == ["Elm won 3 to 4"]
+
+
+def test_a_blank_header_keeps_no_other_column_from_being_aligned(trained):
+    (sentence,) = trained("alignnet")[0].write([Example(("Name", ""), ("Rex", "3"))])
+    assert sentence.alignment["columns"][0]["aligned_to"]
+
+
+def test_an_unknown_word_is_scored_as_one():
+    assert Example((), ()).words("Who is <unk>?") == ["who", "is", "<unk>", "?"]
+
+
 def test_vectors_are_read_plain_or_gzipped(tmp_path):
     text = b"cat 1 2\ndog 3 4\n. . 5 6\n100 7 8\n"
     (tmp_path / "plain").write_bytes(text)

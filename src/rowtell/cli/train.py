@@ -34,7 +34,7 @@ def train(
     caption: Annotated[str | None, Option(help="The table's title.")] = None,
     no_caption: Annotated[bool, Option("--no-caption", help="Hide captions from the model.")] = False,
     unseen: Annotated[int | None, Option(help="Train on N rows that leave over 80% of attributes unseen.")] = None,
-    rows: Annotated[int | None, Option(help="Train on N random rows.")] = None,
+    sample: Annotated[int | None, Option(help="Train on N random rows.")] = None,
     by_table: Annotated[bool, Option("--by-table", help="Split again, so that no table is in two splits.")] = False,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Seeds the draw and the training.")] = 1,
     epochs: Annotated[int | None, Option(min=1, help="By default it suits the architecture and the data.")] = None,
@@ -49,7 +49,7 @@ def train(
     from rowtell.models.folder import check_replaceable
     from rowtell.training.architectures import TrainOptions, save_model, train_model
 
-    changes, draw = _changes(settings or []), Draw(unseen, rows, by_table, not no_caption, seed)
+    changes, draw = _changes(settings or []), Draw(unseen, sample, by_table, not no_caption, seed)
     check_replaceable(output)
     if arch in ("t5", "phrases"):
         require("train", "torch", "transformers", "peft")

@@ -58,7 +58,7 @@ def unseen_draw(dataset: Dataset, rows: int, seed: int) -> Dataset:
                 if len(chosen) == rows:
                     return replace(dataset, train=[dataset.train[i] for i in chosen])
     raise OptionError(
-        f"No {rows} rows of this data leave over 80% of its attributes unseen. Draw fewer, or use --rows."
+        f"No {rows} rows of this data leave over 80% of its attributes unseen. Draw fewer, or use --sample."
     )
 
 

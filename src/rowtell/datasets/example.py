@@ -9,8 +9,8 @@ from rowtell.errors import OptionError
 CAPTION_ATTRIBUTES = ("<title>", "<subtitle>")
 SPLITS = ("train", "dev", "test")
 
-WORD = re.compile(r"\d+(?:[.,:/]\d+)+\w*|['’][sS]\b|\w+(?:-\w+)*|\S")
-"""A word of ordinary text: punctuation stands alone, except inside a number or a hyphenated word."""
+WORD = re.compile(r"<unk>|\d+(?:[.,:/]\d+)+\w*|['’][sS]\b|\w+(?:-\w+)*|\S")
+"""A word of ordinary text: punctuation stands alone, except inside a number, a hyphenated word or <unk>."""
 
 
 @dataclass(frozen=True, slots=True)

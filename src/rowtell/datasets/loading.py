@@ -32,7 +32,7 @@ class Draw:
 
     def __call__(self, dataset: Dataset) -> Dataset:
         if self.unseen is not None and self.rows is not None:
-            raise OptionError("--unseen and --rows are two ways to draw the training rows. Give one.")
+            raise OptionError("--unseen and --sample are two ways to draw the training rows. Give one.")
         if self.by_table:
             dataset = split_by_table(dataset)
         if self.unseen is not None:

@@ -182,7 +182,9 @@ class Check:
 
 def _is_label_frame(before: str, after: str) -> bool:
     """ "is in round {}" and "was built in {}" say which one, not how much."""
-    is_place = re.fullmatch(r"(?:is|was) (?:\w+ed )?(?:in|on) (?:[\w -]+ )?", before) or re.fullmatch(r"has the [\w -]+", before)
+    is_place = re.fullmatch(r"(?:is|was) (?:\w+ed )?(?:in|on) (?:[\w -]+ )?", before) or re.fullmatch(
+        r"has the [\w -]+", before
+    )
     return bool(is_place) and not after and not before.endswith(" of ")
 
 

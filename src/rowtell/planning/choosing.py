@@ -64,7 +64,9 @@ def _regular(phrase: str, column: Column) -> str:
     elif column.header.unit == "%" and column.header.written[-1].startswith("percent"):
         phrase = re.sub(r"^(has an? (?!rate|share)\w+) of \{\}%$", r"\1 percentage of {}%", phrase)
     phrase = re.sub(r"^had (?!been)", "has ", phrase)
-    if preposition := _PREPOSITIONS.get("date" if column.header.head == "date" and column.kind == "timestamp" else column.kind):
+    if preposition := _PREPOSITIONS.get(
+        "date" if column.header.head == "date" and column.kind == "timestamp" else column.kind
+    ):
         phrase = re.sub(r"(?<!\bon)(?<!\bin) (?:on|in|at) \{\}$", f" {preposition} {{}}", phrase)
     return re.sub(r"\ban (\"?\{\})", r"a \1", phrase)
 

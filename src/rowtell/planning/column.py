@@ -124,7 +124,7 @@ def with_kind(column: Column, kind: str, every_word: set[str]) -> Column:
 def _has_maximum_twin(header: Header, every_word: set[str]) -> bool:
     others = [word for word in header.lower_words if word != "min"]
     is_last = header.lower_words[-1:] == ("min",) or header.words[-1] == ")"
-    return not is_last or "(" not in header.words and all(f"maximum {word}" in every_word for word in others)
+    return not is_last or ("(" not in header.words and all(f"maximum {word}" in every_word for word in others))
 
 
 def _is_index(column: Column) -> bool:

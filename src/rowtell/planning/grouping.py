@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from rowtell.planning.column import Column
 from rowtell.planning.vocabulary import word_list
@@ -114,4 +115,4 @@ def _are_related(one: Column, other: Column, are_adjacent: bool) -> bool:
 
 def _evenly(columns: list[Column], parts: int) -> Iterator[list[Column]]:
     edges = [math.ceil(len(columns) * part / parts) for part in range(parts + 1)]
-    return (columns[start:end] for start, end in zip(edges, edges[1:], strict=False))
+    return (columns[start:end] for start, end in pairwise(edges))

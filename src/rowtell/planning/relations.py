@@ -103,7 +103,7 @@ def folded_into_noun(column: Column, noun: str) -> str | None:
         return None
     reads_well = all(re.fullmatch(r"[^\W\d][\w &'()-]{1,45}", v) and last not in v.lower() for v in column.values)
     return (
-        f"is a {{}} {escape(noun)}" if reads_well or column.uniqueness < 0.9 and _mostly_clean(column, last) else None
+        f"is a {{}} {escape(noun)}" if reads_well or (column.uniqueness < 0.9 and _mostly_clean(column, last)) else None
     )
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 
 from rowtell.english import singular
 from rowtell.planning.column import Column
@@ -93,7 +94,7 @@ def _other_form(term: str, candidates: list[str]) -> str | None:
 def _drop_compounds(wholes: list[str], parts: list[str]) -> None:
     """Match "lifecycle" with "life cycle"."""
     for whole in list(wholes):
-        for start, size in ((start, size) for size in (2, 3) for start in range(len(parts) - size + 1)):
+        for size, start in product((2, 3), range(len(parts) - 1)):
             if singular("".join(parts[start : start + size])) == singular(whole):
                 wholes.remove(whole)
                 del parts[start : start + size]

@@ -6,7 +6,7 @@ import math
 import random
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,10 +25,9 @@ from rowtell.files import cache_folder, whole_file
 from rowtell.models.base import base_named
 from rowtell.models.engine import Engine, Generator, Hypothesis, Search, Tokenizer
 from rowtell.models.prepare import ADAPTER
+from rowtell.training.architectures import Progress
 
 Pair = tuple[str, str]
-Progress = Callable[[int, int, float], None]
-"""Called after each step with the steps done, the steps in all, and the loss."""
 
 _LAYERS = ["q", "k", "v", "o", "wi_0", "wi_1", "wo"]
 _STORED_AS = {".lora_A.default.weight": ".down", ".lora_B.default.weight": ".up"}

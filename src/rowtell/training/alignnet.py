@@ -96,7 +96,8 @@ class AlignNetModel(BaseModel):
         everything = torch.cat([known, known.new_zeros(1, known.size(1))]).cpu().numpy()
         alignments = []
         for row, vectors in zip(rows, normalize(pairs, dim=2).cpu().numpy(), strict=True):
-            drawn, caption = self._support_set(row), row.sources[1].count(None)
+            drawn = self._support_set(row)
+            caption = sum(column.header is None for column in self.columns(row.example))
             places = self._places[drawn, : self._widths[drawn].max()]
             similarities = everything[places.ravel()] @ vectors[caption : len(row.copyable[0])].T
             found = best_alignment(

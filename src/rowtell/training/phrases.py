@@ -15,7 +15,8 @@ from rowtell.planning.lexicon import shipped_lexicon
 from rowtell.planning.model import ARCH
 from rowtell.planning.prompts import phrase_prompt, phrase_target, table_prompt, table_target
 from rowtell.plans import Plan
-from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair, Progress
+from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair
+from rowtell.training.architectures import Progress
 
 EPOCHS = 10
 # The largest that keep the adapter under 16 MB.

@@ -33,15 +33,14 @@ class Templates(SentenceModel):
         fillable = [(frozenset(text for slot, text in template if slot), template) for _, template in self.ranked]
         sentences = []
         for example in examples:
-            columns = [column for column in columns_of(example) if column.source.text]
-            by_attribute = {column.attribute: column for column in reversed(columns)}
+            by_attribute = _by_attribute(example)
             schema = frozenset(by_attribute)
             if schema not in templates:
                 # A schema that training never saw takes the template with the most slots that it can fill.
                 fitting = (item for item in fillable if item[0] and item[0] <= schema)
                 templates[schema] = max(fitting, key=lambda item: len(item[0]), default=(schema, ()))[1]
             tokens = [_copy(by_attribute[text]) if slot else Token(text) for slot, text in templates[schema]]
-            sentences.append(Sentence(tokens or [_copy(column) for column in columns]))
+            sentences.append(Sentence(tokens or [_copy(column) for column in by_attribute.values()]))
         return sentences
 
     def save(self, folder: Path) -> None:
@@ -56,10 +55,10 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
         return Templates([], {})
     counts: Counter[tuple[frozenset[str], Template]] = Counter()
     for example in dataset.train:
-        columns = [column for column in columns_of(example) if column.source.text]
-        slots = {column.token: column.attribute for column in reversed(columns)}
+        by_attribute = _by_attribute(example)
+        slots = {column.token: attribute for attribute, column in reversed(by_attribute.items())}
         template = tuple((token in slots, slots.get(token, token)) for token in cut_sentence(example, slots))
-        counts[frozenset(column.attribute for column in columns), template] += 1
+        counts[frozenset(by_attribute), template] += 1
     best: dict[frozenset[str], Template] = {}
     # Most templates occur once. Among equals, one with more slots keeps less of its own row in its fixed words.
     for schema, found in sorted(counts, key=lambda key: (-counts[key], -sum(slot for slot, _ in key[1]))):
@@ -70,6 +69,18 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
 def load(folder: ModelFolder) -> Templates:
     stored = json.loads(folder.file(_FILE).read_bytes())
     return Templates(stored["ranked"], stored["spellings"])
+
+
+def _by_attribute(example: Example) -> dict[str, Column]:
+    """The columns that have a cell. A repeated attribute gets a mark, so that each has a slot of its own."""
+    columns: dict[str, Column] = {}
+    for column in columns_of(example):
+        attribute = column.attribute
+        while attribute in columns:
+            attribute += " <again>"
+        if column.source.text:
+            columns[attribute] = column
+    return columns
 
 
 def _copy(column: Column) -> Token:

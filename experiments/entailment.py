@@ -1,7 +1,4 @@
-"""How often a natural language inference model finds that a row supports the text written about it.
-
-It lives here, and not with the other metrics, because it needs torch.
-"""
+"""How often a natural language inference model finds that a row supports the text written about it."""
 
 import random
 from collections.abc import Sequence
