@@ -7,6 +7,8 @@ from decimal import Decimal
 TRUE_WORDS = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "checked"})
 FALSE_WORDS = frozenset({"no", "n", "false", "f", "0", "0.0", "✗", "unchecked"})
 CURRENCY_SIGNS = "$€£¥₹₩₽₺₪"
+# Spelled out because strftime follows the machine's locale.
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 _DIGITS = r"(?:\d[\d,.'’ ]*\d|\d\.?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(rf"\(?[-+−]?(?:[A-Z]{{0,2}}[{CURRENCY_SIGNS}] ?)?-?{_DIGITS} ?[%{CURRENCY_SIGNS}]?\)?", re.ASCII)

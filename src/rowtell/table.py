@@ -54,8 +54,11 @@ class SheetPlace:
     workbook: Path | bytes = field(repr=False)
     part: str
     header_line: int | None
-    last_column: int
-    """The number, from 1, of the last column that the sheet uses."""
+    free_column: int
+    """The number, from 1, of the empty column that is to take the descriptions."""
+    sheet_index: int
+    table_part: str | None
+    """The part that declares the table, if one does."""
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,46 @@ def test_a_declared_table_marks_its_own_header_and_end():
     assert flat(read(data)) == "Name,City,Pet/Ann,Oslo,Cat"
 
 
+def declaring(**ranges):
+    return lambda sheet: [sheet.add_table(Table(displayName=name, ref=ref)) for name, ref in ranges.items()]
+
+
+def test_a_declared_totals_row_is_set_aside_whatever_it_says():
+    def declare(sheet):
+        sheet.add_table(Table(displayName="People", ref="A1:B4", totalsRowCount=1))
+
+    data = workbook([*PEOPLE, ["Oldest", 4]], declare)
+    assert flat(table := read(data)) == "Name,Age/Ann,3/Bob,4"
+    assert noted(table, "total row on line 4", "--keep-totals")
+    assert flat(read(data, keep_totals=True)) == "Name,Age/Ann,3/Bob,4/Oldest,4"
+
+
+def test_declared_tables_side_by_side_stay_apart():
+    rows = [
+        ["Name", "Age", "Town", None, "Pet", "Legs", "Food"],
+        ["Ann", 3, "Ayle", None, "Cat", 4, "fish"],
+        ["Bob", 4, "Bree", None, "Hen", 2, "corn"],
+        [None, None, None, None, "Ant", 6, "jam"],
+    ]
+    data = workbook(rows, declaring(People="A1:B3", Pets="E1:F4"))
+    assert flat(table := read(data)) == "Name,Age,Town/Ann,3,Ayle/Bob,4,Bree"
+    assert noted(table, "columns E-G", "--sheet 'Pets'")
+    assert flat(table := read(data, sheet="pets")) == "Pet,Legs,Food/Cat,4,fish/Hen,2,corn/Ant,6,jam"
+    assert noted(table, "columns A-C", "--sheet 'People'")
+
+
+def test_declared_tables_one_below_another_stay_apart():
+    data = workbook([*PEOPLE, ["Pet", "Food"], ["Cat", "fish"]], declaring(People="A1:B3", Pets="A4:B5"))
+    assert flat(table := read(data)) == "Name,Age/Ann,3/Bob,4"
+    assert noted(table, "A4:B5", "--sheet 'Pets'")
+    assert flat(read(data, sheet="Pets")) == flat(read(data, header_line=4)) == "Pet,Food/Cat,fish"
+
+
+def test_a_column_typed_beside_a_lone_declared_table_is_read():
+    table = read(workbook([["Name", "Age", "Town"], ["Ann", 3, "Ayle"]], declaring(People="A1:B2")))
+    assert (flat(table), table.notes) == ("Name,Age,Town/Ann,3,Ayle", [])
+
+
 def test_a_table_away_from_the_corner():
     assert flat(read(workbook([[], [], *([None, None, *row] for row in PEOPLE)]))) == "Name,Age/Ann,3/Bob,4"
 

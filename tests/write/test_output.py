@@ -141,6 +141,53 @@ def test_a_workbook_keeps_its_formats_formulas_charts_and_other_sheets():
     assert [name for name in before.namelist() if before.read(name) != after.read(name)] == ["xl/worksheets/sheet1.xml"]
 
 
+def test_the_new_column_joins_its_own_sheet_s_filter():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        for sheet in (book.add_worksheet("Old"), book.add_worksheet("New")):
+            sheet.write_row("A1", ["Name", "Age"])
+            sheet.write_row("A2", ["Ann", 3])
+            sheet.autofilter("A1:B2")
+    data = io.BytesIO(written(read(file.getvalue(), sheet="New"), "xlsx"))
+    assert [sheet.auto_filter.ref for sheet in openpyxl.load_workbook(data)] == ["A1:B2", "A1:C2"]
+    names = zipfile.ZipFile(data).read("xl/workbook.xml")
+    assert b">Old!$A$1:$B$2<" in names and b">New!$A$1:$C$2<" in names
+
+
+def two_tables(second):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for name, ref, headers in [("People", "A1:B4", ["Name", "Age"]), ("Pets", second, ["Pet", "Description"])]:
+            columns = [{"header": headers[0], "total_string": "All"}, {"header": headers[1]}]
+            rows = [["Ann", 3], ["Bob", 4]]
+            sheet.add_table(ref, {"name": name, "data": rows, "columns": columns, "total_row": True})
+        sheet.set_column("E:E", options={"hidden": True})
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "ref", "filtered", "headers"),
+    [
+        ("People", "A1:C4", "A1:C3", ["Name", "Age", "description"]),
+        ("Pets", "D1:F4", "D1:F3", ["Pet", "Description", "description 2"]),
+    ],
+)
+def test_the_new_column_joins_its_declared_table(name, ref, filtered, headers):
+    sheet = sheet_of(written(read(two_tables("D1:E4"), sheet=name), "xlsx"))
+    table = sheet.tables[name]
+    assert (table.ref, table.autoFilter.ref) == (ref, filtered)
+    assert table.column_names == [cell.value for cell in sheet[ref][0]] == headers
+    assert [column.id for column in table.tableColumns] == [1, 2, 3]
+    assert [row[-1].value and row[-1].value[:3] for row in sheet[ref][1:]] == ["Ann", "Bob", None]
+    assert sorted(len(one.tableColumns) for one in sheet.tables.values()) == [2, 3]
+
+
+def test_the_new_column_never_joins_another_table():
+    sheet = sheet_of(written(read(two_tables("C1:D4")), "xlsx"))
+    assert (sheet.tables.items(), sheet["E2"].value) == ([("People", "A1:B4"), ("Pets", "C1:D4")], "Ann 3")
+
+
 def test_a_workbook_with_merged_headers():
     table = read(written(read(INPUTS / "merged.xlsx"), "xlsx"))
     assert table.columns[-2:] == ("Rate Winter", "description")

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from rowtell.cells import MONTHS
 from rowtell.read.format_codes import Token
 
 # Spelled out here because strftime follows the machine's locale.
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 _LAST_DAY = 2_957_003
@@ -66,5 +66,5 @@ def _date_part(day: date, letter: str, length: int) -> str:
         return f"{day.year % 100:02}" if length <= 2 and letter == "y" else f"{day.year:04}"
     if length <= 2:
         return f"{day.month if letter == 'm' else day.day:0{length}}"
-    name = _MONTHS[day.month - 1] if letter == "m" else _WEEKDAYS[day.weekday()]
+    name = MONTHS[day.month - 1] if letter == "m" else _WEEKDAYS[day.weekday()]
     return name[:3] if length == 3 else name[0] if (letter, length) == ("m", 5) else name

@@ -13,24 +13,42 @@ from rowtell.read.limits import MAX_SHEET_CELLS
 from rowtell.read.notes import counted
 from rowtell.read.options import ReadOptions
 from rowtell.read.sheets import choose_sheet, table_from_grid, with_sheet
-from rowtell.read.xlsx_sheet import SheetReader, area, cell_name, is_set, unescaped
+from rowtell.read.xlsx_sheet import SheetReader, is_set, unescaped
+from rowtell.read.xlsx_tables import Declared, choose_declared, mark_declared
+from rowtell.references import cell_name
 from rowtell.table import SheetPlace, Table
 
 
 def read(content: Content, options: ReadOptions) -> Table:
     with opened(content) as archive:
         book = _Workbook(archive)
-        index, grid = choose_sheet(book.names, book.hidden, book.load, options)
-    notes = []
+        index, grid = choose_sheet(book.names, book.hidden, book.load, book.with_real_sheet(options))
+        tables = book.declared(index)
+    notes: list[str] = []
+    if own := choose_declared(tables, options):
+        mark_declared(grid, own, tables, options, notes)
     if lacking := book.sheet.uncomputed:
+        first = cell_name(lacking[0][0] + 1, lacking[0][1] + 1)
         notes.append(
-            f"No result is stored for {counted(len(lacking), 'formula')} (the first in {cell_name(*lacking[0])}), so "
+            f"No result is stored for {counted(len(lacking), 'formula')} (the first in {first}), so "
             "those cells are blank. Open the workbook in a spreadsheet program and save it."
         )
     table, header = table_from_grid(grid, options, notes)
     line = grid.lines[header[-1]] if header else None
-    place = SheetPlace(content.path or content.whole(), book.parts[index], line, book.sheet.last_column)
+    column = _free_column(grid, book.sheet.used_columns, own, len(tables) > 1)
+    place = SheetPlace(
+        content.path or content.whole(), book.parts[index], line, column, book.indices[index], own.part if own else None
+    )
     return replace(with_sheet(table, book.names, index, "sheet", options), place=place)
+
+
+def _free_column(grid: Grid, used: set[int], own: Declared | None, has_others: bool) -> int:
+    """The one after all that the sheet uses, unless other tables would then stand between it and its rows."""
+    if own and has_others:
+        last = max(own.cells.right, *map(len, grid.rows))
+        if last not in used:
+            return last + 1
+    return max(used, default=-1) + 2
 
 
 class _Workbook:
@@ -43,7 +61,10 @@ class _Workbook:
         main = next(iter(self._related("", "officeDocument").values()), "xl/workbook.xml")
         self._main, parts = main, self._related(main, "worksheet")
         found = elements(archive, main)
-        sheets = [one.attributes for one in found if one.name == "sheet" and one.attributes.get("id") in parts]
+        every = [one.attributes for one in found if one.name == "sheet"]
+        self.indices = [index for index, sheet in enumerate(every) if sheet.get("id") in parts]
+        """Each sheet's place among all, those of charts included."""
+        sheets = [every[index] for index in self.indices]
         self.names = [unescaped(sheet["name"]) for sheet in sheets]
         self.parts = [parts[sheet["id"]] for sheet in sheets]
         self.hidden = {index for index, sheet in enumerate(sheets) if sheet.get("state", "visible") != "visible"}
@@ -56,16 +77,19 @@ class _Workbook:
     def load(self, index: int) -> Grid:
         self.sheet = SheetReader(self._strings, self._format_codes, self._from_1904)
         walk(self._archive, self.parts[index], self.sheet.start, self.sheet.end, self.sheet.text.add)
-        grid = self.sheet.grid(self._never_computed)
-        tables = [
-            elements(self._archive, part)[0].attributes for part in self._related(self.parts[index], "table").values()
-        ]
-        if tables:
-            first = min(tables, key=lambda table: area(table["ref"]))
-            top, _, bottom, _ = area(first["ref"])
-            if first.get("headerRowCount") != "0" and top < len(grid.rows):
-                grid.header, grid.end = range(top, top + 1), bottom + 1
-        return grid
+        return self.sheet.grid(self._never_computed)
+
+    def declared(self, index: int) -> list[Declared]:
+        parts = dict.fromkeys(self._related(self.parts[index], "table").values())
+        return [Declared.of(part, elements(self._archive, part)[0].attributes) for part in parts]
+
+    def with_real_sheet(self, options: ReadOptions) -> ReadOptions:
+        """`--sheet` may name a declared table, which stands for its sheet where no sheet has that name."""
+        if options.sheet is not None and str(options.sheet).strip().lower() not in map(str.lower, self.names):
+            for index, name in enumerate(self.names):
+                if any(table.is_named(options.sheet) for table in self.declared(index)):
+                    return replace(options, sheet=name)
+        return options
 
     def _related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that a part refers to, by their ids."""

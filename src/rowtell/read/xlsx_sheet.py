@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 from rowtell.read.archive import Attributes, Text
 from rowtell.read.grid import CellBudget, Grid, Merge, put_cell
 from rowtell.read.limits import MAX_COLUMNS
 from rowtell.read.number_formats import general_text, number_format
+from rowtell.references import column_number, parse_range
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_REFERENCE = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,8})")
 
 
 def unescaped(text: str) -> str:
@@ -22,29 +21,15 @@ def is_set(flag: str | None) -> bool:
 
 
 def area(reference: str) -> Merge:
-    corners = [(int(row) - 1, _column_index(letters)) for letters, row in _REFERENCE.findall(reference)]
-    return Merge(*corners[0], *corners[-1])
-
-
-def cell_name(row: int, column: int) -> str:
-    letters = ""
-    while column >= 0:
-        letters, column = chr(65 + column % 26) + letters, column // 26 - 1
-    return f"{letters}{row + 1}"
-
-
-@cache
-def _column_index(letters: str) -> int:
-    if not re.fullmatch("[A-Z]{1,3}", letters):
-        raise ValueError("no column")
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+    return Merge(*(number - 1 for number in parse_range(reference)))
 
 
 class SheetReader:
     def __init__(self, strings: Sequence[str], format_codes: Sequence[str], from_1904: bool) -> None:
         self.text = Text()
         self.uncomputed: list[tuple[int, int]] = []
-        self.last_column = 0
+        self.used_columns: set[int] = set()
+        """The indices of the columns that hold a value, a formula or part of a merged cell."""
         self._strings = strings
         self._formats = {str(style): number_format(code, from_1904) for style, code in enumerate(format_codes)}
         self._grid = Grid([], [], is_sheet=True)
@@ -58,7 +43,7 @@ class SheetReader:
     def start(self, name: str, attributes: Attributes) -> None:
         if name == "c":
             reference = attributes.get("r")
-            self._column = _column_index(reference.rstrip("0123456789")) if reference else self._column + 1
+            self._column = column_number(reference.rstrip("0123456789")) - 1 if reference else self._column + 1
             self._cell, self._formula, self.text.value = attributes, False, ""
         elif name == "v" or name == "t":
             self.text.wanted = not self._phonetic
@@ -86,6 +71,7 @@ class SheetReader:
                 self._note_formula()
             if self.text.value and (shown := self._shown(self.text.value)):
                 put_cell(self._row, self._column, shown)
+                self.used_columns.add(self._column)
         elif name == "row" and self._row:
             rows = self._grid.rows
             if self._line <= len(rows):
@@ -101,7 +87,9 @@ class SheetReader:
     def grid(self, never_computed: bool) -> Grid:
         grid = self._grid
         grid.lines = range(1, len(grid.rows) + 1)
-        self.last_column = max([self.last_column, *map(len, grid.rows), *(merge.right + 1 for merge in grid.merges)])
+        for left, right in {(merge.left, merge.right) for merge in grid.merges}:
+            self._budget.spend(1, min(right + 1 - left, MAX_COLUMNS))
+            self.used_columns.update(range(left, min(right, left + MAX_COLUMNS)), [right])
         if never_computed and not self._computed:  # some libraries store 0 for every formula, and ask for a recount
             for row, column in self._zeros:
                 if row < len(grid.rows):
@@ -110,7 +98,7 @@ class SheetReader:
         return grid
 
     def _note_formula(self) -> None:
-        self.last_column = max(self.last_column, self._column + 1)
+        self.used_columns.add(self._column)
         value, kind = self.text.value, self._cell.get("t", "n")
         if kind == "n" and value in ("", "0"):
             self._budget.spend(1, 1)

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
-from rowtell.cells import bare_number, iso_moment
+from rowtell.cells import MONTHS, bare_number, iso_moment
 from rowtell.slots.words import NUMBER_WORDS
 
 AS_IS = "as_is"
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 def _number(write: Callable[[Decimal], str | None]) -> Callable[[str], str | None]:
@@ -34,7 +33,7 @@ def _ordinal(cell: str) -> str | None:
 def _date(pattern: str) -> Callable[[str], str | None]:
     def write(cell: str) -> str | None:
         day = iso_moment(cell) if len(cell) == len("2000-01-01") else None
-        return pattern.format(day=day.day, month=_MONTHS[day.month - 1], year=day.year) if day else None
+        return pattern.format(day=day.day, month=MONTHS[day.month - 1], year=day.year) if day else None
 
     return write
 

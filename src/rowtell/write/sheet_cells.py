@@ -1,10 +1,10 @@
 """Cells as a worksheet's XML has them. Text is always stored as text, so none can become a formula."""
 
 import re
-from functools import cache
 from html import escape
 
 from rowtell.errors import OutputError
+from rowtell.references import cell_name
 
 MAX_ROWS = 1_048_576
 MAX_TEXT = 32_767
@@ -13,13 +13,8 @@ MAX_TEXT = 32_767
 _SPELLED = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-@cache
-def column_letters(number: int) -> str:
-    return column_letters((number - 1) // 26) + chr(65 + (number - 1) % 26) if number else ""
-
-
 def text_cell(line: int, column: int, text: str, style: int = 0, prefix: str = "") -> str:
-    place = f"{column_letters(column)}{line}"
+    place = cell_name(line, column)
     if len(text) > MAX_TEXT:
         raise OutputError(f"Cell {place} would have over {MAX_TEXT:,} characters, which no workbook holds. Write CSV.")
     content = _SPELLED.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(text, quote=False))

@@ -6,8 +6,9 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from rowtell.errors import OutputError
+from rowtell.references import cell_name
 from rowtell.table import Batch, Table
-from rowtell.write.sheet_cells import MAX_ROWS, column_letters, text_cell
+from rowtell.write.sheet_cells import MAX_ROWS, text_cell
 from rowtell.write.workbook_copy import DESCRIPTION_WIDTH, write_copy
 
 Described = Iterable[tuple[Batch, Sequence[str]]]
@@ -68,7 +69,7 @@ def _cell(line: int, column: int, cell: str, decimal: str) -> str:
     number = _PLAIN_NUMBER.fullmatch(cell)
     if not number or len(cell.lstrip("-").replace(".", "")) > 15 or (number[1] and decimal != "."):
         return text_cell(line, column, cell)
-    return f'<c r="{column_letters(column)}{line}" s="{_WHOLE + len(number[1] or "")}"><v>{cell}</v></c>'
+    return f'<c r="{cell_name(line, column)}" s="{_WHOLE + len(number[1] or "")}"><v>{cell}</v></c>'
 
 
 def _fixed_parts() -> dict[str, str]:

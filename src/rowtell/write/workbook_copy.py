@@ -1,7 +1,7 @@
 """A copy of an xlsx file with one more column.
 
-Only that sheet's XML is edited. Loading and saving through a library would lose the formulas' stored results, and
-whatever else the library does not know, such as charts.
+Only the XML of that sheet, its table and its filter is edited. Loading and saving through a library would lose the
+formulas' stored results, and whatever else the library does not know, such as charts.
 """
 
 import io
@@ -13,8 +13,11 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from rowtell.errors import OutputError
+from rowtell.references import column_letters, column_number
 from rowtell.table import SheetPlace
-from rowtell.write.sheet_cells import column_letters, text_cell
+from rowtell.write.sheet_cells import text_cell
+from rowtell.write.workbook_ranges import unused_heading, with_table_column, with_wider_filter_name, with_wider_filters
+from rowtell.write.xml_edits import attribute, with_attribute
 
 DESCRIPTION_WIDTH = 100
 
@@ -24,6 +27,7 @@ _ROW = re.compile(r"<((?:[\w.-]+:)?)row(\s[^>]*?)?(?:/>|>(.*?)</\1row\s*>)", re.
 _CELL = re.compile(r"<(?:[\w.-]+:)?c(?:\s[^>]*)?/?>")
 _COLUMN = re.compile(r"<(?:[\w.-]+:)?col\s[^>]*>(?:</(?:[\w.-]+:)?col>)?")
 _COLUMNS = re.compile(r"<((?:[\w.-]+:)?)cols(?:\s*/>|>.*?</\1cols>)", re.DOTALL)
+_DIMENSION = re.compile(r'(dimension ref="[A-Z]+\d+:)([A-Z]+)')
 _MACRO_TYPE = re.compile(rb"application/vnd\.ms-excel\.\w+\.macroEnabled\.main\+xml|[\w/.-]+\.template\.main\+xml")
 _PLAIN_TYPE = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _MACRO_LINK = re.compile(rb"<(?:Relationship|Override)\s[^>]*vbaProject[^>]*/>")
@@ -31,11 +35,14 @@ _MACRO_LINK = re.compile(rb"<(?:Relationship|Override)\s[^>]*vbaProject[^>]*/>")
 
 def write_copy(place: SheetPlace, heading: str, texts: Mapping[int | None, str], file: BinaryIO) -> None:
     """`texts` holds each description by its row's line."""
-    if place.last_column >= _LAST_COLUMN:
+    if place.free_column > _LAST_COLUMN:
         raise OutputError("The sheet has no free column for the descriptions. Write CSV instead.")
     original = io.BytesIO(place.workbook) if isinstance(place.workbook, bytes) else place.workbook
+    column, lines = place.free_column, _lines(place, texts)
     try:
         with ZipFile(original) as source, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as copy:
+            table = source.read(place.table_part).decode() if place.table_part else ""
+            heading = unused_heading(table, heading)
             for name in dict.fromkeys(source.namelist()):
                 if "vbaProject" in name:  # an xlsx file may hold no macros
                     continue
@@ -43,6 +50,10 @@ def write_copy(place: SheetPlace, heading: str, texts: Mapping[int | None, str],
                     if name == place.part:
                         for piece in _edited(source.read(name).decode(), place, heading, texts):
                             part.write(piece.encode())
+                    elif name == place.table_part:
+                        part.write(with_table_column(table, column, lines, place.header_line, heading).encode())
+                    elif name.endswith("/workbook.xml") and b"_FilterDatabase" in (book := source.read(name)):
+                        part.write(with_wider_filter_name(book.decode(), place.sheet_index, column, lines).encode())
                     elif name == "[Content_Types].xml" or name.endswith("workbook.xml.rels"):
                         part.write(_MACRO_LINK.sub(b"", _MACRO_TYPE.sub(_PLAIN_TYPE, source.read(name))))
                     else:
@@ -51,16 +62,22 @@ def write_copy(place: SheetPlace, heading: str, texts: Mapping[int | None, str],
         raise OutputError("The input workbook cannot be copied. Open it and save it again, or write CSV.") from error
 
 
+def _lines(place: SheetPlace, texts: Mapping[int | None, str]) -> range:
+    """From the first line that gains a cell to the last."""
+    lines = [line for line in (place.header_line, *texts) if line is not None]
+    return range(min(lines, default=0), max(lines, default=-1) + 1)
+
+
 def _edited(xml: str, place: SheetPlace, heading: str, texts: Mapping[int | None, str]) -> Iterator[str]:
     data = _DATA.search(xml)
     if data is None:
         raise ValueError("no rows")
-    column, prefix = place.last_column + 1, data[1]
+    column, prefix = place.free_column, data[1]
     yield _with_column(xml[: data.start()], column, prefix)
     done, line, pieces = data.start(), 0, []
     for row in _ROW.finditer(xml, done):
         attributes = row[2] or ""
-        line = int(float(_attribute(attributes, "r") or line + 1))
+        line = int(float(attribute(attributes, "r") or line + 1))
         if line in texts or line == place.header_line:
             cells = _with_cell(row[3] or "", line, column, texts.get(line, heading), line not in texts, prefix)
             attributes = re.sub(r"""\sspans=["'][^"']*["']""", "", attributes)
@@ -69,7 +86,7 @@ def _edited(xml: str, place: SheetPlace, heading: str, texts: Mapping[int | None
         if len(pieces) > 2000:
             yield "".join(pieces)
             pieces = []
-    yield "".join(pieces) + xml[done:]
+    yield "".join(pieces) + with_wider_filters(xml[done:], column, _lines(place, texts))
 
 
 def _with_cell(cells: str, line: int, column: int, text: str, is_header: bool, prefix: str) -> str:
@@ -77,39 +94,26 @@ def _with_cell(cells: str, line: int, column: int, text: str, is_header: bool, p
     start = stop = len(cells)
     number, style = 0, 0
     for cell in _CELL.finditer(cells):
-        letters = _attribute(cell[0], "r").rstrip("0123456789")
-        number = sum((ord(one) - 64) * 26**at for at, one in enumerate(reversed(letters))) or number + 1
+        letters = attribute(cell[0], "r").rstrip("0123456789")
+        number = column_number(letters) if letters else number + 1
         if number >= column:
             start = min(start, cell.start())
         if number > column:
             stop = cell.start()
             break
         if is_header and number < column:
-            style = int(_attribute(cell[0], "s") or 0)
+            style = int(attribute(cell[0], "s") or 0)
     return cells[:start] + text_cell(line, column, text, style, prefix) + cells[stop:]
 
 
 def _with_column(top: str, column: int, prefix: str) -> str:
     """The XML above the rows, with the new column wide, shown, and within the sheet's stated size."""
-    top = re.sub(r'(dimension ref="[A-Z]+\d+:)([A-Z]+)', lambda match: match[1] + _later(match[2], column), top)
+    top = _DIMENSION.sub(lambda match: match[1] + column_letters(max(column_number(match[2]), column)), top)
     spans = [(column, f'<{prefix}col min="{column}" max="{column}" width="{DESCRIPTION_WIDTH}" customWidth="1"/>')]
     for old in _COLUMN.findall(top):
-        low, high = int(_attribute(old, "min")), int(_attribute(old, "max"))
+        low, high = int(attribute(old, "min")), int(attribute(old, "max"))
         for first, last in ((low, min(high, column - 1)), (max(low, column + 1), high)):
             if first <= last:
-                spans.append((first, _with_attribute(_with_attribute(old, "min", first), "max", last)))
+                spans.append((first, with_attribute(with_attribute(old, "min", first), "max", last)))
     columns = f"<{prefix}cols>{''.join(xml for _, xml in sorted(spans))}</{prefix}cols>"
     return _COLUMNS.sub("", top) + columns
-
-
-def _later(letters: str, column: int) -> str:
-    return max(letters, column_letters(column), key=lambda name: (len(name), name))
-
-
-def _attribute(tag: str, name: str) -> str:
-    match = re.search(rf"""\s{name}=["']([^"']*)""", tag)
-    return match[1] if match else ""
-
-
-def _with_attribute(tag: str, name: str, value: int) -> str:
-    return re.sub(rf"""(\s{name}=["'])[^"']*""", rf"\g<1>{value}", tag)
