@@ -1,11 +1,15 @@
+import errno
 import json
+import logging
 import shutil
 import subprocess
 import sys
 
+import huggingface_hub
 import pytest
 
 from rowtell.errors import ModelError
+from rowtell.models import prepare
 from rowtell.models.base import BaseUnavailableError
 from rowtell.models.engine import Search, load_engine
 from rowtell.models.folder import new_folder, open_folder
@@ -72,11 +76,47 @@ def test_a_base_that_cannot_be_fetched_is_named(adapter, tiny_base):
         prepared(adapter)
 
 
-def test_a_damaged_base_is_named_and_nothing_is_cached(adapter, tiny_base, tmp_path):
-    (tiny_base / "model.safetensors").write_bytes(b"cut short")
-    with pytest.raises(ModelError, match=r"The base model in .* is damaged"):
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        (OSError(errno.ENOSPC, "full"), "Cannot store test/tiny .* Free some space"),
+        (RuntimeError("IO Error: No space left on device (os error 28)"), "Free some space"),
+        (PermissionError(errno.EACCES, "denied"), "Permission denied. Set HF_HUB_CACHE"),
+        (ConnectionResetError(errno.ECONNRESET, "reset"), "Connect to the network"),
+    ],
+)
+def test_a_failed_download_names_its_own_cause(adapter, tiny_base, monkeypatch, caplog, fault, message):
+    def download(*_, **__):
+        raise fault
+
+    (tiny_base / "model.safetensors").unlink()
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda *_, **__: None)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with caplog.at_level(logging.INFO, "huggingface_hub"):
+        with pytest.raises(ModelError, match=message) as raised:
+            prepared(adapter)
+        assert logging.getLogger("huggingface_hub").level == logging.INFO
+    assert isinstance(raised.value, BaseUnavailableError) == ("network" in message)
+
+
+def test_a_damaged_base_names_the_file_behind_its_link_and_nothing_is_cached(adapter, tiny_base, tmp_path):
+    blob = tmp_path / "blob"
+    blob.write_bytes(b"cut short")
+    (tiny_base / "model.safetensors").unlink()
+    (tiny_base / "model.safetensors").symlink_to(blob)
+    with pytest.raises(ModelError, match="The base model is damaged") as raised:
         prepared(adapter)
+    assert str(raised.value).endswith(f"delete {blob.resolve()}")
     assert cached_folders(tmp_path) == []
+    blob.unlink()
+    with pytest.raises(BaseUnavailableError, match="Cannot download"):
+        prepared(adapter)
+
+
+def test_a_new_converter_makes_the_model_again(adapter, monkeypatch):
+    old = prepared(adapter)
+    monkeypatch.setattr(prepare, "CONVERTER_VERSION", prepare.CONVERTER_VERSION + 1)
+    assert prepared(adapter).path != old.path
 
 
 def test_a_damaged_cache_is_named(adapter):

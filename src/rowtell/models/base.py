@@ -1,7 +1,10 @@
 """The pretrained models that adapters are trained on, each pinned to one revision of its hub repository."""
 
+import errno
 import logging
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +12,15 @@ from typing import Any
 from rowtell.errors import ModelError, OptionError
 
 TOKENIZER = "spiece.model"
+BASE_WEIGHTS = "model.safetensors"
+BASE_FILES = ("config.json", TOKENIZER, BASE_WEIGHTS)
+
+_DISK_CURES = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space, or set HF_HUB_CACHE to a folder with room."),
+    **dict.fromkeys(
+        (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR), "Set HF_HUB_CACHE to a folder that you can write."
+    ),
+}
 
 
 class BaseUnavailableError(ModelError):
@@ -22,24 +34,58 @@ class Base:
 
     def fetch(self) -> Path:
         """The folder that holds the model's files. The network is touched only if one of them is absent."""
+        with _quiet_hub():
+            return [self._file(name) for name in BASE_FILES][-1].parent
+
+    def _file(self, name: str) -> Path:
         from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
-        # The hub client logs every retry, where one line from us says it all.
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-        for file in ("config.json", TOKENIZER, "model.safetensors"):
-            path = try_to_load_from_cache(self.name, file, revision=self.revision)
-            if not isinstance(path, str):
-                try:
-                    # This fails at once with no network, where a download would retry for half a minute.
-                    url = hf_hub_url(self.name, file, revision=self.revision)
-                    get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-                    path = hf_hub_download(self.name, file, revision=self.revision)
-                except Exception as error:  # the client lets its HTTP library's own errors through
-                    raise BaseUnavailableError(
-                        f"Cannot download {self.name} ({type(error).__name__}). "
-                        "Connect to the network once, or name a prepared model folder with --model."
+        with self._disk_faults():
+            cached = try_to_load_from_cache(self.name, name, revision=self.revision)
+        if isinstance(cached, str):
+            return Path(cached)
+        try:
+            # This fails at once with no network, where a download would retry for half a minute.
+            url = hf_hub_url(self.name, name, revision=self.revision)
+            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+            with self._disk_faults():
+                return Path(hf_hub_download(self.name, name, revision=self.revision))
+        except ModelError:
+            raise
+        except Exception as error:  # the client lets its HTTP library's own errors through
+            raise BaseUnavailableError(
+                f"Cannot download {self.name} ({type(error).__name__}). "
+                "Connect to the network once, or name a prepared model folder with --model."
+            ) from error
+
+    @contextmanager
+    def _disk_faults(self) -> Iterator[None]:
+        from huggingface_hub import constants
+
+        try:
+            yield
+        except (OSError, RuntimeError) as error:
+            for code, cure in _DISK_CURES.items():
+                # The client's native downloader gives the system's words, but no errno.
+                if getattr(error, "errno", None) == code or f"{os.strerror(code)} (os error" in str(error):
+                    raise ModelError(
+                        f"Cannot store {self.name} in {constants.HF_HUB_CACHE}: {os.strerror(code)}. {cure}"
                     ) from error
-        return Path(str(path)).parent
+            raise
+
+
+@contextmanager
+def _quiet_hub() -> Iterator[None]:
+    """The hub client logs every retry, where one line from us says it all."""
+    from huggingface_hub.utils import logging as hub_logging  # importing it sets the level, so that comes first
+
+    logger = hub_logging.get_logger()
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 BASES = {

@@ -1,4 +1,4 @@
-"""Text in, text out: beam search and scoring on a prepared Flan-T5."""
+"""Text in, text out: beam search on a prepared Flan-T5."""
 
 import os
 from collections.abc import Sequence
@@ -82,15 +82,6 @@ class Engine:
             ]
             for result in results
         ]
-
-    def log_probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """How likely each target is, given its source."""
-        results = self._translator.score_batch(
-            [self._tokenizer.pieces(source) for source, _ in pairs],
-            [self._tokenizer.pieces(target)[:-1] for _, target in pairs],
-            max_batch_size=8,
-        )
-        return [sum(result.log_probs) for result in results]
 
 
 def load_engine(folder: ModelFolder) -> Engine:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from rowtell.errors import ModelError, OutputError
 from rowtell.files import cache_folder
-from rowtell.models.base import Base, base_of
+from rowtell.models.base import BASE_FILES, BASE_WEIGHTS, Base, base_of
 from rowtell.models.folder import ModelFolder, new_folder, open_folder
 
 ADAPTER = "adapter.safetensors"
 WEIGHTS = "model.bin"
+CONVERTER_VERSION = 1
+"""Raise this when `convert` writes something else, so that no model of the old kind is taken from the cache."""
 
 
 def prepared(folder: ModelFolder) -> ModelFolder:
@@ -22,7 +24,7 @@ def prepared(folder: ModelFolder) -> ModelFolder:
         base = base_of(folder.config)
     except (KeyError, TypeError) as error:
         raise ModelError(f"The model in {folder.path} is damaged: it names no base. Copy or train it again.") from error
-    key = hashlib.sha256(repr((folder.files, folder.config)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((CONVERTER_VERSION, folder.files, folder.config)).encode()).hexdigest()[:16]
     path = cache_folder() / "models" / f"{folder.arch}-{key}"
     if not path.exists():
         _prepare(folder, adapter, base, path)
@@ -68,6 +70,7 @@ def _convert(source: Path, adapter: Path, draft: Path) -> None:
     try:
         convert(source, adapter, draft)
     except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
-        raise ModelError(
-            f"The base model in {source} is damaged or does not fit. Delete it to fetch it again."
-        ) from error
+        # The folder holds only links. The hub client would make them again, to the same damaged files.
+        suspects = [BASE_WEIGHTS] if isinstance(error, SafetensorError) else BASE_FILES
+        files = " and ".join(str((source / name).resolve()) for name in suspects)
+        raise ModelError(f"The base model is damaged or does not fit. To fetch it again, delete {files}") from error
