@@ -2,17 +2,20 @@
 
 from rowtell.api.descriptions import Descriptions
 from rowtell.api.functions import describe, plan, read_table
-from rowtell.description import Description
+from rowtell.description import Description, Omission, Span
 from rowtell.errors import RowtellError, RowtellWarning
-from rowtell.plans import Plan
+from rowtell.plans import ColumnPlan, Plan
 from rowtell.table import Table
 
 __all__ = [
+    "ColumnPlan",
     "Description",
     "Descriptions",
+    "Omission",
     "Plan",
     "RowtellError",
     "RowtellWarning",
+    "Span",
     "Table",
     "describe",
     "plan",
