@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from rowtell.cells import bare_number, flag_value, is_number, moment_kind
 from rowtell.english import is_plural
-from rowtell.planning.header import Header, in_context, read_header, with_unit
+from rowtell.planning.context import Context, context_of, in_context
+from rowtell.planning.header import SCALES, Header, read_header, with_unit
 from rowtell.planning.vocabulary import word_list
 
 _MOST, _MOST_OF_FEW = 0.8, 0.66
@@ -17,6 +18,7 @@ _PROSE_LENGTH = 45
 _WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]* ?(?:[A-Za-z°µ%\"'/²³]{1,7}\d?)")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _FLAG_PAIRS = ("yes no", "y n", "true false", "t f", "1 0", "1.0 0.0", "✓ ✗", "✔ ✗", "checked unchecked")
+_PERCENT = ("%", "pct", "percent", "percentage")
 _LONE_FLAGS = frozenset({"yes", "no", "true", "false", "x", "y", "✓", "✔"})
 _FLAG_VERBS = frozenset({"is", "has", "was", "can", "flag", "needs", "requires"})
 
@@ -78,7 +80,7 @@ def read_columns(
 ) -> list[Column]:
     """`meanings` gives some columns a text to read in place of their header."""
     headers = [read_header((meanings or {}).get(name, name)) for name in names]
-    every_word = context_words(headers)
+    context = context_of(headers)
     cells = [tuple(row[position] for row in rows) for position in range(len(names))]
     zero_one_columns = sum(set(column) - {""} == {"0", "1"} for column in cells)
     # Beside a column of "full baths" that reaches 3, "half baths" of 0 and 1 is a count too.
@@ -91,40 +93,32 @@ def read_columns(
     for position, (name, header) in enumerate(zip(names, headers, strict=True)):
         column = Column(name, header, "text", cells[position])
         kind = "index" if position < 2 and _is_index(column) else _kind(column, zero_one_columns, counted_heads)
-        columns.append(with_kind(column, kind, every_word))
+        columns.append(with_kind(column, kind, context))
     return columns
 
 
-def context_words(headers: Sequence[Header]) -> set[str]:
-    """Every header's words, and "maximum X" for each word X that shares a header with "maximum"."""
-    words = {word for header in headers for word in header.lower_words}
-    return words | {f"maximum {w}" for header in headers if "maximum" in header.lower_words for w in header.lower_words}
-
-
-def with_kind(column: Column, kind: str, every_word: set[str]) -> Column:
+def with_kind(column: Column, kind: str, context: Context) -> Column:
     """The column with this kind, and its header read as that kind's."""
-    header = read_header(column.header.text, kind == "number")
-    if kind in ("number", "amount"):
-        # "temp_min" has a minimum where another header has a maximum, and "prep_min" has minutes.
-        siblings = every_word if _has_maximum_twin(header, every_word) else every_word - {"maximum"}
-        header = in_context(with_unit(in_context(header, siblings, True)), siblings, True)
-    else:
-        header = in_context(header, every_word, False)
+    header = read_header(column.header.text, kind in ("number", "code"))
+    header = in_context(header, context, kind)
+    if kind in ("number", "amount") or (kind == "time" and header.words[-1] == ")"):
+        header = in_context(with_unit(header), context, kind)
     column = replace(column, header=header, kind=kind)
     if header.unit == "%" and column.is_fraction:
-        words = [
-            {"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in read_header(header.text).words
-        ]
+        whole = in_context(read_header(header.text), context, kind)
+        words = [{"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in whole.words]
         return replace(column, header=replace(header, words=tuple(w for w in words if w not in "()"), unit=None))
-    if kind == "amount":  # its cells show their own unit
-        return replace(column, header=replace(header, unit=None))
+    if kind == "amount" and header.unit and any(re.search(r"[^-+−\d.,()'’ ]", value) for value in column.values[:20]):
+        return replace(column, header=_less_shown_unit(header, in_context(read_header(header.text), context, kind)))
     return column
 
 
-def _has_maximum_twin(header: Header, every_word: set[str]) -> bool:
-    others = [word for word in header.lower_words if word != "min"]
-    is_last = header.lower_words[-1:] == ("min",) or header.words[-1] == ")"
-    return not is_last or ("(" not in header.words and all(f"maximum {word}" in every_word for word in others))
+def _less_shown_unit(header: Header, whole: Header) -> Header:
+    """Cells such as "$5" and "4%" show their own unit, but not a scale or a divisor."""
+    unit = header.unit or ""
+    if "/" in unit or " per " in unit or (unit == "%" and header.written[0] in _PERCENT):
+        return replace(whole, words=tuple("percentage" if word in ("%", "pct") else word for word in whole.words))
+    return replace(header, unit=next((word for word in unit.split() if word in SCALES), None))
 
 
 def _is_index(column: Column) -> bool:
@@ -160,12 +154,16 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     if most(lambda cell: moment_kind(cell) in ("date", "timestamp")):
         return "timestamp"
     is_code = header.head in word_list("code") or (header.head == "number" and header.lower_words[-1] == "number")
-    if most(is_number):
+    if header.head == "date" and most(lambda cell: re.fullmatch(r"(?:19|20)\d\d[01]\d[0-3]\d|\d\d?/\d\d?", cell)):
+        return "date"
+    if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
+        if header.name.lower() in word_list("labels") and column.is_whole:
+            return "code"
         if is_code or any(re.fullmatch(r"0\d+|\d+ \d+ \d\d", value) for value in values):
             return "code"
         if most(lambda cell: re.fullmatch(r"(?:1\d|2[01])\d\d(?:\.0)?", cell)) and _is_year(header, values):
             return "year"
-        return "number" if most(lambda cell: re.fullmatch(r"[-+−\d.,'’ eE]+", cell)) else "amount"
+        return "number" if most(lambda cell: re.fullmatch(r"[-+−\d.,'’ eE<>≤≥~]+", cell)) else "amount"
     if is_code:
         return "code"
     if most(lambda cell: _WITH_UNIT.fullmatch(cell) and not _ORDINAL.fullmatch(cell)):

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.planning.column import Column, context_words, read_columns, with_kind
+from rowtell.planning.column import Column, read_columns, with_kind
+from rowtell.planning.context import context_of
 from rowtell.plans.template import phrase_fault
 
 _HELD_OUT_ONE_IN = 10
@@ -28,12 +29,12 @@ class CorpusTable:
     def columns(self) -> list[Column]:
         """Read as planning reads them, but two rows cannot tell a flag from a count, so the phrase does."""
         columns = read_columns(self.names, self.rows)
-        every_word = context_words([column.header for column in columns])
+        context = context_of([column.header for column in columns])
         for position, column in enumerate(columns):
             phrase = self.phrases.get(column.name)
             if phrase and ("{}" not in phrase) != (column.kind == "flag"):
                 other = "number" if "".join(column.values).isdigit() else "text"
-                columns[position] = with_kind(column, other if "{}" in phrase else "flag", every_word)
+                columns[position] = with_kind(column, other if "{}" in phrase else "flag", context)
         return columns
 
     @property

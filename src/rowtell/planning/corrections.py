@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 from rowtell.english import article
 from rowtell.planning.check import Check, Verdict
 from rowtell.planning.column import Column, with_kind
+from rowtell.planning.context import Context
 from rowtell.planning.header import Header, read_header
 from rowtell.planning.terms import is_content, stem, terms
 from rowtell.plans import ColumnPlan, Plan
@@ -82,7 +83,7 @@ def _aligned(columns: Sequence[Column], plan: Plan) -> dict[str, _Match]:
 def _as_column(name: str, planned: ColumnPlan) -> Column:
     """Both sides are read without their neighbours, so that the same header always reads the same."""
     return with_kind(
-        Column(name, read_header(name), "text", ()), "number" if planned.kind == "number" else "text", set()
+        Column(name, read_header(name), "text", ()), "number" if planned.kind == "number" else "text", Context()
     )
 
 

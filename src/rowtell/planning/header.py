@@ -1,23 +1,23 @@
 """What a header says: its words, with sure abbreviations spelled out, and its unit."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from rowtell.cells import CURRENCY_SIGNS
 from rowtell.english import PREPOSITIONS, is_plural, singular
 from rowtell.planning.splitting import joined, split_words
-from rowtell.planning.vocabulary import cued_units, spelled_out, unit_spellings, word_list
+from rowtell.planning.vocabulary import cued_units, data_file, spelled_out, unit_spellings, word_list
 
 _MAX_HEADER = 400
-_SCALES = ("thousand", "million", "billion")
+SCALES = ("thousand", "million", "billion")
 _SCALE_SPELLINGS = {"k": "thousand", "000": "thousand", "m": "million", "mn": "million", "b": "billion"}
 # How a data dictionary's unit is given: it is a unit whatever it looks like.
 _STATED_UNIT = re.compile(r"(.+) \[\[(.+)\]\]")
-_STATISTICS = ("minimum", "maximum", "average", "mean", "median")
 _QUESTION = re.compile(
-    r"(?:how|what|why|when|where|which|who|do|does|did|are|is|would|will|have|has|please)\b.* you", re.I
+    r"(?:\w{1,4}[.):] )?(?:(?i:how|what|why|when|where|which|who|do|does|did|are|is|would|will|have|has|please)\b.* you"
+    r"|(?:I|We) [a-z]+ [a-z]|(?:My|Our|The) .*\b(?:me|is|are|was|were) .*\w\.?$|.*\w\? ?[(\[])"
 )
+_DIMENSIONS = {"km": "distance", "kg": "weight", "square feet": "area", "m²": "area", "km²": "area"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Header:
 
     @property
     def is_question(self) -> bool:
+        """Whether it was put to someone: a question, or a statement to agree with."""
         return len(self.text.split()) > 2 and (self.text.endswith("?") or bool(_QUESTION.match(self.text)))
 
     def has(self, list_name: str) -> bool:
@@ -65,6 +66,9 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
     for index, word in enumerate(words):
         is_first, is_last = index == 0, index == len(words) - 1
         before_count = is_first and not is_last and (words[1] == "of" or is_plural(words[-1]))
+        if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
+            words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
+            continue
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
         if (is_count_word and before_count) or (is_first and word == "#" and not is_last):
             words[index] = "number" if words[1] == "of" else "number of"
@@ -85,6 +89,10 @@ def with_unit(header: Header) -> Header:
     if header.unit:
         return header
     words = list(header.words)
+    if (alone := unit_spellings().get("".join(words).lower())) in _DIMENSIONS:
+        return replace(header, words=(_DIMENSIONS[alone],), unit=alone)
+    if rate := _rate(words):
+        return replace(header, words=tuple(words[: rate[0]]), unit=rate[1])
     if words[-1] == ")" and "(" in words[1:]:
         start = len(words) - 1 - words[::-1].index("(")
         if start and (unit := _bracketed_unit(words[start + 1 : -1], words[:start], header.text)):
@@ -94,7 +102,7 @@ def with_unit(header: Header) -> Header:
         return replace(header, words=tuple(words[2:] if words[1] == "of" and words[2:] else words[1:]), unit="%")
     units: list[str] = []
     while len(words) > 1 and (unit := _unit(words[-1], words[:-1])):
-        is_pair = not units or (unit in _SCALES) != (units[0] in _SCALES)
+        is_pair = not units or (unit in SCALES) != (units[0] in SCALES)
         # In "per km" and "last 30 days" the unit is not the cell's own.
         if not is_pair or words[-2].lower() in ("per", "/", "of", "sq", "square", "cubic") or words[-2][-1].isdigit():
             break
@@ -104,31 +112,18 @@ def with_unit(header: Header) -> Header:
         return header
     if len(words) > 1 and words[-1] == "in":
         words.pop()
-    return replace(header, words=tuple(words), unit=" ".join(sorted(units, key=lambda unit: unit not in _SCALES)))
+    return replace(header, words=tuple(words), unit=" ".join(sorted(units, key=lambda unit: unit not in SCALES)))
 
 
-def in_context(header: Header, others: Collection[str], holds_numbers: bool) -> Header:
-    """Settle "min" and "temp" by the table's other header words."""
-    lower = header.lower_words
-    meanings = {}
-    if "maximum" in others or (lower[0] == "min" and len(lower) > 1 and lower[1] not in PREPOSITIONS | {"/"}):
-        meanings["min"] = "minimum"
-    company = word_list("temperature_company")
-    if holds_numbers and (not company.isdisjoint(lower) or len(company.intersection(others)) > 1 or header.unit):
-        meanings["temp"] = "temperature"
-    if "latitude" in others and holds_numbers:
-        meanings["long"] = meanings["lng"] = "longitude"
-    words = [meanings.get(word.lower(), word) for word in header.words]
-    is_simple = all(word.isalpha() and word not in PREPOSITIONS for word in words)
-    if (
-        1 < len(words) < 5
-        and is_simple
-        and holds_numbers
-        and words[-1] in _STATISTICS
-        and not header.has("kinds_of_average")
-    ):
-        words.insert(0, words.pop())  # "temp_max" is a maximum temperature
-    return replace(header, words=tuple(words))
+def _rate(words: list[str]) -> tuple[int, str] | None:
+    """Where a unit of two parts starts, and that unit: "yield_t_ha", "speed_m/s"."""
+    lower = [word.lower() for word in words]
+    for start in (len(words) - 2, len(words) - 3):
+        parts = [word for word in lower[start:] if word not in ("/", "per")]
+        is_initials = all(len(word) == 1 and word.isupper() for word in words[start:] if word != "/")
+        if start > 0 and len(parts) == 2 and not is_initials and (unit := data_file("units")["rates"].get(" ".join(parts))):
+            return start, unit
+    return None
 
 
 def _is_span(words: list[str]) -> bool:
@@ -152,7 +147,7 @@ def _bracketed_unit(inside: list[str], outside: list[str], text: str) -> str | N
         return unit
     if money := re.fullmatch(rf"([{CURRENCY_SIGNS}]|usd|eur|gbp) ?,? ?'?(\w+)", " ".join(inside).lower()):
         scale = _SCALE_SPELLINGS.get(money[2]) or unit_spellings().get(money[2])
-        if scale in _SCALES:
+        if scale in SCALES:
             return f"{money[1]} {scale}" if len(money[1]) == 1 else f"{scale} {money[1].upper()}"
     as_written = re.findall(r"[(\[](?:in )?([^()\[\]]+)[)\]]", text)
     first = inside[0].lower()
@@ -160,6 +155,9 @@ def _bracketed_unit(inside: list[str], outside: list[str], text: str) -> str | N
         return next(units[first] for _, units in cued_units() if first in units)
     if len(inside) == 1 and first in ("m", "t", "k"):  # metres or millions: the letter is true of both
         return inside[0]
-    is_ratio = len(inside) == 3 and inside[1] == "/" and len(inside[0]) < 5 and first not in ("y", "yes", "0", "1")
+    if as_written and (most := re.fullmatch(r"(?:/ ?|out of )(\d+)", as_written[-1])):
+        return f"out of {most[1]}"
+    is_ratio = inside[1:2] == ["/"] and len(inside) < 5 and len(first) < 5 and first not in ("y", "yes", "0", "1")
     starts_as_unit = first in unit_spellings() or first[0] in CURRENCY_SIGNS + "°µ" or first in ("sq", "square")
+    starts_as_unit |= first in word_list("in_brackets", "units")
     return as_written[-1] if as_written and (is_ratio or starts_as_unit) else None

@@ -8,7 +8,7 @@ from rowtell.planning.vocabulary import common_words, is_proper, is_word, spelle
 _CAMEL = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-rt-z])|(?<=\d)(?=[A-Z][a-z]{2})"
 )
-_WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+|st|nd|rd|th)?)")
+_WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+|st|nd|rd|th|[dhmy])?)")
 _DIGITS_THEN_WORD = re.compile(r"(\d+)([A-Za-z]{2,})")
 _SHORT_WORDS = frozenset({"id", "no", "is", "of", "to", "by", "at", "on"})
 _LONGEST_RUN = 40
@@ -64,6 +64,8 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
     if "-" in word.strip("-"):
         return ["-".join(" ".join(_cased(part, is_shouted)) if part else "" for part in word.split("-"))]
     lower = word.lower()
+    if lower in word_list("capitalised") and word.istitle():
+        return [word]
     if lower in word_list("acronyms", "abbreviations") and (word.isupper() or not is_word(lower)):
         return ["IDs" if lower == "ids" else "URLs" if lower == "urls" else word.upper()]
     if len(word) == 1 or not (word.islower() or word.istitle() or word.isupper() or "'" in word):
