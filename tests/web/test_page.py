@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import openpyxl
+from openpyxl.worksheet.table import Table
 from playwright.sync_api import expect
 
 from rowtell.web.app import EXAMPLES
@@ -62,9 +63,12 @@ def download(page, name):
     return saved.value.path()
 
 
-def test_an_edit_shows_survives_a_reload_and_gives_the_same_text_on_the_command_line(visit, served):
+def test_an_edit_shows_survives_a_reload_and_gives_the_same_text_on_the_command_line(phrase_model, visit, served):
     page = visit(served)
-    choose(page, BIKES.read_bytes(), "bikes.csv")
+    with page.expect_response(re.compile("/plan$")) as drafted:
+        choose(page, BIKES.read_bytes(), "bikes.csv")
+    plan = drafted.value.json()["plan"]
+    assert not plan.get("fallback") and "model" in {column["source"] for column in plan["columns"].values()}
     reword(page, "Price", "sells for", "or {best} offer")
     page.get_by_label("In stock: if yes").fill("is on the shelf")
     page.get_by_label("In stock: if no").fill("is sold out")
@@ -116,6 +120,17 @@ def test_pointing_lights_a_value_s_cell_and_the_reverse(visit, plain):
     expect(page.locator("mark.lit")).to_have_text(["silver"])
     expect(cell(page, 4, "Colour")).to_have_attribute("title", "Not said: missing")
     expect(cell(page, 1, "Category")).to_have_class(re.compile("omitted"))
+
+
+def test_a_clicked_value_s_phrase_is_ready_to_type_in_and_its_column_stays_lit(visit, plain):
+    page = visit(plain)
+    planned_bikes(page)
+    text(page, 2).get_by_text("£980").click()
+    page.keyboard.type("just")
+    expect(text(page, 2)).to_contain_text("Bramble costs just £980")
+    page.locator(".brand").hover()
+    expect(page.locator("td.lit")).to_have_count(8)
+    expect(page.locator("#preview")).to_contain_text("Bramble costs just £980")
 
 
 def test_runners_up_doubts_order_subject_and_noun(visit, plain):
@@ -187,6 +202,18 @@ def test_a_dropped_workbook_s_sheets_on_a_narrow_screen(visit, plain):
         360,
         360,
     ]
+
+
+def test_a_table_that_was_set_aside_is_reported(visit, plain):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Name", "Age", None, "Town", "Bridges"], ["Rex", 3, None, "Ayle", 4]):
+        book.active.append(row)
+    for name, cells in (("Pets", "A1:B2"), ("Towns", "D1:E2")):
+        book.active.add_table(Table(displayName=name, ref=cells))
+    book.save(file)
+    page = visit(plain)
+    choose(page, file.getvalue(), "book.xlsx")
+    expect(page.locator("#notes")).to_contain_text("the table 'Towns'")
 
 
 def test_a_long_table_is_shown_a_page_at_a_time_and_outlives_its_upload(visit, plain):

@@ -43,9 +43,14 @@ export function patch(root, wanted) {
   while (root.childNodes.length > wanted.length) root.lastChild.remove();
 }
 
+// Not :active, which can stay on after a drag. An open list swallows the release, so it is asked by :open instead.
+let isPressed = false;
+addEventListener("pointerdown", ({ target, button }) => (isPressed = button === 0 && target.matches("#panel :not(select, option)")));
+for (const end of ["pointerup", "pointercancel", "keydown"]) addEventListener(end, () => (isPressed = false));
+
 // Wait until no control is pressed and no list is open, since a redraw would lose that click.
 export async function untouched() {
-  while ($("#panel :is(:active, select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));
+  while (isPressed || $("#panel :is(select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));
 }
 
 export const byKey = (key, root = document) => $(`[data-key="${CSS.escape(key)}"]`, root);

@@ -58,6 +58,7 @@ export class Editor {
     const input = byKey(`${this.#positions.get(name)}:0:0`, this.#root);
     const target = input?.checkVisibility() ? input : (byKey(`${this.#positions.get(name)}:said`) ?? byKey("noun"));
     target.focus();
+    if (target === input) input.setSelectionRange(input.value.length, input.value.length);
     target.scrollIntoView({ block: "center" });
   }
 

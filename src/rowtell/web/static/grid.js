@@ -33,10 +33,8 @@ export class Grid {
     });
     new ResizeObserver(() => table.classList.toggle("wide", table.offsetWidth > table.parentNode.clientWidth + 1)).observe(table);
     table.addEventListener("click", ({ target }) => getSelection().isCollapsed && chooseAt(target));
-    table.addEventListener("focusin", ({ target }) => {
-      this.#stopAt(target);
-      light(target);
-    });
+    table.addEventListener("focusin", ({ target }) => this.#stopAt(target));
+    document.addEventListener("focusin", ({ target }) => light(target));
     table.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" && !STEPS[event.key]) return;
       event.preventDefault();
@@ -61,6 +59,7 @@ export class Grid {
       el("tbody", {}, descriptions.map((record, index) => rowOf(record, rows[index], index, columns, byName))),
     ]);
     this.#stopAt((this.#stop && byKey(this.#stop, this.#table)) ?? $("td", this.#table));
+    light(document.activeElement);
   }
 
   #stopAt(cell) {
@@ -110,11 +109,13 @@ function marked({ text, spans }, byName) {
   return [...pieces, points.slice(done).join("")];
 }
 
-// A cell or value lights its own row. A heading or a phrase lights its whole column.
-function light(target) {
+// A cell or value lights its own row. A heading or a phrase lights its whole column, as does a phrase being edited.
+function light(pointed) {
+  const target = pointed.closest("[data-column]") ?? document.activeElement.closest(".card") ?? pointed;
   for (const lit of $$(".lit")) lit.classList.remove("lit");
   const { column } = target.closest("[data-column]")?.dataset ?? {};
   if (column === undefined) return;
+  $("#grid").classList.toggle("whole-column", !target.closest("tbody tr"));
   const scopes = [target.closest("tbody tr") ?? $("#grid"), $("#grid thead"), $("#panel")].filter(Boolean);
   for (const same of scopes.flatMap((scope) => $$(`[data-column="${column}"]`, scope))) same.classList.add("lit");
 }
@@ -124,7 +125,7 @@ function reveal(cell) {
   const scroller = cell.closest(".scroller");
   const { left, right } = cell.getBoundingClientRect();
   const hidden = right - cell.parentNode.lastChild.getBoundingClientRect().left;
-  scroller.scrollBy({ left: Math.min(Math.max(0, hidden), left - scroller.getBoundingClientRect().left), behavior: "smooth" });
+  scroller.scrollBy({ left: Math.min(Math.max(0, hidden), left - cell.parentNode.firstChild.getBoundingClientRect().right), behavior: "smooth" });
 }
 
 const classes = (wanted) => Object.keys(wanted).filter((name) => wanted[name]).join(" ") || null;

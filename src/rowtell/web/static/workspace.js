@@ -16,6 +16,7 @@ export class Workspace {
   #isStale = false;
   #isClosed = false;
   #explained = null;
+  #previewed = null;
   #remember;
 
   // With a row model there is no plan, and so no `wording`.
@@ -44,7 +45,7 @@ export class Workspace {
     $("#sheet-choice").hidden = sheets.length < 2;
     redraw($("#sheet"), sheets.map((name) => el("option", { value: name, selected: name === sheet }, name)));
     const fallback = this.plan?.fallback ? ["The phrase model could not be had, so the wording is plainer."] : [];
-    const told = [...extraNotes, ...fallback, ...notes.filter((note) => !note.includes("use --sheet"))];
+    const told = [...extraNotes, ...fallback, ...notes.filter((note) => !note.includes("To read another, use --sheet"))];
     redraw($("#notes"), told.map((note) => el("li", {}, note)));
     this.#drawRows();
     for (const pane of $$(".scroller, .side")) pane.scrollTo(0, 0);
@@ -70,6 +71,8 @@ export class Workspace {
   choose(row, name) {
     if (this.wording ? name === null : row === null) return;
     showPane("side");
+    this.#previewed = row;
+    this.#drawPreview();
     if (this.wording) this.#editor.focusOn(name);
     else this.#explain(row);
   }
@@ -120,13 +123,19 @@ export class Workspace {
     const { descriptions, plan } = this.page;
     const [first, last] = [descriptions[0]?.row ?? 0, descriptions.at(-1)?.row ?? 0];
     this.#grid.draw(columns, this.page, plan);
-    $("#preview").textContent = descriptions[0]?.text ?? "";
+    this.#drawPreview();
     $("#pager").hidden = row_count <= this.#pageRows;
     $("#first-row").value = first;
     $("#last-row").textContent = `to ${number(last)} of ${number(row_count)}`;
     $("#previous").ariaDisabled = first <= 1;
     $("#next").ariaDisabled = last >= row_count;
     this.#markExplained();
+  }
+
+  // A narrow screen hides the rows during an edit, so the one that was tapped is shown above the phrases.
+  #drawPreview() {
+    const { descriptions } = this.page;
+    $("#preview").textContent = (descriptions.find(({ row }) => row === this.#previewed) ?? descriptions[0])?.text ?? "";
   }
 
   #explain(row) {
