@@ -2,7 +2,7 @@
 
     python -m evaluation --data FOLDER
 
-FOLDER holds tables/, rel2text/, dart/ and webnlg/. The sealed set and the check need none of them.
+FOLDER holds tables/, rel2text/, dart/ and webnlg/. The invented and sealed sets and the check need none.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from evaluation.systems import plain_plan
 from evaluation.tables import Case, cases
 from evaluation.verdicts import Item, Store, phrase_items, row_item, sheet
 
-PARTS = ("dev", "sealed", "check", "automatic")
+PARTS = ("dev", "invented", "sealed", "check", "automatic")
 Record = dict[str, object]
 
 

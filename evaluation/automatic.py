@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from evaluation import systems, triples
-from rowtell.metrics.scores import score
 from experiments.entailment import Judge, fixed_sample, premise
+from rowtell.metrics.scores import score
 
 ROWS = 64
 """From each set, the same for every system. The language model takes about two seconds for each."""

@@ -20,8 +20,8 @@ class Case:
 
 
 def cases(set_name: str, data: Path) -> list[Case]:
-    folder = HERE / "sealed" if set_name == "sealed" else data / "tables"
-    answers = HERE / ("sealed/answers.json" if set_name == "sealed" else "dev_answers.json")
+    folder = data / "tables" if set_name == "dev" else HERE / set_name
+    answers = HERE / "dev_answers.json" if set_name == "dev" else folder / "answers.json"
     return [
         Case(
             name,

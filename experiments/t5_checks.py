@@ -14,6 +14,7 @@ from typing import Any
 from safetensors.torch import load_file
 
 import rowtell
+from experiments.entailment import Judge, fixed_sample, premise
 from experiments.runner import RESULTS, Run
 from experiments.t5 import DEV_ROWS, RUNS
 from rowtell.datasets.example import Example
@@ -25,7 +26,6 @@ from rowtell.models.folder import open_folder
 from rowtell.models.prepare import ADAPTER
 from rowtell.training import t5
 from rowtell.training.adapter import AdaptedT5, AdapterSettings
-from experiments.entailment import Judge, fixed_sample, premise
 
 CHECKS = RESULTS / "t5" / "checks.json"
 JUDGED_ROWS = 100

@@ -13,7 +13,9 @@ _SILENT_H, _CONSONANT_SOUND, _VOWEL_SOUND = (
     tuple(_DATA[key].split()) for key in ("silent_h", "sounds_like_consonant", "sounds_like_vowel_after_all")
 )
 INTRODUCE_A_CELL = frozenset(_DATA["introduce_a_cell"].split())
+_MEASURES = frozenset(_DATA["measures"].split())
 PREPOSITIONS = frozenset(_DATA["prepositions"].split())
+MOMENT_PREPOSITIONS = {"date": "on", "timestamp": "at", "time": "at", "period": "in", "year": "in"}
 _ENDS_NOUN_PHRASE = PREPOSITIONS | frozenset(_DATA["conjunctions"].split())
 _SAID_AS_A_WORD = re.compile(r"(?:[^AEIOU]|[CSTW]H|[BCFGPS]L|[BCDFGPT]R|S[CKMNPTW]R?)?[AEIOUY][A-Z]*")
 
@@ -90,6 +92,15 @@ def noun_phrase(text: str) -> list[re.Match[str]]:
 def is_past(text: str) -> bool:
     """Whether the text ends in a past participle."""
     return bool(re.search(r"(?:[a-z]{2}[^e]ed|\b(?:born|built|sold|paid|won|lost|made|held|taken|sent|seen))$", text))
+
+
+def names_a_measure(text: str) -> bool:
+    """Whether a noun phrase names an amount: "wind speed" and "GDP per head" do, "wind" does not."""
+    words = [word.group() for word in noun_phrase(text)]
+    while len(words) > 1 and (is_past(words[-1]) or words[-1] in ("due", "left")):
+        words.pop()
+    head = words[-1] if words else ""
+    return singular(head) in _MEASURES or head.endswith(("ity", "ness")) or bool(re.fullmatch("[A-Z]{3,}", head))
 
 
 def names_several(text: str) -> bool:

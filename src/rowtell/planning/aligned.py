@@ -3,19 +3,43 @@
 import re
 from collections.abc import Iterator
 
-from rowtell.cells import CURRENCY_SIGNS
-from rowtell.english import article, is_past, names_several
+from rowtell.cells import CURRENCY_SIGNS, MONTHS
+from rowtell.english import PREPOSITIONS, article, is_past, names_several
 from rowtell.planning.column import Column
-from rowtell.planning.lexicon import NAME, UNIT, Lexicon, frame_keys, known_key
-from rowtell.planning.plain import names_a_thing
+from rowtell.planning.lexicon import NAME, UNIT, Lexicon, frame_keys
+from rowtell.planning.plain import names_a_thing, plain_phrase
 from rowtell.planning.splitting import joined
+from rowtell.planning.vocabulary import is_word, word_list
 from rowtell.plans.template import escape
+
+_ASKS_A_PERSON = re.compile(r"\b(?:[Yy]our?|I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
+_PERIOD = re.compile(rf"(?:19|20)\d\d|(?:{_MONTH})(?:[ -]\d{{2,4}})?")
+_AGE_BAND = re.compile(r"(?:age[sd]? )?(under \d\d?|\d\d?(?: ?(?:-|–|to) ?\d{1,3}| ?\+| plus| and over)|(?<= )\d{1,3})")
+
+
+def settled_phrase(column: Column) -> str | None:
+    """The wording of a kind of header that rules know better than the model does."""
+    header, name = column.header, escape(column.header.name)
+    if header.is_question and _ASKS_A_PERSON.search(header.text):
+        asked = f'to "{escape(header.text)}"'
+        slot = '"{}"' if column.kind == "text" else "{}"
+        return f"answered Yes {asked}|answered No {asked}" if column.kind == "flag" else f"answered {slot} {asked}"
+    if column.kind not in ("number", "amount") or header.unit:
+        return None
+    if _PERIOD.fullmatch(header.name):
+        return f"has a value of {{}} in {name}"
+    if name in word_list("verb_headers"):
+        return f"{name} {{}}"
+    band = _AGE_BAND.fullmatch(header.name)
+    counts_people = column.is_whole and not column.context.words.isdisjoint(("total", "population", "persons", "all"))
+    if band and counts_people and not column.context.words.isdisjoint(("age", "ages", "aged")):
+        return f"has {{}} aged {re.sub(r' ?(?:plus|[+])$', ' and over', band[1])}"
+    return None
 
 
 def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
     """Nearest first. None has been checked."""
-    if phrase := lexicon.known.get(known_key(column)):
-        yield phrase
     if column.header.is_question:
         return
     runs = list(frame_keys(column))
@@ -29,34 +53,56 @@ def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
             is_guess = specific == 1 and (frame.startswith(NAME) or (frame.startswith("was") and not is_past(name)))
             if frame and not is_guess and (not needs_noun or specific == 0 or names_a_thing(name)):
                 yield _filled(frame, name, column.header.unit or "")
-    yield from _by_form(column)
 
 
-def _by_form(column: Column) -> Iterator[str]:
-    """The corpus's usual frames, for a header too long or too rare to have a pattern of its own."""
+def formed_phrases(column: Column) -> Iterator[str]:
+    """Frames that a header's form settles, such as "is …" before a flag."""
     header = column.header
-    name, first = escape(header.name), header.words[0].lower()
-    rest = escape(joined(header.words[1:]))
-    amount = _amount(header.unit)
+    words = [word for word in header.words if word not in word_list("type_words")] or list(header.words)
+    name, first, rest = escape(header.name), words[0].lower(), escape(joined(words[1:]))
     if column.kind == "flag":
         if rest and first in ("is", "was", "can"):
             yield f"{first} {rest}|{first} not {rest}"
+        elif rest and first in ("in", "on", "at", "under", "over", "for"):
+            yield f"is {first} {rest}|is not {first} {rest}"
+        elif len(words) == 2 and words[1] == "allowed":
+            yield f"allows {escape(words[0])}|does not allow {escape(words[0])}"
         elif rest and first == "has" and names_several(rest):
             yield f"has {rest}|does not have {rest}"
-    elif column.kind == "number" and header.lower_words[:2] == ("number", "of") and not header.unit:
-        yield f"has {{}} {rest.removeprefix('of ')}"
-    elif column.kind == "number" and len(header.words) == 3 and header.words[1] == "/" and not header.unit:
-        left, _, right = map(escape, header.words)
-        yield _filled(f"has a {NAME} of {{}}", f"{left} per {right}", "")
+    elif column.kind == "number" and first == "number" and not header.unit:
+        if rest.startswith("of ") or (len(words) == 2 and is_past(rest)):
+            yield f"has {{}} {rest.removeprefix('of ')}"
+        elif not rest or words[1] in PREPOSITIONS or rest == "overall":
+            yield f"is number {{}} {rest}".strip()
+    elif column.kind == "number" and len(words) == 3 and words[1] == "/" and not header.unit:
+        left, _, right = map(escape, words)
+        yield _filled(f"has a {NAME} of {{}}", f"{words[0]} per {words[2]}", "")
         yield f"has {article(left)} {left}-to-{right} ratio of {{}}"
+    elif column.kind == "date" and is_word(header.head) and not header.has("time_of_row") and names_a_thing(name):
+        yield _filled(f"has a {NAME} of {{}}", f"{header.name} date", "")
+    elif column.kind == "amount" and first == "percentage" and rest in word_list("adjectives"):
+        yield f"is {{}} {rest}"
+    elif header.unit == "%" and name in word_list("adjectives"):
+        yield f"is {{}}% {name}"
     elif header.unit == "%" and names_several(name) and " of " in header.text.lower():
-        yield f"has {amount} of {name}"
-    elif column.kind in ("text", "code") and names_a_thing(name) and not column.is_prose:
-        yield f"has the {name} {{}}"
-    elif names_a_thing(name):
-        yield _filled(f"has a {NAME} of ", header.name, "") + amount
-    elif header.unit:
-        yield f"has {amount} in {name}" if names_several(name) else f"has a value of {amount} for {name}"
+        yield f"has {{}}% of {name}"
+
+
+def last_phrase(column: Column) -> str:
+    """Like the plain phrase, but with the header spelled out and the unit beside its number."""
+    header = column.header
+    name, amount = escape(header.name), _amount(header.unit)
+    if column.kind == "flag":
+        words = [word for word in header.words if word not in word_list("type_words")] or list(header.words)
+        return "|".join(f"is marked {answer} for {escape(joined(words))}" for answer in ("Yes", "No"))
+    if column.kind in ("text", "code") and names_a_thing(name) and not column.is_prose:
+        return f"has the {name} {{}}"
+    if header.lower_words[:1] in (("is",), ("has",)):
+        return plain_phrase(column)
+    amount = '"{}"' if column.is_prose and not column.is_contact else amount
+    if names_a_thing(name):
+        return _filled(f"has a {NAME} of ", header.name, "") + amount
+    return f"has {amount} in {name}" if header.unit and names_several(name) else f"has a value of {amount} for {name}"
 
 
 def _amount(unit: str | None) -> str:

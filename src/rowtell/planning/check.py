@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from rowtell.english import PREPOSITIONS, is_plural, names_several, noun_phrase
+from rowtell.english import PREPOSITIONS, is_past, is_plural, names_several, noun_phrase
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import Lexicon, family, flag_verb
-from rowtell.planning.terms import Difference, abbreviates, difference, is_content, is_unit, stem, terms
+from rowtell.planning.terms import Difference, abbreviates, difference, is_content, is_short, is_unit, stem, terms
 from rowtell.planning.vocabulary import common_words, is_word, word_list
 from rowtell.plans.plan import MOMENT_KINDS
 from rowtell.plans.template import phrase_fault, references
 
-_ADJECTIVE = re.compile(r"(?:ed|ing|[ai]ble|ive|al|ful|ent|ant|ic|ous|less|proof|free|friendly|ary|ory|an|ate|en|y)$")
+_ADJECTIVE = re.compile(r"(?:ed|ing|[ai]ble|ive|al|ful|ent|ant|ic|ous|less|proof|free|friendly|ary|ory|an|ate|en)$")
 _ORDERING = ("per", "/", "to", "by", "than", "over", "under", "versus")
 
 
@@ -70,11 +70,16 @@ class Check:
         unexplained = []
         for term in found.missing:
             known = set(self.lexicon.stands_for.get(f"{kind} {stem(term)}", ()))
+            is_out_of_field = is_short(term) and self.noun.split()[-1] not in self.lexicon.short_in.get(term, ())
+            if term == "/" or (is_out_of_field and len(found.header) == 1):
+                known = set()
             replacements = known.intersection(map(stem, found.added))
             if _is_fixed(term, column):
                 replacements = {stem(word) for word in abbreviates(term, added)} & known
             stand_ins |= replacements
-            is_dropped = not _is_fixed(term, column) and (found.signature in known or stem(term) in noun)
+            is_dropped = not _is_fixed(term, column) and (
+                (found.signature in known and is_word(term)) or stem(term) in noun
+            )
             if term in ("sex", "gender", "age") and not self._is_living and not column.header.unit:
                 replacements, is_dropped = set(), False  # a sale is not male, though its customer may be
             if not (replacements or is_dropped or _may_drop(term, column, found)):
@@ -84,11 +89,11 @@ class Check:
             term
             for term in added
             if not self._may_add(term, column, found)
-            and not (stem(term) in stand_ins and not _is_guessed_unit(term, found))
+            and not (stem(term) in stand_ins and not _is_guessed(term, found))
             and not (stem(term) in licensed and not _is_fixed(term, column) and not is_unit(term))
         ]
         for term in unexplained:
-            words = abbreviates(term, guessed) if not is_word(term) and len(term) > 1 and term.isalpha() else []
+            words = abbreviates(term, guessed) if not is_word(term) and len(term) > 2 and term.isalpha() else []
             guessed = [word for word in guessed if word not in words]
             is_fair = words and all(is_word(word) and not is_unit(word) for word in words)
             yield (Verdict.DOUBTFUL, f"spells out {term}") if is_fair else (Verdict.REJECTED, f"drops {term}")
@@ -101,15 +106,17 @@ class Check:
     def _may_add(self, term: str, column: Column, found: Difference) -> bool:
         if term == "answered":
             return column.header.is_question
-        if term == "place" and "took" in found.phrase:
+        if (term == "place" and "took" in found.phrase) or (term == "date" and column.kind == "date"):
             return True
         if term in ("rate", "share", "percentage") and column.header.unit == "%":
             return True
         if "/" in found.missing and term == "per":  # "pay/hour" is a rate, but "debt/equity" is a ratio
             after = found.header[found.header.index("/") + 1 :][:1]
-            return any(word in self.lexicon.divisors or word[0].isdigit() or is_unit(word) for word in after)
+            is_divisor = any(word in self.lexicon.divisors or word[0].isdigit() or is_unit(word) for word in after)
+            is_divisor |= found.header[0] in ("cost", "price", "rent", "fee") and not any(map(is_plural, after))
+            return is_divisor and not _is_ratio(found)
         if "/" in found.missing and term in ("ratio", "or"):
-            return (term == "ratio") == (column.kind == "number")
+            return _is_ratio(found) if term == "ratio" else column.kind != "number"
         if term in ("years", "old") and found.header in (["age"], ["age", "years"]):
             return self._is_person or "years" in found.header
         is_band = any(header_term[0].isdigit() for header_term in found.header)
@@ -164,7 +171,9 @@ class Check:
         from_header = stem(found.phrase[0]) in map(stem, found.header) or verb.split()[0] in found.header
         if from_header or "marked" in found.added or verb in self.lexicon.flag_verbs.get(stem(head), ()):
             return
-        if verb == "is" and not (_ADJECTIVE.search(head) or found.phrase[1] in PREPOSITIONS):
+        if verb == "is" and not (
+            _ADJECTIVE.search(head) or head in word_list("adjectives") or found.phrase[1] in PREPOSITIONS
+        ):
             yield Verdict.REJECTED, "guesses what the flag means"
         elif verb not in ("is", "is a") and not found.added:
             yield Verdict.DOUBTFUL, "guesses what the flag means"
@@ -178,6 +187,10 @@ class Check:
             return self._is_person
         is_a_doer = self._is_person and head.endswith(("er", "or", "ist", "ant"))
         return is_a_doer or self.lexicon.flag_verbs.get(stem(head)) == ["is a"]
+
+
+def _is_ratio(found: Difference) -> bool:
+    return found.header[-1] in word_list("ratio_bases")
 
 
 def _is_label_frame(before: str, after: str) -> bool:
@@ -194,8 +207,10 @@ def _is_fixed(term: str, column: Column) -> bool:
     return term in word_list("qualifiers") or term[0].isdigit() or is_own_unit
 
 
-def _is_guessed_unit(term: str, found: Difference) -> bool:
-    """Only a header's own abbreviation can stand for a unit."""
+def _is_guessed(term: str, found: Difference) -> bool:
+    """Only a header's own abbreviation can stand for a qualifier or a unit."""
+    if term in word_list("qualifiers"):
+        return all(map(is_word, filter(str.isalpha, found.missing)))
     return is_unit(term) and not any(abbreviates(short, [term]) or is_unit(short) for short in found.missing)
 
 
@@ -211,7 +226,9 @@ def _may_drop(term: str, column: Column, found: Difference) -> bool:
             return True
         if term in ("date", "year", "month", "time", "timestamp") and column.kind in MOMENT_KINDS:
             return found.signature in ("@on", "@in", "@at")
-    is_count = found.phrase[-1] != "{}" and any(map(is_plural, found.phrase[found.phrase.index("{}") :]))
+    is_count = found.phrase[-1] != "{}" and any(
+        is_plural(word) or is_past(word) for word in found.phrase[found.phrase.index("{}") :]
+    )
     return (term in ("number", "count", "n") and is_count) or (term == "plus" and "over" in found.phrase)
 
 

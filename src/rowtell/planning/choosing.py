@@ -1,23 +1,24 @@
 """Choose each column's phrase: the likeliest candidate that passes the check."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rowtell.english import article, names_several
-from rowtell.planning.aligned import aligned_phrases
+from rowtell.planning.aligned import aligned_phrases, formed_phrases, last_phrase, settled_phrase
 from rowtell.planning.check import Check, Verdict
 from rowtell.planning.column import Column
+from rowtell.planning.lexicon import flag_verb, known_key
+from rowtell.planning.mending import mended
 from rowtell.planning.model import Candidate
 from rowtell.planning.plain import plain_phrase
-from rowtell.planning.terms import difference
+from rowtell.planning.shapes import SAFE, trust
+from rowtell.planning.terms import difference, terms
 from rowtell.planning.vocabulary import is_proper, is_word, word_list
 
-# The least probability at which the model's phrase is taken. docs/wording.md says how these were set.
-_TAKEN_ABOVE = {Verdict.SOUND: 0.02, Verdict.DOUBTFUL: 0.6}
-_TRUSTED_ABOVE = 0.2
-_ALIGNED_WEIGHT = 0.1
-_PREPOSITIONS = {"date": "on", "timestamp": "at", "year": "in", "period": "in"}
+# The least weight at which the model's phrase is taken: its probability, times the trust in its shape.
+_TAKEN_ABOVE = {Verdict.SOUND: 0.03, Verdict.DOUBTFUL: 0.6}
+_TRUSTED_ABOVE = 0.15
+# The weights of the phrases that come from no model.
+_FORMED_WEIGHT, _KNOWN_WEIGHT, _FRAMED_WEIGHT, _LAST_WEIGHT, _PLAIN_WEIGHT = 0.3, 0.2, 0.1, 0.06, 0.025
 
 
 @dataclass(frozen=True)
@@ -35,40 +36,46 @@ def ranked_choices(column: Column, candidates: Sequence[Candidate], check: Check
     for choice in sorted(_passing(column, candidates, check), key=lambda choice: -choice.weight):
         choices.setdefault(choice.phrase, choice)
     known = choices.get(plain)
-    choices[plain] = Choice(plain, "plain", known.weight if known else 0, _is_opaque(column) or not known)
-    return list(choices.values())
+    choices[plain] = Choice(plain, "plain", known.weight if known else _PLAIN_WEIGHT, _is_opaque(column) or not known)
+    return sorted(choices.values(), key=lambda choice: -choice.weight)
 
 
 def _passing(column: Column, candidates: Sequence[Candidate], check: Check) -> Iterator[Choice]:
-    for candidate in candidates:
-        phrase = _regular(candidate.phrase, column)
+    if settled := settled_phrase(column):
+        yield Choice(settled, "aligned", 1)
+    if settled or column.is_answer or (column.header.is_question and column.kind != "flag"):
+        return
+    is_opaque = _is_opaque(column)
+    for candidate in _agreed(candidates) if column.kind == "flag" else candidates:
+        phrase = mended(candidate.phrase, column)
         verdict = Verdict.SOUND if phrase == plain_phrase(column) else check.verdict(column, phrase)
-        if candidate.probability >= _TAKEN_ABOVE.get(verdict, 2):
-            review = verdict != Verdict.SOUND or candidate.probability < _TRUSTED_ABOVE or _is_opaque(column)
-            yield Choice(phrase, "model", candidate.probability, review)
-    for rank, phrase in enumerate(aligned_phrases(column, check.lexicon)):
-        phrase = _regular(phrase, column)
+        weight = candidate.probability * _trust(column, phrase, check)
+        if weight >= _TAKEN_ABOVE.get(verdict, 2):
+            yield Choice(phrase, "model", weight, verdict != Verdict.SOUND or weight < _TRUSTED_ABOVE or is_opaque)
+    for phrase, weight in _borrowed(column, check) if not column.header.is_question else ():
         if check.verdict(column, phrase) == Verdict.SOUND:
-            yield Choice(phrase, "aligned", _ALIGNED_WEIGHT / (1 + 4 * rank), _is_opaque(column))
+            yield Choice(phrase, "aligned", weight, is_opaque)
 
 
-def _regular(phrase: str, column: Column) -> str:
-    """With the right articles and preposition, one tense for "has", and one wording for an unexplained flag."""
-    phrase = re.sub(r"\b(?<!-)an? (?=([A-Za-z][\w-]*|\d+))(?!of )", lambda found: f"{article(found[1])} ", phrase)
-    if column.kind == "flag":
-        return plain_phrase(column) if phrase.startswith("is marked") else phrase
-    if (thing := re.match(r"has an? ([^{}]+) of ", phrase)) and names_several(thing[1]):
-        phrase = f"has {phrase[thing.start(1) :]}"
-    if column.header.unit == "%" and re.search(r"(?:percent\w*|%|pct)[ _]of[ _]", column.header.text, re.IGNORECASE):
-        phrase = re.sub(r"\{\}% (?!of )", "{}% of ", phrase)
-    elif column.header.unit == "%" and column.header.written[-1].startswith("percent"):
-        phrase = re.sub(r"^(has an? (?!rate|share)\w+) of \{\}%$", r"\1 percentage of {}%", phrase)
-    phrase = re.sub(r"^had (?!been)", "has ", phrase)
-    if preposition := _PREPOSITIONS.get(
-        "date" if column.header.head == "date" and column.kind == "timestamp" else column.kind
-    ):
-        phrase = re.sub(r"(?<!\bon)(?<!\bin) (?:on|in|at) \{\}$", f" {preposition} {{}}", phrase)
-    return re.sub(r"\ban (\"?\{\})", r"a \1", phrase)
+def _borrowed(column: Column, check: Check) -> Iterator[tuple[str, float]]:
+    if known := check.lexicon.known.get(known_key(column)):
+        known = mended(known, column)
+        yield known, _KNOWN_WEIGHT * _trust(column, known, check)
+    yield from ((phrase, _FORMED_WEIGHT) for phrase in formed_phrases(column))
+    framed = (mended(phrase, column) for phrase in aligned_phrases(column, check.lexicon))
+    for rank, phrase in enumerate(phrase for phrase in framed if _trust(column, phrase, check) >= SAFE):
+        yield phrase, _FRAMED_WEIGHT / (1 + rank / 4)
+    yield last_phrase(column), _LAST_WEIGHT
+
+
+def _agreed(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A flag's verb is its meaning. Where the likeliest is "has a cosigner", "is a cosigner" is no second best."""
+    verbs = [flag_verb(terms(candidate.phrase) or [""]) for candidate in candidates]
+    return [candidate for candidate, verb in zip(candidates, verbs, strict=True) if verb == verbs[0]]
+
+
+def _trust(column: Column, phrase: str, check: Check) -> float:
+    return SAFE if phrase == plain_phrase(column) else trust(column, phrase, check.noun.split()[-1], check.lexicon)
 
 
 def _is_opaque(column: Column) -> bool:

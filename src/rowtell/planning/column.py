@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
 from rowtell.cells import bare_number, flag_value, is_number, moment_kind
-from rowtell.english import is_plural
+from rowtell.english import is_past, is_plural
 from rowtell.planning.context import Context, context_of, in_context
 from rowtell.planning.header import SCALES, Header, read_header, with_unit
 from rowtell.planning.vocabulary import word_list
@@ -30,6 +30,7 @@ class Column:
     kind: str
     """One of a plan's kinds but "name" and "id", which only a subject has."""
     cells: tuple[str, ...]
+    context: Context = field(default_factory=Context, compare=False, repr=False)
 
     @cached_property
     def values(self) -> tuple[str, ...]:
@@ -51,6 +52,12 @@ class Column:
     @property
     def is_prose(self) -> bool:
         return self.kind == "text" and (self.length > _PROSE_LENGTH or self.header.head in word_list("prose"))
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it holds yes, no and a few other things, such as "maybe"."""
+        answers = [value for value in self.values if value.lower() in ("yes", "no", "y", "n", "true", "false")]
+        return self.kind == "text" and len(answers) > 1 and len(self.values) < 6
 
     @property
     def is_contact(self) -> bool:
@@ -103,7 +110,7 @@ def with_kind(column: Column, kind: str, context: Context) -> Column:
     header = in_context(header, context, kind)
     if kind in ("number", "amount") or (kind == "time" and header.words[-1] == ")"):
         header = in_context(with_unit(header), context, kind)
-    column = replace(column, header=header, kind=kind)
+    column = replace(column, header=header, kind=kind, context=context)
     if header.unit == "%" and column.is_fraction:
         whole = in_context(read_header(header.text), context, kind)
         words = [{"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in whole.words]
@@ -192,14 +199,19 @@ def _is_year(header: Header, values: Sequence[str]) -> bool:
         return False
     is_recent = all(value[:2] in ("18", "19") or "2000" <= value < "2041" for value in values)
     says_so = not word_list("year").isdisjoint(word for word in header.lower_words if word != "years")
-    is_event = header.head.endswith("ed") or header.head in (
-        "date",
-        "start",
-        "end",
-        "from",
-        "to",
-        "release",
-        "birth",
-        "death",
+    is_event = (
+        is_past(header.head)
+        or header.lower_words[0] == "first"
+        or header.head
+        in (
+            "date",
+            "start",
+            "end",
+            "from",
+            "to",
+            "release",
+            "birth",
+            "death",
+        )
     )
     return (says_so and "per" not in header.lower_words) or (is_recent and (is_event or len(values) >= 8))

@@ -31,9 +31,9 @@ def context_of(headers: Sequence[Header]) -> Context:
 
 def in_context(header: Header, context: Context, kind: str) -> Header:
     text = header.text
-    if text.isupper() and text.isalpha() and 1 < len(text) < 5 and not context.is_shouted:
-        if header.words == (text.lower(),) and text.lower() not in word_list("never_acronyms"):
-            return replace(header, written=(text,), words=(text,))
+    stands_out = text.isupper() and 1 < len(text) < 5 and not context.is_shouted
+    if stands_out and header.words == (text.lower(),) and text.lower() not in word_list("never_acronyms"):
+        return replace(header, written=(text,), words=(text,))
     words = [_meaning(word, header, context, kind) or word for word in header.words]
     is_simple = 1 < len(words) < 5 and all(word.isalpha() and word not in PREPOSITIONS for word in words)
     if is_simple and kind in ("number", "amount") and words[-1] in _STATISTICS and not header.has("kinds_of_average"):
@@ -49,6 +49,8 @@ def _meaning(word: str, header: Header, context: Context, kind: str) -> str | No
         company = word_list("temperature_company")
         is_weather = not company.isdisjoint(header.lower_words) or len(company & context.words) > 1
         return "temperature" if is_weather or header.unit else None
+    if short not in _cued():
+        return None
     own = header.lower_words
     facts = {
         "with": set(own),
@@ -56,7 +58,7 @@ def _meaning(word: str, header: Header, context: Context, kind: str) -> str | No
         "kind": {kind},
         "place": {"alone" if len(own) == 1 else "first" if own[0] == short else "last" if own[-1] == short else ""},
     }
-    for entry in _cued().get(short, ()):
+    for entry in _cued()[short]:
         holds = all(not facts[cue].isdisjoint(entry[cue].split()) for cue in facts.keys() & entry.keys())
         if holds and context.words.isdisjoint(entry.get("unless", "").split()):
             return entry["means"]

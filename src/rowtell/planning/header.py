@@ -65,7 +65,7 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
     words = [part for word in written for part in (spelled_out(word.lower()) or word).split() or [word]]
     for index, word in enumerate(words):
         is_first, is_last = index == 0, index == len(words) - 1
-        before_count = is_first and not is_last and (words[1] == "of" or is_plural(words[-1]))
+        before_count = is_first and not is_last and (words[1] == "of" or any(map(is_plural, words[1:3] + words[-1:])))
         if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
             words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
             continue
@@ -121,7 +121,12 @@ def _rate(words: list[str]) -> tuple[int, str] | None:
     for start in (len(words) - 2, len(words) - 3):
         parts = [word for word in lower[start:] if word not in ("/", "per")]
         is_initials = all(len(word) == 1 and word.isupper() for word in words[start:] if word != "/")
-        if start > 0 and len(parts) == 2 and not is_initials and (unit := data_file("units")["rates"].get(" ".join(parts))):
+        if (
+            start > 0
+            and len(parts) == 2
+            and not is_initials
+            and (unit := data_file("units")["rates"].get(" ".join(parts)))
+        ):
             return start, unit
     return None
 

@@ -13,12 +13,15 @@ from rowtell.english import PREPOSITIONS, is_plural
 from rowtell.planning.column import Column
 from rowtell.planning.corpus import CorpusTable, read_corpus
 from rowtell.planning.lexicon import LEXICON, NAME, UNIT, Lexicon, family, flag_verb, frame_keys, known_key
-from rowtell.planning.terms import Difference, abbreviates, difference, is_unit, stem, terms
+from rowtell.planning.shapes import shape, shape_keys
+from rowtell.planning.terms import Difference, abbreviates, difference, is_short, is_unit, stem, terms
 from rowtell.planning.vocabulary import DATA, is_word, word_list
 
 Tally = defaultdict[str, Counter[str]]
 
 _FRAME_EXAMPLES = 8
+_NOUNS_OF_A_GENERAL_VERB = 25
+_ALWAYS_SAFE = ("has the * {}", "has a * of {}", "has * of {}", "has a * of {} *", "is *", "has *", "has a *")
 _MAJORITY, _PLURALITY = 0.5, 0.25
 _ADDED_SHARE, _DROPPED_SHARE = 0.03, 0.1
 
@@ -30,6 +33,9 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
     known: Tally = defaultdict(Counter)
     by_word: Tally = defaultdict(Counter)
     by_shape: Tally = defaultdict(Counter)
+    shapes: Tally = defaultdict(Counter)
+    short_in: defaultdict[str, set[str]] = defaultdict(set)
+    verb_nouns: defaultdict[str, set[str]] = defaultdict(set)
     seen: Counter[str] = Counter()
     counted: Counter[str] = Counter()
     verbs: Counter[str] = Counter()
@@ -42,6 +48,12 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
             _tally_words(column, found, noun, stands_for, licenses)
             _tally_frames(column, phrase, by_word, by_shape)
             known[known_key(column)][phrase] += 1
+            for key in shape_keys(column):
+                shapes[key][shape(column, phrase)] += 1
+            for term in filter(is_short, found.missing):
+                short_in[term].add(table.noun.split()[-1])
+            if found.phrase[0] in found.added:
+                verb_nouns[found.phrase[0]].add(table.noun.split()[-1])
             verbs[found.phrase[0]] += 1
             divisors.update(word for before, word in pairwise(found.phrase) if before == "per")
             if column.kind == "flag" and "marked" not in found.added:
@@ -56,7 +68,12 @@ def derive_lexicon(tables: Sequence[CorpusTable]) -> Lexicon:
         flag_verbs={word: sorted(counts) for word, counts in sorted(flag_verbs.items())},
         counted=sorted(counted),
         divisors=sorted(word for word, count in divisors.items() if count > 1),
+        short_in={term: sorted(nouns) for term, nouns in sorted(short_in.items())},
+        shapes=_usual_shapes(shapes),
         verbs=sorted(verbs),
+        verb_nouns={
+            verb: sorted(nouns) for verb, nouns in sorted(verb_nouns.items()) if len(nouns) < _NOUNS_OF_A_GENERAL_VERB
+        },
         nouns=sorted({table.noun.split()[-1] for table in tables}),
         subjects=_subject_shares(tables),
         known=_commonest(known, 2, _MAJORITY),
@@ -98,6 +115,25 @@ def _tally_frames(column: Column, phrase: str, *tallies: Tally) -> None:
         for key, tally in zip(keys, tallies, strict=True):
             if "?" not in phrase:
                 tally[key][frame if is_frame else ""] += 1
+
+
+def _usual_shapes(shapes: Tally) -> dict[str, dict[str, int]]:
+    """A verb that suits one noun may not suit another, so a shape is judged by its share."""
+
+    def level(count: int, total: int) -> int:
+        share = count / total
+        return 3 if count > 2 and share >= 0.4 else 2 if count > 1 and share >= 0.2 else int(share >= 0.1)
+
+    kept = {
+        key: {
+            found: level(count, counts.total())
+            for found, count in sorted(counts.items())
+            if found not in _ALWAYS_SAFE and level(count, counts.total())
+        }
+        for key, counts in sorted(shapes.items())
+        if " = " not in key or counts.total() > 1
+    }
+    return {key: found for key, found in kept.items() if found}
 
 
 def _subject_shares(tables: Sequence[CorpusTable]) -> dict[str, float]:

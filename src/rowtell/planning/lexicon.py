@@ -30,7 +30,13 @@ class Lexicon:
     """Words that have followed a count with no plural ending: "staff"."""
     divisors: list[str]
     """Words that have followed "per"."""
+    short_in: dict[str, list[str]]
+    """A header word of a few letters, and the nouns of the tables that have spelled it out: "w" for a team."""
+    shapes: dict[str, dict[str, int]]
+    """A whole header or its main word, and how usual each shape is among its phrases, from 1 to 3."""
     verbs: list[str]
+    verb_nouns: dict[str, list[str]]
+    """A verb that few kinds of row have had without their header saying it, and those rows' nouns."""
     nouns: list[str]
     """The last word of each noun that a row has had."""
     subjects: dict[str, float]

@@ -29,6 +29,8 @@ def plain_phrase(column: Column) -> str:
     slot = '"{}"' if column.is_prose and not column.is_contact else "{}"
     if column.header.is_question:
         return f"has the answer {slot} to {name}"
+    if column.is_answer:
+        return f"is marked {{}} for {name}"
     if column.header.lower_words[:1] in (("is",), ("has",)):
         return f'has a value of {slot} for "{name}"'
     if not names_a_thing(label(column)):
@@ -45,5 +47,6 @@ def names_a_thing(text: str) -> bool:
         return False
     is_adjective = start[-1] in word_list("adjectives") or (re.search(r"[^e]ed$", start[-1]) and len(start[-1]) > 4)
     ends_loose = words[-1] in PREPOSITIONS or (words[-1][-1].isdigit() and len(words) != 2) or words[0] in PREPOSITIONS
+    ends_loose |= words[0] in ("all", "no", "any", "each")
     is_band = words[0] in ("age", "ages", "aged") and any(map(str.isdigit, text))
     return not (ends_loose or is_band or (is_adjective and is_word(start[-1])))

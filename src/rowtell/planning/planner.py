@@ -11,13 +11,14 @@ from rowtell.planning.corrections import corrected
 from rowtell.planning.grouping import group_columns, most_telling
 from rowtell.planning.lexicon import shipped_lexicon
 from rowtell.planning.model import PhraseModel
+from rowtell.planning.nouns import Subject, find_noun, is_person
 from rowtell.planning.options import PlanOptions
 from rowtell.planning.plain import label, plain_phrase
 from rowtell.planning.relations import duplicates, folded_into_noun, parallel_choices, unit_columns, with_unit_column
-from rowtell.planning.subject import Subject, find_noun, find_subject, is_person, subject_kind
+from rowtell.planning.subject import find_subject, is_fixture, subject_kind
 from rowtell.planning.tense import in_tense
 from rowtell.plans import ColumnPlan, Plan
-from rowtell.plans.template import escape
+from rowtell.plans.template import escape, reference
 from rowtell.table import Table
 
 MODEL_COLUMNS = 200
@@ -39,7 +40,13 @@ def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> 
         choices[host] = _joined(choices[host], unit)
     for column, wording in zip(columns, _distinct(columns, choices, edited), strict=True):
         kind = subject_kind(column, subject, noun) if column in subject else _plan_kind(column)
-        planned[column.name] = replace(wording, kind=kind, label=label(column), duplicate_of=copies.get(column.name))
+        words = column.header.name if column in subject and not column.header.unit else label(column)
+        planned[column.name] = replace(
+            wording,
+            kind=kind,
+            label=words,
+            duplicate_of=copies.get(column.name),
+        )
     joined = {unit for host, unit in units.items() if "{} {" in planned[host].phrase}
     said = [column for column in columns if column not in subject and column.name not in joined]
     placed = [column for column in said if column.kind != "index" and column.name not in copies]
@@ -47,6 +54,7 @@ def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> 
         columns=in_tense(planned, subject),
         noun=noun,
         subject=tuple(column.name for column in subject),
+        opening=_opening(subject, noun),
         sentences=group_columns(placed, planned),
         brief=most_telling(placed, planned),
         person=is_person(noun, columns, subject),
@@ -63,6 +71,13 @@ def _subject_and_noun(
     else:
         subject = tuple(columns[table.position(name)] for name in options.subject)
     return subject, options.noun or find_noun(table.caption, columns, subject, guesses, shipped_lexicon())
+
+
+def _opening(subject: Subject, noun: str) -> str | None:
+    if not is_fixture(subject):
+        return None
+    home, away = (reference(column.name) for column in subject)
+    return f"the {escape(noun)} {home} v {away}"
 
 
 def _choices(

@@ -48,6 +48,7 @@ def unit_columns(columns: Sequence[Column]) -> dict[str, str]:
                 for at, c in amounts
                 if list(c.header.lower_words) in (words[:-1], [*words[:-1], "amount"], [*words[:-1], "value"])
             ]
+            hosts = hosts or [(at, c) for at, c in amounts if [c.header.head] == words[:-1] and at == place - 1]
         else:
             hosts = [(at, other) for at, other in amounts if other.header.head in measures]
             hosts = hosts if len(hosts) == 1 else [(at, other) for at, other in hosts if abs(at - place) == 1]
@@ -81,7 +82,7 @@ def parallel_choices(columns: Sequence[Column], best: Mapping[str, Choice], chec
         frames = {column.name: _frame(best[column.name].phrase, own) for column, own in family}
         weights: Counter[str] = Counter()
         for name, frame in frames.items():
-            weights[frame] += best[name].weight if frame else 0  # type: ignore[assignment]
+            weights[frame] += best[name].weight  # type: ignore[assignment]
         if len(family) < 2 or not (frame := weights.most_common(1)[0][0]):
             continue
         model = best[next(name for name in frames if frames[name] == frame)]

@@ -43,7 +43,7 @@ def _split_chunk(chunk: str) -> list[str]:
         r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+", chunk
     ):
         return [chunk[:2], "ID"] if chunk[2:] in ("Id", "ID") and not _is_known(chunk.lower()) else [chunk]
-    words = []
+    words: list[str] = []
     for part in _CAMEL.sub(" ", chunk).split():
         found = _WORD_THEN_DIGITS.fullmatch(part) or _DIGITS_THEN_WORD.fullmatch(part)
         letters = found and min(found.groups(), key=lambda group: group[0].isdigit()).lower()

@@ -1,27 +1,23 @@
-"""Find the columns that name a row, and the noun for what a row is."""
+"""Find the columns that name a row."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, takewhile
 
 from rowtell.cells import is_number
-from rowtell.english import PREPOSITIONS, is_past, is_plural, noun_phrase, singular
+from rowtell.english import names_a_measure
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import Lexicon
 from rowtell.planning.model import Guess
+from rowtell.planning.nouns import SUPPORTED_NOUN, Subject, is_full_name, noun_by_cues, noun_in_header
 from rowtell.planning.terms import stem, terms
-from rowtell.planning.vocabulary import is_word, word_list
-from rowtell.plans import Plan
+from rowtell.planning.vocabulary import word_list
 from rowtell.plans.plan import MOMENT_KINDS
-
-Subject = tuple[Column, ...]
 
 _MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
 _NO_SUBJECT_SCORE, _LEADING_KEY_FITNESS = 2.3, 1.7
-_SURE_NOUN, _SUPPORTED_NOUN = 0.6, 0.12
+_FEW_DISTINCT = 0.3
 _KEY_COLUMNS = 6
-_PERIOD_NOUNS = {"date": "day", "year": "year", "period": "period"}
 
 
 def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str | None, lexicon: Lexicon) -> Subject:
@@ -32,11 +28,13 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         if guess.subject is not None:
             votes[frozenset(column.name for column in guess.subject)] += guess.probability  # type: ignore[assignment]
             voted.append(guess.subject)
-    nouns = [noun] if noun else [guess.noun for guess in guesses if guess.probability > _SUPPORTED_NOUN]
+    noun = noun or noun_by_cues(columns)
+    nouns = [noun] if noun else [guess.noun for guess in guesses if guess.probability > SUPPORTED_NOUN]
     usable = [column for column in columns if column.kind != "index"]
     # A table whose first key is "order_id" is about orders, whatever else has a name in it.
     keys = [c for c in usable[:3] if c.header.head in word_list("identifier") and c.uniqueness == c.filled == 1]
-    key_noun = _noun_in_header(tuple(keys[:1]), lexicon)
+    keys = keys or [c for c in usable[:1] if c.uniqueness == c.filled == 1 and len(c.cells) > 4]
+    key_noun = noun_in_header(tuple(keys[:1]), lexicon)
     noun_stems = {stem(term) for text in (*nouns, key_noun or "") for term in terms(text)[-1:]}
     places = {column.name: place for place, column in enumerate(usable)}
     leading_key = _leading_key(usable)
@@ -51,50 +49,12 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         blanks = 1 - min(column.filled for column in subject)
         fitness = _LEADING_KEY_FITNESS if subject == leading_key else _fitness(subject, noun_stems)
         habit = _HABIT_WEIGHT * lexicon.subjects.get(subject[0].header.name.lower(), 0) if len(subject) == 1 else 0
+        if len(subject) == 1 and _share_distinct(subject) < _FEW_DISTINCT:
+            habit = 0
         return _distinctness(subject) + fitness + habit + vote - lateness - 2 * blanks
 
     options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
     return max(options, key=score)
-
-
-def find_noun(
-    caption: str | None, columns: Sequence[Column], subject: Subject, guesses: Sequence[Guess], lexicon: Lexicon
-) -> str:
-    """A wrong noun is false in every row, so a guess needs the model's confidence or the table's own words."""
-    votes: Counter[str] = Counter()
-    for guess in guesses:
-        if re.fullmatch(r"[A-Za-z][A-Za-z -]{1,30}", guess.noun) and is_word(guess.noun.split()[-1]):
-            votes[_in_singular(guess.noun)] += guess.probability  # type: ignore[assignment]
-    named = _noun_in_header(subject, lexicon)
-    # "house style" speaks of the row itself, where "context tokens" speaks of something that it has.
-    about_rows = [column for column in columns if column in subject or column.header.head in word_list("of_the_row")]
-    texts = [caption or "", *(column.header.name for column in about_rows)]
-    supported = {stem(term) for text in texts for term in terms(text)}
-    # A column headed by the noun, with few values, says what rows belong to and not what they are.
-    groupings = {
-        stem(column.header.name.lower())
-        for column in columns
-        if column not in subject and column.kind == "text" and column.uniqueness < 0.8
-    }
-    for noun, probability in votes.most_common():
-        stems = [stem(term) for term in terms(noun)]
-        is_supported = probability >= _SUPPORTED_NOUN and supported.issuperset(stems)
-        agrees = not named or stem(named.split()[-1]) in stems or named in word_list("vague_nouns")
-        if agrees and stems[-1] not in groupings and (probability >= _SURE_NOUN or is_supported):
-            return noun
-    return named or _noun_in_caption(caption) or Plan.noun
-
-
-def _in_singular(noun: str) -> str:
-    *start, last = noun.split()
-    return " ".join([*start, singular(last)])
-
-
-def is_person(noun: str, columns: Sequence[Column], subject: Subject) -> bool:
-    if noun.split()[-1].lower() in word_list("people") or _is_full_name(subject):
-        return True
-    has_name = any(column.kind == "text" for column in subject)
-    return noun == Plan.noun and has_name and any(column.header.has("of_people") for column in columns)
 
 
 def subject_kind(column: Column, subject: Subject, noun: str) -> str:
@@ -106,7 +66,7 @@ def subject_kind(column: Column, subject: Subject, noun: str) -> str:
     is_short = column.length < 3
     if column.kind == "text" and not (is_short and is_of_the_noun):
         others = [other for other in subject if other.kind not in MOMENT_KINDS]
-        is_named = column.header.has("name") or is_of_the_noun or _is_full_name(subject) or _is_model_name(subject)
+        is_named = column.header.has("name") or is_of_the_noun or is_full_name(subject) or _is_model_name(subject)
         return "name" if is_named or others == [column] else "text"
     return "id" if is_of_the_noun else "name" if column.header.has("name") else column.kind
 
@@ -116,7 +76,9 @@ def _can_name(column: Column) -> bool:
         return False
     if column.kind == "text" and 2 * sum(map(is_number, column.values[:20])) >= len(column.values[:20]):
         return column.header.has("name")
-    return column.kind != "number" or (column.is_whole and not column.header.unit)
+    header = column.header
+    is_amount = header.unit or names_a_measure(header.name) or header.head in word_list("no_nouns")
+    return column.kind != "number" or (column.is_whole and not is_amount)
 
 
 def _share_distinct(subject: Subject) -> float:
@@ -131,11 +93,18 @@ def _distinctness(subject: Subject) -> float:
 
 
 def _fitness(subject: Subject, noun_stems: set[str]) -> float:
-    if _is_full_name(subject):
+    if is_full_name(subject):
         return 3.2
+    if is_fixture(subject):
+        return 3.0
+    if _is_date_and_time(subject):
+        return 1.1
+    if len(subject) == 2 and _is_repeated_id(subject[0]):
+        return 0.6 if subject[1].uniqueness == 1 else 1.0
     if len(subject) > 1:
         is_redundant = any(_distinctness(part) >= 1.5 for part in combinations(subject, len(subject) - 1))
         has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
+        has_time &= all(column.kind in MOMENT_KINDS or column.uniqueness <= 0.6 for column in subject)
         return -0.5 if is_redundant and not _is_model_name(subject) else 1.0 if has_time else 0.4
     (column,) = subject
     header = column.header
@@ -147,7 +116,7 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
     if column.kind == "text" and not column.is_contact:
         is_ascii = sum(value.isascii() for value in column.values) >= 0.6 * len(column.values)
         is_abbreviated = column.length < 3.5 or (column.length < 5 and all(map(str.isupper, column.values)))
-        oddness = 0.5 * (not is_ascii) + 0.7 * is_abbreviated + 1.2 * column.is_prose + 0.2 * max(0, len(rest) - 1)
+        oddness = 0.5 * (not is_ascii) + 1.2 * is_abbreviated + 1.2 * column.is_prose + 0.2 * max(0, len(rest) - 1)
         is_kind = header.head in word_list("category") and not is_of_the_noun
         if header.has("name"):
             is_everyday = is_of_the_noun or not rest or rest[-1] in word_list("everyday")
@@ -162,8 +131,12 @@ def _compounds(columns: Sequence[Column]) -> Iterator[Subject]:
     names = [column for column in columns if column.kind == "text"]
     firsts = [column for column in names if column.header.has("first_name")]
     lasts = [column for column in names if column.header.has("last_name")]
-    yield from ((first, last) for first in firsts[:2] for last in lasts[:2] if _is_full_name((first, last)))
+    yield from ((first, last) for first in firsts[:2] for last in lasts[:2] if is_full_name((first, last)))
+    yield from filter(is_fixture, combinations(names[:_KEY_COLUMNS], 2))
     keys = list(filter(_may_be_key, columns[:_KEY_COLUMNS]))
+    yield from (pair for pair in combinations(keys, 2) if _is_date_and_time(pair))
+    if columns and _is_repeated_id(columns[0]):
+        yield from ((columns[0], key) for key in keys if key is not columns[0])
     yield from (pair for pair in combinations(keys, 2) if (pair[0].kind == "text") != (pair[1].kind == "text"))
 
 
@@ -179,40 +152,22 @@ def _may_be_key(column: Column) -> bool:
     return column.kind in ("text", *MOMENT_KINDS) and len(column.values) > 1 and not column.is_prose
 
 
-def _is_full_name(subject: Subject) -> bool:
-    def is_part(column: Column, which: str) -> bool:
-        words = set(column.header.lower_words)
-        return column.header.has(which) and words <= word_list(which) | {"name"} | word_list("people")
+def is_fixture(subject: Subject) -> bool:
+    sides = [column.header.name.lower().removesuffix(" team") for column in subject if column.kind == "text"]
+    return len(subject) == 2 and sides in (["home", "away"], ["team 1", "team 2"])
 
-    return len(subject) == 2 and is_part(subject[0], "first_name") and is_part(subject[1], "last_name")
+
+def _is_date_and_time(subject: Subject) -> bool:
+    return [(column.kind, column.header.name) for column in subject] == [("date", "date"), ("time", "time")]
+
+
+def _is_repeated_id(column: Column) -> bool:
+    """As a patient's is, in a table of visits."""
+    return (
+        column.kind == "code" and column.header.has("identifier") and len(column.values) > 1 and column.uniqueness < 0.8
+    )
 
 
 def _is_model_name(subject: Subject) -> bool:
     heads = [column.header.head for column in subject]
     return heads in (["make", "model"], ["brand", "model"], ["manufacturer", "model"], ["genus", "species"])
-
-
-def _noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
-    """ "order" from "Order ID", "school" from "school"."""
-    if _is_full_name(subject):
-        return None
-    things = [column for column in subject if column.kind not in MOMENT_KINDS]
-    if not things and len(subject) == 1 and set(subject[0].header.lower_words) <= word_list("time_of_row"):
-        head = subject[0].header.head
-        return head if head in ("week", "month", "quarter", "season", "hour") else _PERIOD_NOUNS.get(subject[0].kind)
-    if len(things) != 1:
-        return None
-    start = [word.group().lower() for word in noun_phrase(things[0].header.name.split("/")[0])]
-    words = [word for word in start if word not in word_list("identifier") | word_list("name")]
-    is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
-    if not is_noun or is_past(words[-1]) or words[-1] in PREPOSITIONS:
-        return None
-    is_a_key = len(words) < len(start) or (things[0].uniqueness == 1 and len(things[0].cells) > 4)
-    if not (is_a_key or singular(words[-1]) in lexicon.nouns):
-        return None
-    return _in_singular(" ".join(words))
-
-
-def _noun_in_caption(caption: str | None) -> str | None:
-    words = (caption or "").lower().split()
-    return singular(words[-1]) if 0 < len(words) <= 2 and is_plural(words[-1]) and is_word(words[-1]) else None

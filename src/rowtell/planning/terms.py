@@ -44,6 +44,11 @@ def is_unit(term: str) -> bool:
     return term in unit_spellings() or f"{term}s" in unit_spellings()
 
 
+def is_short(term: str) -> bool:
+    """Whether it is a few letters that mean different things in different fields."""
+    return term.isalpha() and (len(term) < 3 or (len(term) < 5 and not is_word(term)))
+
+
 def is_content(term: str) -> bool:
     return term != "{}" and term not in word_list("function")
 
@@ -77,8 +82,8 @@ def difference(column: Column, side: str) -> Difference:
             added.remove(match)
         else:
             missing.append(term)
-    _drop_compounds(missing, added)
-    _drop_compounds(added, missing)
+    _drop_compounds(missing, added, [term for term in missing if not is_word(term) or "-" in side])
+    _drop_compounds(added, missing, list(added))
     return Difference(header_terms, phrase_terms, list(filter(is_content, missing)), list(filter(is_content, added)))
 
 
@@ -91,11 +96,12 @@ def _other_form(term: str, candidates: list[str]) -> str | None:
     return next((word for word in content if not roots.isdisjoint((stem(word), re.sub("(?:ed|s)$", "", word)))), None)
 
 
-def _drop_compounds(wholes: list[str], parts: list[str]) -> None:
+def _drop_compounds(wholes: list[str], parts: list[str], tried: list[str]) -> None:
     """Match "lifecycle" with "life cycle"."""
-    for whole in list(wholes):
+    for whole in tried:
         for size, start in product((2, 3), range(len(parts) - 1)):
-            if singular("".join(parts[start : start + size])) == singular(whole):
+            run = parts[start : start + size]
+            if singular("".join(run)) == singular(whole) and len(run[-1]) > 1:
                 wholes.remove(whole)
                 del parts[start : start + size]
                 break

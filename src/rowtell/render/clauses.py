@@ -4,13 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from rowtell.english import INTRODUCE_A_CELL, PREPOSITIONS, names_several
+from rowtell.english import INTRODUCE_A_CELL, PREPOSITIONS, names_a_measure, names_several
 from rowtell.render.cell_states import ONE
 from rowtell.render.pieces import FlagWords, Hole, Pieces, listed
 
 _PREPOSITION = "|".join(sorted(PREPOSITIONS))
 _HAS_A_THING = re.compile(r"(ha[sd]) (?=(?:an?|the) |[$€£]?$|(?!been |not |no |never |\w+[^e]ed )[^{}]* of [$€£]?$)")
-_VERB_AND_PREPOSITION = re.compile(rf"((?:is|was)(?: [a-z]+ed| born)?) (?=(?:{_PREPOSITION}) )")
+_VERB_AND_PREPOSITION = re.compile(
+    rf"((?:is|was)(?: [a-z]+ed| born| built| held| made| sent| sold| taken| written)?) (?=(?:{_PREPOSITION}) )"
+)
 _FLAG_VERB = re.compile(
     rf"((?:is|was) marked (?:Yes|No) for|(?:does|did) not (?:have|contain|include|require|allow|offer|support)"
     rf"|contains|includes|requires|allows|offers|supports|ha[sd](?= (?!been |not |no |\w+[^e]ed\b))"
@@ -45,7 +47,9 @@ class Clause:
             return False
         if found["named"]:
             return found["sign"] != '"' and found["named"].split()[-1].lower() not in INTRODUCE_A_CELL
-        return found["one"] in ("year", "date", "time", "month", "day", "sex", "gender")
+        if found["one"]:
+            return found["one"] == "time" or not names_a_measure(found["one"])
+        return not (names_a_measure(found["bare"]) or names_several(found["bare"]))
 
     def split(self) -> tuple[str, Pieces]:
         """The verb that this clause can share with its neighbour, if any, and the rest."""
@@ -64,7 +68,7 @@ class Clause:
         thing = found["one"] or found["named"] or found["bare"]
         if (
             self.is_users
-            or thing == "value"
+            or thing in ("value", "answer")
             or thing.split()[-1] in PREPOSITIONS
             or (found["named"] and not found["sign"] and len(rest) > 1)
         ):
@@ -94,15 +98,21 @@ def predicate(clauses: Sequence[Clause]) -> Pieces:
         else:
             runs.append((verb, clause.is_flag, [clause]))
     runs.sort(key=lambda run: run[1] and _is_negative(run[0]))
-    parts = [
-        listed([run[0].pieces, *map(_continuing, run, run[1:])], "or" if " not" in verb else "and")
-        for verb, _, run in runs
-    ]
+    parts = [_sharing(verb, run) for verb, _, run in runs]
     if len(runs) > 1 and " Yes " in runs[-2][0] and " No " in runs[-1][0]:
         first = runs[-1][2][0].pieces[0]
         assert isinstance(first, FlagWords)
         parts[-1][0] = replace(first, text=first.text[first.text.index("No ") :])
     return listed(parts, last_comma=len(runs) > 1 and any(len(run[2]) > 1 for run in runs))
+
+
+def _sharing(verb: str, run: Sequence[Clause]) -> Pieces:
+    """Clauses under one verb. Two that tell of one event need no "and": "was built by Ann in 1990"."""
+    items = [run[0].pieces, *map(_continuing, run, run[1:])]
+    links = {str(clause.split()[1][0]).partition(" ")[0] for clause in run}
+    if len(run) == len(links) == 2 and " " in verb and not run[0].is_flag and len(run[0].pieces) == 2:
+        return [*items[0], " ", *items[1]]
+    return listed(items, "or" if " not" in verb else "and")
 
 
 def _continuing(previous: Clause, clause: Clause) -> Pieces:

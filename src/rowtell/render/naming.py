@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rowtell.english import MOMENT_PREPOSITIONS
 from rowtell.plans import Plan
 from rowtell.plans.plan import MOMENT_KINDS
 from rowtell.plans.template import Slot, parse
 from rowtell.render.cell_states import MISFIT, PRESENT
 from rowtell.render.pieces import Hole, Pieces, listed
-
-_PREPOSITIONS = {"date": "on", "timestamp": "at", "time": "at", "period": "in", "year": "in"}
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def naming(plan: Plan, states: Mapping[str, int]) -> Naming:
     moments = [c for c in present if plan.column(c).kind in MOMENT_KINDS and not states[c] & MISFIT]
     setting: Pieces = []
     for column in moments:
-        setting += [" " if setting else "", f"{_PREPOSITIONS[plan.column(column).kind]} ", _hole(column)]
+        setting += [" " if setting else "", f"{MOMENT_PREPOSITIONS[plan.column(column).kind]} ", _hole(column)]
     others = [column for column in present if column not in moments]
     name = _name(plan, others)
     return Naming(
