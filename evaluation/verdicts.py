@@ -31,7 +31,8 @@ class Item:
 
     @property
     def id(self) -> str:
-        return hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]
+        """Two phrases that give the same sentences share one, and so one verdict."""
+        return hashlib.sha256(repr((self.table, self.header, self.shown)).encode()).hexdigest()[:7]
 
 
 def phrase_items(case: Case, plan: rowtell.Plan) -> Iterator[Item]:
@@ -64,9 +65,11 @@ class Store:
 
     def add(self, items: Sequence[Item], answers: Path) -> None:
         """Store a judge's answers: an item's id and its verdict on each line."""
-        by_id = {item.id: item for item in items}
+        by_id: dict[str, list[Item]] = {}
+        for item in items:
+            by_id.setdefault(item.id, []).append(item)
         for words in filter(None, map(str.split, answers.read_text(encoding="utf-8").splitlines())):
-            if item := by_id.get(words[0]):
+            for item in by_id.get(words[0], ()):
                 if words[1] not in (PHRASE_VERDICTS if item.header else ROW_VERDICTS):
                     raise SystemExit(f"{answers}: {words[1]!r} is no verdict for {words[0]}.")
                 self._verdicts[item.key] = words[1]

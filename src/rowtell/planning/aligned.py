@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rowtell.cells import CURRENCY_SIGNS, MONTHS
-from rowtell.english import PREPOSITIONS, article, is_past, names_several
+from rowtell.english import PREPOSITIONS, article, is_past, names_a_measure, names_several
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import NAME, UNIT, Lexicon, frame_keys
 from rowtell.planning.plain import names_a_thing, plain_phrase
@@ -12,6 +12,7 @@ from rowtell.planning.splitting import joined
 from rowtell.planning.vocabulary import is_word, word_list
 from rowtell.plans.template import escape
 
+_CLAUSE_WORDS = frozenset({"who", "that", "which", "whose"})
 _ASKS_A_PERSON = re.compile(r"\b(?:[Yy]our?|I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
 _PERIOD = re.compile(rf"(?:19|20)\d\d|(?:{_MONTH})(?:[ -]\d{{2,4}})?")
@@ -25,8 +26,12 @@ def settled_phrase(column: Column) -> str | None:
         asked = f'to "{escape(header.text)}"'
         slot = '"{}"' if column.kind == "text" else "{}"
         return f"answered Yes {asked}|answered No {asked}" if column.kind == "flag" else f"answered {slot} {asked}"
+    if header.unit == "%" and header.written[1:2] == ("of",) and not _CLAUSE_WORDS.isdisjoint(header.words):
+        return f"has a percentage of {name} of {{}}%"
     if column.kind not in ("number", "amount") or header.unit:
         return None
+    if re.match(r"\w+: \w", header.text) and not names_a_measure(header.name):
+        return f'has a value of {{}} for "{escape(header.text)}"'
     if _PERIOD.fullmatch(header.name):
         return f"has a value of {{}} in {name}"
     if name in word_list("verb_headers"):
@@ -35,7 +40,7 @@ def settled_phrase(column: Column) -> str | None:
     counts_people = column.is_whole and not column.context.words.isdisjoint(("total", "population", "persons", "all"))
     if band and counts_people and not column.context.words.isdisjoint(("age", "ages", "aged")):
         return f"has {{}} aged {re.sub(r' ?(?:plus|[+])$', ' and over', band[1])}"
-    return None
+    return f"has a value of {{}} for {name}" if band and not re.search("[a-z]", name) else None
 
 
 def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:

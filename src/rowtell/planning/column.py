@@ -185,7 +185,7 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     if len(values) == 1:
         return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
-        is_counted = is_plural(header.head) and zero_one_columns < 3 and len(column.cells) < 30
+        is_counted = is_plural(header.head) and zero_one_columns < 3 and len(column.cells) < 8
         is_counted |= header.head in counted_heads
         is_measured = header.has("count") or header.head in word_list("code") or with_unit(header).unit
         return says_so or not (is_counted or is_measured)

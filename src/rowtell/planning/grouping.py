@@ -44,8 +44,7 @@ def group_columns(columns: Sequence[Column], planned: Mapping[str, ColumnPlan]) 
                 else:
                     sentences.append(part)
                 is_open = True
-    # Phrases with "has" go last in their sentence, where they can share it.
-    return tuple(tuple(sorted((c.name for c in group), key=lambda name: _has(planned[name]))) for group in sentences)
+    return tuple(tuple(sorted((c.name for c in group), key=lambda name: _place(planned[name]))) for group in sentences)
 
 
 def most_telling(columns: Sequence[Column], planned: Mapping[str, ColumnPlan]) -> tuple[str, ...]:
@@ -64,6 +63,11 @@ def most_telling(columns: Sequence[Column], planned: Mapping[str, ColumnPlan]) -
 
 def _has(plan: ColumnPlan) -> bool:
     return plan.phrase.startswith(("has ", "had "))
+
+
+def _place(plan: ColumnPlan) -> int:
+    """Phrases with "has" go last, to share it. Counts lead them, as "a total of 9 and 6 men" would mislead."""
+    return 0 if not _has(plan) else 1 if plan.phrase[3:].startswith(" {}") else 2
 
 
 def _is_identity(plan: ColumnPlan) -> bool:

@@ -45,8 +45,8 @@ def names_a_thing(text: str) -> bool:
     start = [word.group() for word in noun_phrase(text)]
     if not start or len(words) > _LONGEST_NAME or not _NOT_IN_A_NAME.isdisjoint(words):
         return False
-    is_adjective = start[-1] in word_list("adjectives") or (re.search(r"[^e]ed$", start[-1]) and len(start[-1]) > 4)
+    is_participle = re.search(r"[^e]ed$", start[-1]) and len(start[-1]) > 4 and is_word(start[-1])
     ends_loose = words[-1] in PREPOSITIONS or (words[-1][-1].isdigit() and len(words) != 2) or words[0] in PREPOSITIONS
     ends_loose |= words[0] in ("all", "no", "any", "each")
     is_band = words[0] in ("age", "ages", "aged") and any(map(str.isdigit, text))
-    return not (ends_loose or is_band or (is_adjective and is_word(start[-1])))
+    return not (ends_loose or is_band or is_participle or start[-1] in word_list("adjectives"))

@@ -40,7 +40,7 @@ def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> 
         choices[host] = _joined(choices[host], unit)
     for column, wording in zip(columns, _distinct(columns, choices, edited), strict=True):
         kind = subject_kind(column, subject, noun) if column in subject else _plan_kind(column)
-        words = column.header.name if column in subject and not column.header.unit else label(column)
+        words = _subject_label(column, noun) if column in subject else label(column)
         planned[column.name] = replace(
             wording,
             kind=kind,
@@ -71,6 +71,11 @@ def _subject_and_noun(
     else:
         subject = tuple(columns[table.position(name)] for name in options.subject)
     return subject, options.noun or find_noun(table.caption, columns, subject, guesses, shipped_lexicon())
+
+
+def _subject_label(column: Column, noun: str) -> str:
+    """As in "the gene with symbol X"."""
+    return label(column) if column.header.unit else column.header.name.removeprefix(f"{noun} ")
 
 
 def _opening(subject: Subject, noun: str) -> str | None:

@@ -56,6 +56,16 @@ def trust(column: Column, phrase: str, noun: str, lexicon: Lexicon) -> float:
         return 0
     if phrase.split()[-1] in PREPOSITIONS and column.kind != "flag" and not re.search(r"(?:for|paid) ", phrase):
         return 0
+    if found.endswith("{} *") and any(column.header.head in value.lower() for value in column.values[:20]):
+        return 0  # "is at the Egg Stage stage"
+    if found in ("is in {}", "is located in {}") and column.kind == "text" and noun in word_list("events"):
+        return UNSEEN  # the place may be the customer's
+    if (
+        column.header.name == "age"
+        and found.startswith("is ")
+        and not column.context.words.isdisjoint(("death", "died"))
+    ):
+        return 0
     verb = found.split()[0]
     if noun not in lexicon.verb_nouns.get(verb, [noun]) and verb in difference(column, phrase.split("|")[0]).added:
         return UNSEEN  # a farm grows a crop, but a seed does not
@@ -77,7 +87,9 @@ def _safe_ways(column: Column, phrase: str, found: str) -> Iterator[object]:
     yield column.header.unit == "%" and found == "is {} *" and column.header.name in word_list("adjectives")
     yield column.kind == "number" and found == "* {} *" and is_past(phrase.split()[0]) and is_plural(words[0])
     if family(column) == "number" or (column.kind == "time" and column.header.unit):
-        yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase)
+        # A preposition of the phrase's own may set a year apart, but may not cut a name in two.
+        is_cut = re.search(rf"\* of .*\{{\}}(?: \*)? {_LINK} \*", found) and not re.search(r"\{\}.*\d", phrase)
+        yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not is_cut
 
 
 def _names_one_thing(phrase: str) -> bool:
@@ -99,7 +111,7 @@ def _counts_things(column: Column, phrase: str, lexicon: Lexicon) -> bool:
             and following[-1] not in word_list("adjectives")
             and not re.search("(?:-free|[^e]ed|pt)$", following[0])
         )
-    is_countable = any(is_plural(word) and is_word(word) for word in following) or is_past(following[-1])
+    is_countable = any(is_plural(word) and is_word(word) for word in following) or is_past(following[0])
     is_countable |= following[-1] in lexicon.counted
     is_countable &= following[-1] not in word_list("sums")
     is_countable &= "'" not in following[0] and following[-1] not in word_list("acronyms", "abbreviations")

@@ -23,6 +23,7 @@ def split_words(text: str) -> list[str]:
     is_shouted = text.isupper()
     words = [word for chunk in text.replace("[", "(").replace("]", ")").split() for word in _split_chunk(chunk)]
     cased = [cased for word in words for cased in _cased(word, is_shouted)]
+    cased = re.sub(r"\b(full|part) time\b", r"\1-time", " ".join(cased)).split()
     return _squeezed(text, cased) if text.isalnum() and not is_shouted and len(cased) > 1 else cased
 
 

@@ -10,9 +10,8 @@ from rowtell.render.pieces import FlagWords, Hole, Pieces, listed
 
 _PREPOSITION = "|".join(sorted(PREPOSITIONS))
 _HAS_A_THING = re.compile(r"(ha[sd]) (?=(?:an?|the) |[$€£]?$|(?!been |not |no |never |\w+[^e]ed )[^{}]* of [$€£]?$)")
-_VERB_AND_PREPOSITION = re.compile(
-    rf"((?:is|was)(?: [a-z]+ed| born| built| held| made| sent| sold| taken| written)?) (?=(?:{_PREPOSITION}) )"
-)
+_PARTICIPLE = "[a-z]+ed|born|built|held|made|sent|sold|taken|written"
+_VERB_AND_PREPOSITION = re.compile(rf"((?:is|was)(?: (?:{_PARTICIPLE}))?) (?=(?:{_PREPOSITION}) )")
 _FLAG_VERB = re.compile(
     rf"((?:is|was) marked (?:Yes|No) for|(?:does|did) not (?:have|contain|include|require|allow|offer|support)"
     rf"|contains|includes|requires|allows|offers|supports|ha[sd](?= (?!been |not |no |\w+[^e]ed\b))"
@@ -48,7 +47,7 @@ class Clause:
         if found["named"]:
             return found["sign"] != '"' and found["named"].split()[-1].lower() not in INTRODUCE_A_CELL
         if found["one"]:
-            return found["one"] == "time" or not names_a_measure(found["one"])
+            return found["one"] == "time" or found["one"].count(" ") > 5 or not names_a_measure(found["one"])
         return not (names_a_measure(found["bare"]) or names_several(found["bare"]))
 
     def split(self) -> tuple[str, Pieces]:

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Literal
 
+from rowtell.cells import flag_value
 from rowtell.slots.draft import UNKNOWN, Draft, Token, draft_tokens
 from rowtell.slots.row import Row
 from rowtell.slots.style import Style, answers, part_keys, trigrams
@@ -49,7 +50,9 @@ def fault(draft: Draft, row: Row, style: Style, whole: bool = True) -> Fault | N
         return "relation"
     if not all(style.ties[phrase].holds(row) for phrase in phrases(found) if phrase in style.ties):
         return "untrue wording"
-    return None if style.untaught.isdisjoint(answers(row)) else "untaught answer"
+    odd = (row.cells[tie.column] for tie in style.ties.values() if tie.is_answer)
+    is_taught = style.untaught.isdisjoint(answers(row)) and not any(cell and flag_value(cell) is None for cell in odd)
+    return None if is_taught else "untaught answer"
 
 
 def outside_value(found: list[Token], row: Row, style: Style) -> str | None:
