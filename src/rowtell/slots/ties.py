@@ -13,6 +13,8 @@ from rowtell.slots.row import Row, spaced
 from rowtell.slots.words import is_content, tokens
 
 _CHANCE = 0.002
+# A yes or no can be stated only by wording, so less proof is asked of it.
+_CHANCE_FOR_AN_ANSWER = 0.02
 _STEM = 5
 
 
@@ -102,7 +104,7 @@ def _tie(users: Sequence[Row], rows: Sequence[Row]) -> Tie | None:
                 alternatives * math.comb(sum(map(tie.holds, rows)), len(users)) / math.comb(len(rows), len(users))
             )
     best = min(luck, key=luck.__getitem__, default=None)
-    return best if best and luck[best] <= _CHANCE else None
+    return best if best and luck[best] <= (_CHANCE_FOR_AN_ANSWER if best.is_answer else _CHANCE) else None
 
 
 def _conditions(column: int, users: Sequence[Row], rows: Sequence[Row]) -> Iterator[tuple[Tie, int]]:
