@@ -1,5 +1,6 @@
 """The `rowtell` command: its subcommands, and how it ends."""
 
+import gc
 import os
 import signal
 import sys
@@ -55,6 +56,7 @@ def main() -> None:
         try:
             sys.exit(app(sys.argv[1:] or ["--help"], prog_name="rowtell", standalone_mode=False))
         finally:
+            gc.freeze()  # collecting at exit would take a tenth of a short run
             sys.stdout.flush()
     except typer.TyperException as error:
         say("Error", f"{error.format_message().rstrip('.')}. Add --help to see the options.".replace("?.", "?"))

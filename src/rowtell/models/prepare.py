@@ -7,7 +7,7 @@ from pathlib import Path
 from rowtell.errors import ModelError, OutputError
 from rowtell.files import cache_folder
 from rowtell.models.base import BASE_FILES, BASE_WEIGHTS, Base, base_of
-from rowtell.models.folder import ModelFolder, new_folder, open_folder
+from rowtell.models.folder import MANIFEST, ModelFolder, new_folder, open_folder
 
 ADAPTER = "adapter.safetensors"
 WEIGHTS = "model.bin"
@@ -29,9 +29,20 @@ def prepared(folder: ModelFolder) -> ModelFolder:
     if not path.exists():
         _prepare(folder, adapter, base, path)
     try:
-        return _verified(open_folder(path))
+        cached = open_folder(path)
+        return cached if _is_untouched(cached) else _verified(cached)
     except ModelError as error:
         raise ModelError(f"The cached model in {path} is damaged. Delete that folder to have it made again.") from error
+
+
+def _is_untouched(folder: ModelFolder) -> bool:
+    """Whether no file has changed since the manifest was written. Hashing them all would slow every start."""
+    try:
+        written = (folder.path / MANIFEST).stat().st_mtime_ns
+        times = [(folder.path / name).stat() for name in folder.files]
+    except OSError:
+        return False
+    return all(max(time.st_mtime_ns, time.st_ctime_ns) <= written for time in times)
 
 
 def _verified(folder: ModelFolder) -> ModelFolder:
