@@ -93,3 +93,19 @@ def test_two_phrases_of_one_event_are_joined():
         next(rowtell.describe({"n": "Ash", "a": "Ann", "b": "1990"}, plan=plan).texts())
         == "Ash was built by Ann in 1990."
     )
+
+
+def test_a_name_with_a_row_for_each_year_takes_the_year_into_its_subject():
+    rows = [
+        {"country": name, "zone": "West", "year": year, "output": "1.5"} for name in NAMES for year in ("2001", "2002")
+    ]
+    assert set(rowtell.plan(rows).subject) == {"country", "year"}
+
+
+def test_a_row_number_is_not_taken_for_an_order_number():
+    rows = [{"Row ID": str(n + 1), "Order ID": f"A{n // 2}", "Quantity": "2", "Total": "9"} for n in range(8)]
+    assert "Order 1 " not in next(rowtell.describe(rows).texts())
+
+
+def test_a_coded_sex_is_no_yes_or_no(said):
+    assert "sex is 1" in said("sex", ["1", "0"] * 3)

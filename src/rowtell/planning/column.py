@@ -131,6 +131,7 @@ def _less_shown_unit(header: Header, whole: Header) -> Header:
 def _is_index(column: Column) -> bool:
     """Rising whole numbers under no header, or under one that only says "row"."""
     words = [word for word in column.header.lower_words if not word.isdigit()]
+    words = ["row"] if words == ["row", "id"] else words
     if not word_list("index_header").issuperset(words) or not all(c.isdecimal() and len(c) < 12 for c in column.cells):
         return False
     if not words and re.fullmatch(r"\d+", column.name):
@@ -187,7 +188,9 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     if values <= {"0", "1", "0.0", "1.0"}:
         is_counted = is_plural(header.head) and zero_one_columns < 3 and len(column.cells) < 8
         is_counted |= header.head in counted_heads
-        is_measured = header.has("count") or header.head in word_list("code") or with_unit(header).unit
+        is_measured = (
+            header.has("count") or header.head in word_list("code") | word_list("labels") or with_unit(header).unit
+        )
         return says_so or not (is_counted or is_measured)
     strays = [cell for cell in column.cells if cell and flag_value(cell) is None]
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))

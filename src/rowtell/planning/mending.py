@@ -2,7 +2,7 @@
 
 import re
 
-from rowtell.english import MOMENT_PREPOSITIONS, article, names_several
+from rowtell.english import MOMENT_PREPOSITIONS, article, is_past, names_several
 from rowtell.planning.column import Column
 from rowtell.planning.plain import plain_phrase
 from rowtell.planning.vocabulary import is_proper, word_list
@@ -31,7 +31,7 @@ def _in_headers_case(phrase: str, column: Column) -> str:
 
     def cased(found: re.Match[str]) -> str:
         word = own.get(found[0].lower(), found[0])
-        is_acronym = found[0].isupper() and word.islower() and len(word) < 5
+        is_acronym = found[0].isupper() and word.islower() and 1 < len(word) < 5
         only_starts_header = (
             word == column.header.words[0] and word.istitle() and len(word) > 5 and not is_proper(found[0])
         )
@@ -47,6 +47,8 @@ def _with_articles(phrase: str) -> str:
 
 
 def _with_like_sides(phrase: str) -> str:
+    if phrase.startswith("was ") and not any(map(is_past, phrase.split("|")[0].split())):
+        phrase = f"is {phrase.removeprefix('was ')}"
     phrase = re.sub(r"^(is|was) ([^|]+)\|(?:is|was) not .*", r"\1 \2|\1 not \2", phrase)
     return re.sub(r"^ha[sd] (.*)\|(?:did|does) not have ", r"has \1|does not have ", phrase)
 

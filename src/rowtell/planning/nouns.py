@@ -80,7 +80,7 @@ def _in_singular(noun: str) -> str:
 def is_person(noun: str, columns: Sequence[Column], subject: Subject) -> bool:
     if noun.split()[-1].lower() in word_list("people") or is_full_name(subject):
         return True
-    has_name = any(column.kind == "text" for column in subject)
+    has_name = any(column.kind == "text" and column.uniqueness > 0.8 for column in subject)
     is_vague = noun in word_list("vague_nouns")
     return (
         is_vague
@@ -107,6 +107,7 @@ def noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
     start = [word.group().lower() for word in noun_phrase(things[0].header.name.split("/")[0])]
     words = [word for word in start if word not in word_list("identifier") | word_list("name")]
     is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
+    is_noun = is_noun and (words[-1] in lexicon.nouns or not words[-1].endswith(("ic", "al", "ous")))
     if not is_noun or is_past(words[-1]) or words[-1] in PREPOSITIONS:
         return None
     is_a_key = len(words) < len(start) or (things[0].uniqueness == 1 and len(things[0].cells) > 4)
@@ -125,10 +126,12 @@ def noun_by_cues(columns: Sequence[Column]) -> str | None:
     if sum(column.header.is_question for column in columns) >= _LEAST_CUES:
         return "respondent"
     words = {singular(word) for column in columns for word in column.header.lower_words}
+    # A column of a few countries says where rows are, and not what they are.
+    groupings = {column.header.head for column in columns if column.kind == "text" and column.uniqueness < 0.8}
     scores: Counter[str] = Counter()
     for noun, cues in data_file("nouns")["cues"].items():
         telling, others = (words.intersection(part.split()) for part in cues.split("|"))
-        if telling and len(telling | others) >= _LEAST_CUES:
+        if telling and noun not in groupings and len(telling | others) >= _LEAST_CUES:
             scores[noun] = 2 * len(telling) + len(others)
     (best, score), (_, second) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
     return best if score > second else None

@@ -18,6 +18,7 @@ def split_words(text: str) -> list[str]:
     """Brackets, slashes and signs become words of their own."""
     if " " not in text and "_" not in text and text.islower():
         text = re.sub(r"(?<!\d)-|-(?!\d)", " ", text)
+    text = re.sub(r"(?<![^\W_])(\d+)_(?=\d)", r"\1-", text)
     text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$", " ", text)
     text = re.sub(r"([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
     is_shouted = text.isupper()

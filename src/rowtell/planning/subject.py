@@ -16,7 +16,7 @@ from rowtell.plans.plan import MOMENT_KINDS
 
 _MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
 _NO_SUBJECT_SCORE, _LEADING_KEY_FITNESS = 2.3, 1.7
-_FEW_DISTINCT = 0.3
+_FEW_DISTINCT, _MOST_IN_A_PANEL = 0.3, 0.6
 _KEY_COLUMNS = 6
 
 
@@ -54,7 +54,15 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         return _distinctness(subject) + fitness + habit + vote - lateness - 2 * blanks
 
     options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
-    return max(options, key=score)
+    return _with_its_time(max(options, key=score), usable)
+
+
+def _with_its_time(subject: Subject, columns: Sequence[Column]) -> Subject:
+    """Where one name has a row for each year, the year belongs to the subject."""
+    if len(subject) != 1 or subject[0].kind in MOMENT_KINDS or _share_distinct(subject) > _MOST_IN_A_PANEL:
+        return subject
+    times = (c for c in columns if c.kind in MOMENT_KINDS and set(c.header.lower_words) <= word_list("time_of_row"))
+    return next(((*subject, time) for time in times if _share_distinct((*subject, time)) == 1), subject)
 
 
 def subject_kind(column: Column, subject: Subject, noun: str) -> str:
@@ -63,6 +71,7 @@ def subject_kind(column: Column, subject: Subject, noun: str) -> str:
         return column.kind
     words = [word for word in column.header.lower_words if word not in word_list("identifier") | word_list("name")]
     is_of_the_noun = {stem(word) for word in words} <= {stem(term) for term in terms(noun)} | word_list("vague_nouns")
+    is_of_the_noun &= noun in words or {"row", "line", "record"}.isdisjoint(words)
     is_short = column.length < 3
     if column.kind == "text" and not (is_short and is_of_the_noun):
         others = [other for other in subject if other.kind not in MOMENT_KINDS]
@@ -104,7 +113,7 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
     if len(subject) > 1:
         is_redundant = any(_distinctness(part) >= 1.5 for part in combinations(subject, len(subject) - 1))
         has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
-        has_time &= all(column.kind in MOMENT_KINDS or column.uniqueness <= 0.6 for column in subject)
+        has_time &= all(column.kind in MOMENT_KINDS or column.uniqueness <= _MOST_IN_A_PANEL for column in subject)
         return -0.5 if is_redundant and not _is_model_name(subject) else 1.0 if has_time else 0.4
     (column,) = subject
     header = column.header
