@@ -102,8 +102,8 @@ def _counts_things(column: Column, phrase: str, lexicon: Lexicon) -> bool:
     """Whether what follows a bare number can be counted."""
     start = re.match(r"ha[sd] \{\}(%?) ", phrase)
     following = [word.group() for word in noun_phrase(phrase[start.end() :])] if start else []
-    if start and following[:1] == ["in"] and column.kind == "number" and not column.header.unit:
-        return "in" in column.header.lower_words
+    if start and following[:1] in (["in"], ["for"]) and column.kind == "number" and not column.header.unit:
+        return following[0] in column.header.lower_words
     if not start or not following or following[0] in PREPOSITIONS or (column.header.unit and not start[1]):
         return True
     if start[1]:

@@ -11,7 +11,7 @@ from rowtell.planning.lexicon import Lexicon
 from rowtell.planning.model import Guess
 from rowtell.planning.nouns import SUPPORTED_NOUN, Subject, is_full_name, noun_by_cues, noun_in_header
 from rowtell.planning.terms import stem, terms
-from rowtell.planning.vocabulary import word_list
+from rowtell.planning.vocabulary import is_word, word_list
 from rowtell.plans.plan import MOMENT_KINDS
 
 _MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
@@ -130,7 +130,8 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
         if header.has("name"):
             is_everyday = is_of_the_noun or not rest or rest[-1] in word_list("everyday")
             return (2.6 if is_everyday else 1.3) - oddness
-        return (2.4 if is_of_the_noun else 0.2 if is_kind else 0.8) - oddness
+        is_a_thing = len(rest) == 1 and column.uniqueness == 1 and column.length > 4 and is_word(rest[0])
+        return (2.4 if is_of_the_noun else 0.2 if is_kind else 1.2 if is_a_thing else 0.8) - oddness
     if header.has("identifier") or header.head in word_list("code"):
         return 1.5 if is_of_the_noun else 1.1 if not rest else 0.8
     return 1.2 if is_of_the_noun else 0.4 if column.kind == "code" else -2.0
