@@ -109,3 +109,7 @@ def test_a_row_number_is_not_taken_for_an_order_number():
 
 def test_a_coded_sex_is_no_yes_or_no(said):
     assert "sex is 1" in said("sex", ["1", "0"] * 3)
+
+
+def test_a_start_in_the_past_is_not_told_as_to_come(said):
+    assert "starts" not in said("Start date", [f"201{n}-02-01" for n in range(6)], noun="employee")

@@ -18,6 +18,7 @@ Subject = tuple[Column, ...]
 SUPPORTED_NOUN = 0.12
 _SURE_NOUN = 0.6
 _LEAST_CUES = 3
+_GENERAL_NOUNS = ("product", "person")
 _PERIOD_NOUNS = {"date": "day", "year": "year", "period": "period"}
 
 
@@ -132,7 +133,7 @@ def noun_by_cues(columns: Sequence[Column]) -> str | None:
     for noun, cues in data_file("nouns")["cues"].items():
         telling, others = (words.intersection(part.split()) for part in cues.split("|"))
         if telling and noun not in groupings and len(telling | others) >= _LEAST_CUES:
-            scores[noun] = 2 * len(telling) + len(others)
+            scores[noun] = 2 * len(telling) + len(others) - 2 * (noun in _GENERAL_NOUNS)
     (best, score), (_, second) = [*scores.most_common(2), ("", 0), ("", 0)][:2]
     return best if score > second else None
 

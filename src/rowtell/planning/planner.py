@@ -51,7 +51,7 @@ def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> 
     said = [column for column in columns if column not in subject and column.name not in joined]
     placed = [column for column in said if column.kind != "index" and column.name not in copies]
     return Plan(
-        columns=in_tense(planned, subject),
+        columns=in_tense(planned, subject, columns),
         noun=noun,
         subject=tuple(column.name for column in subject),
         opening=_opening(subject, noun),
