@@ -18,9 +18,9 @@ from rowtell.plans import Plan
 from rowtell.training.adapter import AdaptedT5, AdapterSettings, Pair
 from rowtell.training.architectures import Progress
 
-EPOCHS = 10
-# The largest that keep the adapter under 16 MB.
-_RANKS = {"flan-t5-small": 48, "flan-t5-base": 16}
+EPOCHS = 2
+# These keep the adapter under 16 MB.
+_RANKS = {"flan-t5-small": 32, "flan-t5-base": 16}
 _MOST_REPEATS = 6
 _UNKNOWN_NOUN_SHARE = 0.15
 _LOST_CAPTION_SHARE = 0.4
@@ -43,9 +43,8 @@ def train_phrases(
     tables = [table for table in read_corpus(corpus) if not table.is_held_out]
     chance = random.Random(seed)
     rounds = [list(training_pairs(tables, chance)) for _ in range(epochs or EPOCHS)]
-    settings = AdapterSettings(base, rank=_RANKS[base], batch_size=128, seed=seed, device=device)
-    if device == "cpu":  # it has time for few epochs, which need more steps and no dropout
-        settings = replace(settings, rank=min(settings.rank, 32), batch_size=32, dropout=0.0, learning_rate=1.2e-3)
+    # So few epochs need no dropout.
+    settings = AdapterSettings(base, _RANKS[base], learning_rate=1.2e-3, dropout=0.0, seed=seed, device=device)
     model = AdaptedT5(settings)
     model.fit(rounds, progress)
     training = {"tables": len(tables), "phrases": sum(len(table.phrases) for table in tables), "epochs": len(rounds)}
