@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import rowtell
-from evaluation.systems import plain_plan
+from evaluation.systems import plain_plan, unranked_plan
 from evaluation.tables import Case, cases
 from evaluation.verdicts import Item, Store, phrase_items, row_item, sheet
 
@@ -45,7 +45,9 @@ def judged(set_name: str, tables: Sequence[Case], models: Sequence[str], answers
     plans = {"Rowtell": [rowtell.plan(case.table) for case in tables]}
     plans |= {Path(model).name: [rowtell.plan(case.table, model=model) for case in tables] for model in models}
     plans["`--model none`"] = [rowtell.plan(case.table, model="none") for case in tables]
-    plans["`plain` alone"] = [plain_plan(case.table, plan) for case, plan in zip(tables, plans["Rowtell"], strict=True)]
+    own_subjects = list(plans)
+    for name, reworded in {"The model, with no check or reranking": unranked_plan, "`plain` alone": plain_plan}.items():
+        plans[name] = [reworded(case.table, plan) for case, plan in zip(tables, plans["Rowtell"], strict=True)]
     phrases = {
         name: [item for pair in zip(tables, made, strict=True) for item in phrase_items(*pair)]
         for name, made in plans.items()
@@ -56,7 +58,7 @@ def judged(set_name: str, tables: Sequence[Case], models: Sequence[str], answers
     for path in answers:
         store.add(every, path)
     print(markdown([{"System": name, **_totals(store, phrases[name], rows[name])} for name in plans]))
-    print(markdown([{"System": name, **_structure(tables, made)} for name, made in plans.items()][:-1]))
+    print(markdown([{"System": name, **_structure(tables, plans[name])} for name in own_subjects]))
     if waiting := [item for item in every if store.verdict(item) is None]:
         print(f"{len({item.id for item in waiting})} items need a verdict. See evaluation/judging.md.", file=sys.stderr)
         print("\n".join(sheet(tables, waiting)))

@@ -9,9 +9,13 @@ from typing import Any
 
 import rowtell
 from rowtell.files import cache_folder
+from rowtell.models.engine import load_engine
+from rowtell.models.folder import open_folder
 from rowtell.planning.column import read_columns
+from rowtell.planning.model import SHIPPED, PhraseModel
 from rowtell.planning.plain import plain_phrase
 from rowtell.plans import ColumnPlan
+from rowtell.plans.template import phrase_fault
 
 LANGUAGE_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 _REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"
@@ -29,6 +33,24 @@ def plain_plan(table: rowtell.Table, plan: rowtell.Plan) -> rowtell.Plan:
         for column in read_columns(table.columns, table.sample)
     }
     return replace(plan, columns=columns)
+
+
+def unranked_plan(table: rowtell.Table, plan: rowtell.Plan) -> rowtell.Plan:
+    """The same subject and sentences, with the model's likeliest well-formed phrase, neither checked nor reranked."""
+    columns = [column for column in read_columns(table.columns, table.sample) if column.name not in plan.subject]
+    changed: dict[str, ColumnPlan] = {}
+    for column, beam in zip(columns, _phrase_model().candidates(plan.noun, columns), strict=True):
+        fitting = (
+            c.phrase for c in beam if not phrase_fault(c.phrase) and ("{}" not in c.phrase) == (column.kind == "flag")
+        )
+        phrase = next(fitting, plain_phrase(column))
+        changed[column.name] = replace(plan.columns[column.name], phrase=phrase, source="model", runners_up=())
+    return replace(plan, columns={**plan.columns, **changed})
+
+
+@cache
+def _phrase_model() -> PhraseModel:
+    return PhraseModel(load_engine(open_folder(SHIPPED)))
 
 
 def by_plan(model: str | None, only_plain: bool = False) -> System:

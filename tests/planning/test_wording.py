@@ -37,7 +37,6 @@ def said(request):
         ("OnLoanInd", YES_NO, [], "is on loan"),
         ("I enjoy my lessons.", ["Agree", "Disagree"] * 3, [], 'answered "Agree" to "I enjoy my lessons."'),
         ("Attending", ["Yes", "No", "Maybe"] * 2, [], "is marked Yes for attending"),
-        ("Full time", COUNTS, [], "12 for full-time"),
         ("sulphur", ["1.5", "2.5"] * 3, [], "the sulphur is 1.5"),
     ],
 )
@@ -54,6 +53,7 @@ def test_it_says(said, header, cells, beside, words):
         ("Gain/Loss", COUNTS, "fund", " per "),
         ("Gain/Loss", COUNTS, "fund", "ratio"),
         ("Phase", ["Seed Phase", "Leaf Phase"] * 3, "plant", "Phase phase"),
+        ("Full time", COUNTS, "course", "time of"),
         ("Last", COUNTS, "share", "lasts"),
         ("orig", ["LHR", "CDG"] * 3, "trip", "original"),
         ("Year", ["2019", "2020"] * 3, "county", "is from"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rowtell.cells import CURRENCY_SIGNS, MONTHS
-from rowtell.english import PREPOSITIONS, article, is_past, names_a_measure, names_several
+from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_past, names_several
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import NAME, UNIT, Lexicon, frame_keys
 from rowtell.planning.plain import names_a_thing, plain_phrase
@@ -30,7 +30,7 @@ def settled_phrase(column: Column) -> str | None:
         return f"has a percentage of {name} of {{}}%"
     if column.kind not in ("number", "amount") or header.unit:
         return None
-    if re.match(r"\w+: \w", header.text) and not names_a_measure(header.name):
+    if re.match(r"\w+: \w", header.text):
         return f'has a value of {{}} for "{escape(header.text)}"'
     if _PERIOD.fullmatch(header.name):
         return f"has a value of {{}} in {name}"
@@ -83,6 +83,8 @@ def formed_phrases(column: Column) -> Iterator[str]:
         left, _, right = map(escape, words)
         yield _filled(f"has a {NAME} of {{}}", f"{words[0]} per {words[2]}", "")
         yield f"has {article(left)} {left}-to-{right} ratio of {{}}"
+    elif first == column.kind and len(words) == 2 and is_past(rest) and first in MOMENT_PREPOSITIONS:
+        yield f"was {rest} {MOMENT_PREPOSITIONS[first]} {{}}"
     elif column.kind == "date" and is_word(header.head) and not header.has("time_of_row") and names_a_thing(name):
         yield _filled(f"has a {NAME} of {{}}", f"{header.name} date", "")
     elif column.kind == "amount" and first == "percentage" and rest in word_list("adjectives"):

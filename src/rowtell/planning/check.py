@@ -185,8 +185,7 @@ class Check:
             return True
         if head in word_list("people"):
             return self._is_person
-        is_a_doer = self._is_person and head.endswith(("er", "or", "ist", "ant"))
-        return is_a_doer or self.lexicon.flag_verbs.get(stem(head)) == ["is a"]
+        return self.lexicon.flag_verbs.get(stem(head)) == ["is a"]
 
 
 def _is_ratio(found: Difference) -> bool:

@@ -44,7 +44,13 @@ def group_columns(columns: Sequence[Column], planned: Mapping[str, ColumnPlan]) 
                 else:
                     sentences.append(part)
                 is_open = True
-    return tuple(tuple(sorted((c.name for c in group), key=lambda name: _place(planned[name]))) for group in sentences)
+    return tuple(_in_order(group, planned) for group in sentences)
+
+
+def _in_order(group: Sequence[Column], planned: Mapping[str, ColumnPlan]) -> tuple[str, ...]:
+    """Related columns move together, so that nothing comes between a start and its end."""
+    families = sorted(_families(group), key=lambda family: max(_place(planned[column.name]) for column in family))
+    return tuple(column.name for family in families for column in family)
 
 
 def most_telling(columns: Sequence[Column], planned: Mapping[str, ColumnPlan]) -> tuple[str, ...]:
@@ -108,6 +114,8 @@ def _are_related(one: Column, other: Column, are_adjacent: bool) -> bool:
     if one.header.has("address") and other.header.has("address"):
         return True
     if one.header.has("coordinate") and other.header.has("coordinate"):
+        return True
+    if one.header.words[0][0].isdigit() and other.header.words[0][0].isdigit():
         return True
     if not first or not second:
         return first == second

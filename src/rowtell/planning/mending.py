@@ -27,7 +27,7 @@ def mended(phrase: str, column: Column) -> str:
 
 def _in_headers_case(phrase: str, column: Column) -> str:
     """The model may see an acronym in "rpe", but may not respell "SoC" or "tCO2"."""
-    own = {word.lower(): word for word in column.header.words}
+    own = {word.lower(): word for word in (*column.header.words, *re.findall(r"\w+", column.header.unit or ""))}
 
     def cased(found: re.Match[str]) -> str:
         word = own.get(found[0].lower(), found[0])

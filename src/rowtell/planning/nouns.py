@@ -55,11 +55,12 @@ def _guessed_nouns(
     about_rows = [column for column in columns if column in subject or column.header.head in word_list("of_the_row")]
     texts = [caption or "", *(column.header.name for column in about_rows)]
     supported = {stem(term) for text in texts for term in terms(text)}
-    # A column headed by the noun, with few values, says what rows belong to and not what they are.
+    # A column headed by the noun, with few values or a time, says what rows belong to and not what they are.
     groupings = {
         stem(column.header.name.lower())
         for column in columns
-        if column not in subject and column.kind == "text" and column.uniqueness < 0.8
+        if (column not in subject and column.kind == "text" and column.uniqueness < 0.8)
+        or (column.kind in MOMENT_KINDS and len(subject) > 1)
     }
     for noun, probability in votes.most_common():
         stems = [stem(term) for term in terms(noun)]

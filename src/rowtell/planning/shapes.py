@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rowtell.cells import CURRENCY_SIGNS
 from rowtell.english import PREPOSITIONS, is_past, is_plural, names_a_measure, noun_phrase
 from rowtell.planning.column import Column
 from rowtell.planning.lexicon import Lexicon, family
@@ -56,6 +57,8 @@ def trust(column: Column, phrase: str, noun: str, lexicon: Lexicon) -> float:
         return 0
     if phrase.split()[-1] in PREPOSITIONS and column.kind != "flag" and not re.search(r"(?:for|paid) ", phrase):
         return 0
+    if column.header.name in ("unit", "label") and found.startswith("is "):
+        return 0  # these are about another cell, and not about the row
     if found.endswith("{} *") and any(column.header.head in value.lower() for value in column.values[:20]):
         return 0  # "is at the Egg Stage stage"
     if found in ("is in {}", "is located in {}") and column.kind == "text" and noun in word_list("events"):
@@ -65,6 +68,8 @@ def trust(column: Column, phrase: str, noun: str, lexicon: Lexicon) -> float:
         and found.startswith("is ")
         and not column.context.words.isdisjoint(("death", "died"))
     ):
+        return 0
+    if re.search(rf"\{{\}} ?[{CURRENCY_SIGNS}]|^is [^|]* (?:flag|indicator)\|", phrase):
         return 0
     verb = found.split()[0]
     if noun not in lexicon.verb_nouns.get(verb, [noun]) and verb in difference(column, phrase.split("|")[0]).added:
@@ -89,12 +94,13 @@ def _safe_ways(column: Column, phrase: str, found: str) -> Iterator[object]:
     if family(column) == "number" or (column.kind == "time" and column.header.unit):
         # A preposition of the phrase's own may set a year apart, but may not cut a name in two.
         is_cut = re.search(rf"\* of .*\{{\}}(?: \*)? {_LINK} \*", found) and not re.search(r"\{\}.*\d", phrase)
-        yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not is_cut
+        has_false_unit = not column.header.unit and re.search(r" of \{\} (\S+)$", phrase)
+        yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not (is_cut or has_false_unit)
 
 
 def _names_one_thing(phrase: str) -> bool:
     """Not "has a sold last week of"."""
-    thing = re.match(r"ha[sd] an? (\w+) (?:last|this|next|per|in|on|for|to) ", phrase)
+    thing = re.match(r"ha[sd] (?:an? )?([\w-]+) (?:last|this|next|per|in|on|for|to|of) ", phrase)
     return not (thing and (is_past(thing[1]) or thing[1] in word_list("adjectives")))
 
 
@@ -114,7 +120,7 @@ def _counts_things(column: Column, phrase: str, lexicon: Lexicon) -> bool:
             and not re.search("(?:-free|[^e]ed|pt)$", following[0])
         )
     is_countable = any(is_plural(word) and is_word(word) for word in following) or is_past(following[0])
-    is_countable |= following[-1] in lexicon.counted
+    is_countable |= following[-1] in lexicon.counted and not is_past(following[-1])
     is_countable &= following[-1] not in word_list("sums")
     is_countable &= "'" not in following[0] and following[-1] not in word_list("acronyms", "abbreviations")
     return column.kind == "number" and is_countable and following[0] not in ("all", "no", "any", "each", "number")
