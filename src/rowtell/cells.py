@@ -17,7 +17,7 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATE = (
     rf"{_WEEKDAY}(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/](?:\d{{4}}|\d\d)|\d\d?\.\d\d?\.\d{{4}}|\d\d\.\d\d\.\d\d"
-    rf"|{_DAY}[- ]{_MONTH}(?:,?[- ](?:\d{{4}}|\d\d))?|\d\d{_MONTH}\d{{4}}|{_MONTH} {_DAY},? \d{{4}})"
+    rf"|{_DAY}[-/ ]{_MONTH}(?:,?[-/ ](?:\d{{4}}|\d\d))?|\d\d{_MONTH}\d{{4}}|{_MONTH} {_DAY},? \d{{4}})"
 )
 _TIME = r"(?:\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)?|\d\d? ?[ap]m) ?(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?"
 _MOMENTS = {

@@ -37,6 +37,8 @@ def said(request):
         ("OnLoanInd", YES_NO, [], "is on loan"),
         ("I enjoy my lessons.", ["Agree", "Disagree"] * 3, [], 'answered "Agree" to "I enjoy my lessons."'),
         ("Attending", ["Yes", "No", "Maybe"] * 2, [], "is marked Yes for attending"),
+        ("Sesame", YES_NO, ["Milk", "Eggs"], "contains sesame"),
+        ("Average wait from first call to a reply", COUNTS, [], "first call to a reply is 12"),
         ("sulphur", ["1.5", "2.5"] * 3, [], "the sulphur is 1.5"),
     ],
 )
@@ -54,6 +56,8 @@ def test_it_says(said, header, cells, beside, words):
         ("Gain/Loss", COUNTS, "fund", "ratio"),
         ("Phase", ["Seed Phase", "Leaf Phase"] * 3, "plant", "Phase phase"),
         ("Full time", COUNTS, "course", "time of"),
+        ("notice_m", COUNTS, "lease", "million"),
+        ("max_wait_min", COUNTS, "ride", "minimum"),
         ("Last", COUNTS, "share", "lasts"),
         ("orig", ["LHR", "CDG"] * 3, "trip", "original"),
         ("Year", ["2019", "2020"] * 3, "county", "is from"),
@@ -113,3 +117,12 @@ def test_a_coded_sex_is_no_yes_or_no(said):
 
 def test_a_start_in_the_past_is_not_told_as_to_come(said):
     assert "starts" not in said("Start date", [f"201{n}-02-01" for n in range(6)], noun="employee")
+
+
+def test_a_code_that_rows_share_is_better_than_no_subject():
+    rows = [{"tank": f"T{n // 2}", "ph": f"7.{n}", "temp": f"2{n}.5"} for n in range(8)]
+    assert rowtell.plan(rows).subject == ("tank",)
+
+
+def test_votes_against_are_no_number(said):
+    assert "number" not in said("Motion 4 NO", beside=["Motion 4 YES"])

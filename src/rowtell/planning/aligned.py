@@ -26,6 +26,9 @@ def settled_phrase(column: Column) -> str | None:
         asked = f'to "{escape(header.text)}"'
         slot = '"{}"' if column.kind == "text" else "{}"
         return f"answered Yes {asked}|answered No {asked}" if column.kind == "flag" else f"answered {slot} {asked}"
+    ingredients = word_list("ingredients")
+    if column.kind == "flag" and name in ingredients and len(ingredients & column.context.words) > 2:
+        return f"contains {name}|does not contain {name}"
     if header.unit == "%" and header.written[1:2] == ("of",) and not _CLAUSE_WORDS.isdisjoint(header.words):
         return f"has a percentage of {name} of {{}}%"
     if column.kind not in ("number", "amount") or header.unit:

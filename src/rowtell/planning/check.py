@@ -49,6 +49,8 @@ class Check:
             yield Verdict.REJECTED, "does not start with a verb"
         yield from self._word_findings(column, found)
         yield from _order_findings(found)
+        if "A" in column.header.words[1:] and not re.search(r"\bA\b", side):  # a label or amperes, and no article
+            yield Verdict.REJECTED, "drops A"
         if negative:
             yield from self._flag_findings(column, found, terms(negative[0]))
         else:
@@ -210,7 +212,9 @@ def _is_guessed(term: str, found: Difference) -> bool:
     """Only a header's own abbreviation can stand for a qualifier or a unit."""
     if term in word_list("qualifiers"):
         return all(map(is_word, filter(str.isalpha, found.missing)))
-    return is_unit(term) and not any(abbreviates(short, [term]) or is_unit(short) for short in found.missing)
+    return is_unit(term) and not any(
+        (len(short) > 1 and abbreviates(short, [term])) or is_unit(short) for short in found.missing
+    )
 
 
 def _may_drop(term: str, column: Column, found: Difference) -> bool:

@@ -98,7 +98,7 @@ def read_columns(
     }
     columns = []
     for position, (name, header) in enumerate(zip(names, headers, strict=True)):
-        column = Column(name, header, "text", cells[position])
+        column = Column(name, in_context(header, context, ""), "text", cells[position])
         kind = "index" if position < 2 and _is_index(column) else _kind(column, zero_one_columns, counted_heads)
         columns.append(with_kind(column, kind, context))
     return columns
@@ -164,10 +164,11 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     is_code = header.head in word_list("code") or (header.head == "number" and header.lower_words[-1] == "number")
     if header.head == "date" and most(lambda cell: re.fullmatch(r"(?:19|20)\d\d[01]\d[0-3]\d|\d\d?/\d\d?", cell)):
         return "date"
+    has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
     if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
-        if header.name.lower() in word_list("labels") and column.is_whole:
+        if header.name.lower() in word_list("labels") and not has_decimals:
             return "code"
-        if is_code or any(re.fullmatch(r"0\d+|\d+ \d+ \d\d", value) for value in values):
+        if (is_code and not has_decimals) or any(re.fullmatch(r"0\d+|\d+ \d+ \d\d", value) for value in values):
             return "code"
         if most(lambda cell: re.fullmatch(r"(?:1\d|2[01])\d\d(?:\.0)?", cell)) and _is_year(header, values):
             return "year"

@@ -34,6 +34,8 @@ def in_context(header: Header, context: Context, kind: str) -> Header:
     stands_out = text.isupper() and 1 < len(text) < 5 and not context.is_shouted
     if stands_out and header.words == (text.lower(),) and text.lower() not in word_list("never_acronyms"):
         return replace(header, written=(text,), words=(text,))
+    if header.written[-1].lower() == "no" and len(header.written) > 1 and "yes" in context.words:
+        return replace(header, words=header.written)  # the votes against, and no number
     words = [_meaning(word, header, context, kind) or word for word in header.words]
     is_simple = 1 < len(words) < 5 and all(word.isalpha() and word not in PREPOSITIONS for word in words)
     if is_simple and kind in ("number", "amount") and words[-1] in _STATISTICS and not header.has("kinds_of_average"):
@@ -74,7 +76,7 @@ def _is_minimum(header: Header, context: Context) -> bool:
     if place == 0 and len(words) > 1 and words[1] != "(":
         return words[1] not in PREPOSITIONS
     before = {word.lower() for word in words[:place]}
-    return "maximum" in context.words and before <= context.beside_maximum
+    return "maximum" in context.words and "maximum" not in before and before <= context.beside_maximum
 
 
 @cache

@@ -164,5 +164,5 @@ def _bracketed_unit(inside: list[str], outside: list[str], text: str) -> str | N
         return f"out of {most[1]}"
     is_ratio = inside[1:2] == ["/"] and len(inside) < 5 and len(first) < 5 and first not in ("y", "yes", "0", "1")
     starts_as_unit = first in unit_spellings() or first[0] in CURRENCY_SIGNS + "°µ" or first in ("sq", "square")
-    starts_as_unit |= first in word_list("in_brackets", "units")
+    starts_as_unit |= first in word_list("in_brackets", "units") or inside in (["V"], ["mA"]) or "ω" in first
     return as_written[-1] if as_written and (is_ratio or starts_as_unit) else None

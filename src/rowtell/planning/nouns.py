@@ -9,7 +9,7 @@ from rowtell.planning.column import Column
 from rowtell.planning.lexicon import Lexicon
 from rowtell.planning.model import Guess
 from rowtell.planning.terms import stem, terms
-from rowtell.planning.vocabulary import data_file, is_word, word_list
+from rowtell.planning.vocabulary import common_words, data_file, is_word, word_list
 from rowtell.plans import Plan
 from rowtell.plans.plan import MOMENT_KINDS
 
@@ -65,6 +65,7 @@ def _guessed_nouns(
     for noun, probability in votes.most_common():
         stems = [stem(term) for term in terms(noun)]
         is_likely = probability >= _SURE_NOUN or (probability >= SUPPORTED_NOUN and supported.issuperset(stems))
+        is_likely &= len(noun) > 3 or noun in common_words()
         if is_likely and stems[-1] not in groupings and noun not in word_list("no_nouns"):
             yield noun
 
@@ -110,9 +111,10 @@ def noun_in_header(subject: Subject, lexicon: Lexicon) -> str | None:
     words = [word for word in start if word not in word_list("identifier") | word_list("name")]
     is_noun = 0 < len(words) <= 2 and all(map(is_word, words)) and words[-1] not in word_list("no_nouns")
     is_noun = is_noun and (words[-1] in lexicon.nouns or not words[-1].endswith(("ic", "al", "ous")))
-    if not is_noun or is_past(words[-1]) or words[-1] in PREPOSITIONS:
+    if not is_noun or words[-1] in ("type", "kind") or is_past(words[-1]) or words[-1] in PREPOSITIONS:
         return None
     is_a_key = len(words) < len(start) or (things[0].uniqueness == 1 and len(things[0].cells) > 4)
+    is_a_key &= len(words[-1]) > 3 and words[-1] not in word_list("adjectives") | word_list("last_name")
     if not (is_a_key or singular(words[-1]) in lexicon.nouns):
         return None
     return _in_singular(" ".join(words))

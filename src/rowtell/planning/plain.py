@@ -2,7 +2,7 @@
 
 import re
 
-from rowtell.english import PREPOSITIONS, article, names_several, noun_phrase
+from rowtell.english import PREPOSITIONS, article, names_a_measure, names_several, noun_phrase
 from rowtell.planning.column import Column
 from rowtell.planning.splitting import joined
 from rowtell.planning.vocabulary import is_word, word_list
@@ -43,6 +43,8 @@ def names_a_thing(text: str) -> bool:
     text = re.sub(r" ?\(.*\)$", "", text)
     words = text.lower().split()
     start = [word.group() for word in noun_phrase(text)]
+    if len(words) > _LONGEST_NAME and names_a_measure(text) and words[0] not in PREPOSITIONS:
+        return True  # however long, "average time from call to arrival" is a time
     if not start or len(words) > _LONGEST_NAME or not _NOT_IN_A_NAME.isdisjoint(words):
         return False
     is_participle = re.search(r"[^e]ed$", start[-1]) and len(start[-1]) > 4 and is_word(start[-1])

@@ -69,7 +69,7 @@ def trust(column: Column, phrase: str, noun: str, lexicon: Lexicon) -> float:
         and not column.context.words.isdisjoint(("death", "died"))
     ):
         return 0
-    if re.search(rf"\{{\}} ?[{CURRENCY_SIGNS}]|^is [^|]* (?:flag|indicator)\|", phrase):
+    if re.search(rf"\{{\}} ?(?:[{CURRENCY_SIGNS}]|°[CF] of )|^is [^|]* (?:flag|indicator)\|", phrase):
         return 0
     verb = found.split()[0]
     if noun not in lexicon.verb_nouns.get(verb, [noun]) and verb in difference(column, phrase.split("|")[0]).added:
@@ -94,6 +94,7 @@ def _safe_ways(column: Column, phrase: str, found: str) -> Iterator[object]:
     if family(column) == "number" or (column.kind == "time" and column.header.unit):
         # A preposition of the phrase's own may set a year apart, but may not cut a name in two.
         is_cut = re.search(rf"\* of .*\{{\}}(?: \*)? {_LINK} \*", found) and not re.search(r"\{\}.*\d", phrase)
+        is_cut = is_cut or re.search(r"value of \{\}\S* (?:of|to|from|at) |\{\} \S+ of \w$", phrase)
         has_false_unit = not column.header.unit and re.search(r" of \{\} (\S+)$", phrase)
         yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not (is_cut or has_false_unit)
 

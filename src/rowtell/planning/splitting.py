@@ -85,6 +85,8 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
         return [word if word.isupper() and len(word) < 6 else word.capitalize()]
     if pieces := _run_together(lower):
         return [cased for piece in pieces for cased in _cased(piece, is_shouted)]
+    if re.fullmatch(r"[a-z]+[^aeiou]id", lower) and not lower.endswith(("lipid", "oid", "mid", "cid", "rid", "pid")):
+        return [*_cased(word[:-2], is_shouted), "ID"]
     return [word]
 
 

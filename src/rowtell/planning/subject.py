@@ -17,6 +17,7 @@ from rowtell.plans.plan import MOMENT_KINDS
 _MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
 _NO_SUBJECT_SCORE, _LEADING_KEY_FITNESS = 2.3, 1.7
 _FEW_DISTINCT, _MOST_IN_A_PANEL = 0.3, 0.6
+_FIRST_CODE_FITNESS = 1.1
 _KEY_COLUMNS = 6
 
 
@@ -48,13 +49,21 @@ def find_subject(columns: Sequence[Column], guesses: Sequence[Guess], noun: str 
         lateness = min(1.0, 0.15 * min(places[column.name] for column in subject))
         blanks = 1 - min(column.filled for column in subject)
         fitness = _LEADING_KEY_FITNESS if subject == leading_key else _fitness(subject, noun_stems)
+        if len(subject) == 1 and subject[0].kind == "code" and subject[0].uniqueness == 1:
+            fitness = max(fitness, _FIRST_CODE_FITNESS if places[subject[0].name] == 0 else 0.7)
         habit = _HABIT_WEIGHT * lexicon.subjects.get(subject[0].header.name.lower(), 0) if len(subject) == 1 else 0
         if len(subject) == 1 and _share_distinct(subject) < _FEW_DISTINCT:
             habit = 0
         return _distinctness(subject) + fitness + habit + vote - lateness - 2 * blanks
 
     options = [(), *((column,) for column in usable), *_compounds(usable), leading_key, *voted]
-    return _with_its_time(max(options, key=score), usable)
+    return _with_its_time(max(options, key=score) or _leading_code(usable), usable)
+
+
+def _leading_code(columns: Sequence[Column]) -> Subject:
+    """A code that several rows share still says more than "this entry" does."""
+    codes = [c for c in columns[:3] if c.kind == "code" and _can_name(c) and not c.header.has("address")]
+    return tuple(c for c in codes if len(c.values) > 2 and c.uniqueness >= _FEW_DISTINCT)[:1]
 
 
 def _with_its_time(subject: Subject, columns: Sequence[Column]) -> Subject:
@@ -83,6 +92,8 @@ def subject_kind(column: Column, subject: Subject, noun: str) -> str:
 def _can_name(column: Column) -> bool:
     if column.kind in ("flag", "amount", "index") or column.filled < 0.7 or column.length > 90:
         return False
+    if column.is_answer or (len(column.values) == 1 and len(column.cells) > 3):
+        return False
     if column.kind == "text" and 2 * sum(map(is_number, column.values[:20])) >= len(column.values[:20]):
         return column.header.has("name")
     header = column.header
@@ -109,10 +120,12 @@ def _fitness(subject: Subject, noun_stems: set[str]) -> float:
     if _is_date_and_time(subject):
         return 1.1
     if len(subject) == 2 and _is_repeated_id(subject[0]):
-        return 0.6 if subject[1].uniqueness == 1 else 1.0
+        is_occasion = subject[1].kind in (*MOMENT_KINDS, "code") or subject[1].header.head in word_list("occasions")
+        return 1.3 if is_occasion else 0.5
     if len(subject) > 1:
         is_redundant = any(_distinctness(part) >= 1.5 for part in combinations(subject, len(subject) - 1))
         has_time = any(column.kind in MOMENT_KINDS and column.header.has("time_of_row") for column in subject)
+        has_time &= not any(column.header.head in ("type", "kind") or 0 < column.length < 2 for column in subject)
         has_time &= all(column.kind in MOMENT_KINDS or column.uniqueness <= _MOST_IN_A_PANEL for column in subject)
         return -0.5 if is_redundant and not _is_model_name(subject) else 1.0 if has_time else 0.4
     (column,) = subject
@@ -145,8 +158,9 @@ def _compounds(columns: Sequence[Column]) -> Iterator[Subject]:
     yield from filter(is_fixture, combinations(names[:_KEY_COLUMNS], 2))
     keys = list(filter(_may_be_key, columns[:_KEY_COLUMNS]))
     yield from (pair for pair in combinations(keys, 2) if _is_date_and_time(pair))
-    if columns and _is_repeated_id(columns[0]):
-        yield from ((columns[0], key) for key in keys if key is not columns[0])
+    lines = [column for column in columns[:3] if column.kind == "code" and column.header.name.startswith("line")]
+    for repeated in filter(_is_repeated_id, columns[:3]):
+        yield from ((repeated, key) for key in (*keys, *lines) if key is not repeated)
     yield from (pair for pair in combinations(keys, 2) if (pair[0].kind == "text") != (pair[1].kind == "text"))
 
 
@@ -164,7 +178,7 @@ def _may_be_key(column: Column) -> bool:
 
 def is_fixture(subject: Subject) -> bool:
     sides = [column.header.name.lower().removesuffix(" team") for column in subject if column.kind == "text"]
-    return len(subject) == 2 and sides in (["home", "away"], ["team 1", "team 2"])
+    return len(subject) == 2 and sides in (["home", "away"], ["white", "black"], ["team 1", "team 2"])
 
 
 def _is_date_and_time(subject: Subject) -> bool:
@@ -174,7 +188,10 @@ def _is_date_and_time(subject: Subject) -> bool:
 def _is_repeated_id(column: Column) -> bool:
     """As a patient's is, in a table of visits."""
     return (
-        column.kind == "code" and column.header.has("identifier") and len(column.values) > 1 and column.uniqueness < 0.8
+        column.kind == "code"
+        and (column.header.has("identifier") or column.length > 4)
+        and len(column.values) > 1
+        and column.uniqueness < 0.8
     )
 
 
