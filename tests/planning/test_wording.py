@@ -38,7 +38,6 @@ def said(request):
         ("I enjoy my lessons.", ["Agree", "Disagree"] * 3, [], 'answered "Agree" to "I enjoy my lessons."'),
         ("Attending", ["Yes", "No", "Maybe"] * 2, [], "is marked Yes for attending"),
         ("Sesame", YES_NO, ["Milk", "Eggs"], "contains sesame"),
-        ("Average wait from first call to a reply", COUNTS, [], "first call to a reply is 12"),
         ("sulphur", ["1.5", "2.5"] * 3, [], "the sulphur is 1.5"),
     ],
 )
@@ -58,6 +57,7 @@ def test_it_says(said, header, cells, beside, words):
         ("Full time", COUNTS, "course", "time of"),
         ("notice_m", COUNTS, "lease", "million"),
         ("max_wait_min", COUNTS, "ride", "minimum"),
+        ("Average wait from first call to a reply", COUNTS, "desk", "a value of"),
         ("Last", COUNTS, "share", "lasts"),
         ("orig", ["LHR", "CDG"] * 3, "trip", "original"),
         ("Year", ["2019", "2020"] * 3, "county", "is from"),

@@ -8,6 +8,7 @@ from rowtell.english import INTRODUCE_A_CELL, PREPOSITIONS, names_a_measure, nam
 from rowtell.render.cell_states import ONE
 from rowtell.render.pieces import FlagWords, Hole, Pieces, listed
 
+_MOST_WORDS_BEFORE_A_CELL = 8
 _PREPOSITION = "|".join(sorted(PREPOSITIONS))
 _HAS_A_THING = re.compile(r"(ha[sd]) (?=(?:an?|the) |[$€£]?$|(?!been |not |no |never |\w+[^e]ed )[^{}]* of [$€£]?$)")
 _PARTICIPLE = "[a-z]+ed|born|built|held|made|sent|sold|taken|written"
@@ -46,8 +47,10 @@ class Clause:
             return False
         if found["named"]:
             return found["sign"] != '"' and found["named"].split()[-1].lower() not in INTRODUCE_A_CELL
+        if len(found[0].split()) > _MOST_WORDS_BEFORE_A_CELL:
+            return True
         if found["one"]:
-            return found["one"] == "time" or found["one"].count(" ") > 5 or not names_a_measure(found["one"])
+            return found["one"] == "time" or not names_a_measure(found["one"])
         return not (names_a_measure(found["bare"]) or names_several(found["bare"]))
 
     def split(self) -> tuple[str, Pieces]:
