@@ -104,6 +104,31 @@ def test_the_example_plan_gives_the_example_text():
     assert next(rowtell.describe("bikes.csv", plan=plan).texts()) == blocks("plans", "text")[0].strip()
 
 
+@pytest.mark.usefixtures("examples", "phrase_model")
+def test_the_readme_shows_what_its_example_gives():
+    assert blocks("../README", "text")[0].splitlines() == list(rowtell.describe("bikes.csv", rows="3-4").texts())
+    assert set(blocks("../README", "csv")[0].splitlines()) <= set(Path("bikes.csv").read_text("utf-8").splitlines())
+
+
+@pytest.mark.usefixtures("examples", "phrase_model")
+def test_the_readme_s_commands_run():
+    rowtell.describe("bikes.csv", model="none", columns="Price").write("products.xlsx")
+    commands = blocks("../README", "sh")[1].replace("pip install .\n", "")
+    result = subprocess.run(["bash", "-ec", commands], capture_output=True, text=True, check=False)
+    assert result.returncode == 0 and "Alder" in result.stdout
+    exec(blocks("../README", "python")[0], {})
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for path in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", path.read_text("utf-8")):
+            linked = path.parent / target if target else path
+            assert linked.exists(), (path.name, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.+)", linked.read_text("utf-8"), re.MULTILINE)
+                assert anchor in {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
+
+
 @pytest.mark.skipif(not RESULTS.exists(), reason="needs a run of python -m benchmarks.speed")
 def test_the_speed_page_shows_the_stored_results():
     text = PAGE.read_text(encoding="utf-8")
