@@ -94,9 +94,11 @@ def _safe_ways(column: Column, phrase: str, found: str) -> Iterator[object]:
     if family(column) == "number" or (column.kind == "time" and column.header.unit):
         # A preposition of the phrase's own may set a year apart, but may not cut a name in two.
         is_cut = re.search(rf"\* of .*\{{\}}(?: \*)? {_LINK} \*", found) and not re.search(r"\{\}.*\d", phrase)
-        is_cut = is_cut or re.search(r"value of \{\}\S* (?:of|to|from|at) |\{\} \S+ of \w$", phrase)
+        is_adrift = re.search(r"value of \{\}\S* (?:of|to|from|at) |\{\} \S+ of \w$", phrase)
         has_false_unit = not column.header.unit and re.search(r" of \{\} (\S+)$", phrase)
-        yield re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not (is_cut or has_false_unit)
+        yield (
+            re.fullmatch(_MEASURED, found) and _names_one_thing(phrase) and not (is_cut or is_adrift or has_false_unit)
+        )
 
 
 def _names_one_thing(phrase: str) -> bool:
