@@ -48,8 +48,6 @@ def settled_phrase(column: Column) -> str | None:
 
 def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
     """Nearest first. None has been checked."""
-    if column.header.is_question:
-        return
     runs = list(frame_keys(column))
     # A frame that spells out part of the header, as "number of *" does, is nearer than one that holds it all.
     runs = [*runs[1:], runs[0]]
@@ -66,7 +64,7 @@ def aligned_phrases(column: Column, lexicon: Lexicon) -> Iterator[str]:
 def formed_phrases(column: Column) -> Iterator[str]:
     """Frames that a header's form settles, such as "is …" before a flag."""
     header = column.header
-    words = [word for word in header.words if word not in word_list("type_words")] or list(header.words)
+    words = _telling_words(column)
     name, first, rest = escape(header.name), words[0].lower(), escape(joined(words[1:]))
     if column.kind == "flag":
         if rest and first in ("is", "was", "can"):
@@ -103,7 +101,7 @@ def last_phrase(column: Column) -> str:
     header = column.header
     name, amount = escape(header.name), _amount(header.unit)
     if column.kind == "flag":
-        words = [word for word in header.words if word not in word_list("type_words")] or list(header.words)
+        words = _telling_words(column)
         return "|".join(f"is marked {answer} for {escape(joined(words))}" for answer in ("Yes", "No"))
     if column.kind in ("text", "code") and names_a_thing(name) and not column.is_prose:
         return f"has the {name} {{}}"
@@ -113,6 +111,12 @@ def last_phrase(column: Column) -> str:
     if names_a_thing(name):
         return _filled(f"has a {NAME} of ", header.name, "") + amount
     return f"has {amount} in {name}" if header.unit and names_several(name) else f"has a value of {amount} for {name}"
+
+
+def _telling_words(column: Column) -> list[str]:
+    """The header's words, less those that only show the type of its cells."""
+    words = column.header.words
+    return [word for word in words if word not in word_list("type_words")] or list(words)
 
 
 def _amount(unit: str | None) -> str:

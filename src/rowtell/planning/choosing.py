@@ -49,8 +49,10 @@ def _passing(column: Column, candidates: Sequence[Candidate], check: Check) -> I
     for candidate in _agreed(candidates) if column.kind == "flag" else candidates:
         phrase = mended(candidate.phrase, column)
         verdict = Verdict.SOUND if phrase == plain_phrase(column) else check.verdict(column, phrase)
+        if verdict == Verdict.REJECTED:
+            continue
         weight = candidate.probability * _trust(column, phrase, check)
-        if weight >= _TAKEN_ABOVE.get(verdict, 2):
+        if weight >= _TAKEN_ABOVE[verdict]:
             yield Choice(phrase, "model", weight, verdict != Verdict.SOUND or weight < _TRUSTED_ABOVE or is_opaque)
     for phrase, weight in _borrowed(column, check) if not column.header.is_question else ():
         if check.verdict(column, phrase) == Verdict.SOUND:
