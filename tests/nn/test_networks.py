@@ -9,9 +9,11 @@ import torch
 from torch import sigmoid, tanh
 
 from rowtell.nn.batch import END, START, UNKNOWN, collate
+from rowtell.nn.dropout import Dropout
 from rowtell.nn.lstm import BiLSTM
 from rowtell.nn.network import probabilities
 from rowtell.nn.search import Search, beam_search
+from rowtell.nn.stepwise import Stepwise
 from rowtell.training.papers import ARCHITECTURES, settings_for
 from rowtell.training.vectors import read_vectors
 from tests.toy_rows import toy_dataset, toy_examples, toy_options, write_vectors
@@ -74,7 +76,8 @@ def test_beam_1_is_greedy(untrained, arch):
             choices = probabilities(output, batch.copy_ids).flatten()
             choices[: END + (len(words) == 1)] = 0
             words.append(int(choices.argmax()))
-        assert beam_search(model.network, batch, Search(1, 8)) == [[word for word in words[1:] if word != END]]
+        (beam,) = beam_search(model.network, batch, Search(1, 8))
+        assert beam.best(1.0) == [word for word in words[1:] if word != END]
 
 
 @pytest.mark.parametrize("penalty", [0.0, 1.0])
@@ -88,8 +91,8 @@ def test_a_wide_beam_finds_the_best_sentence(untrained, penalty):
     ]
     losses = model.network.losses(collate([replace(row, target=target) for target in targets], "cpu"))
     best = targets[(losses / torch.tensor([len(target) for target in targets]) ** penalty).argmin()]
-    found = beam_search(model.network, collate([row], "cpu"), Search(len(targets), 3, penalty))
-    assert found == [[word for word in best if word != END]]
+    (beam,) = beam_search(model.network, collate([row], "cpu"), Search(len(targets), 3))
+    assert beam.best(penalty) == [word for word in best if word != END]
 
 
 @pytest.mark.parametrize("arch", ["table2seq", "table2seq++"])
@@ -171,6 +174,27 @@ def test_maml_equals_adapting_a_copy_for_each_row(untrained):
     model.learn(rows)
     for parameter, first, second in zip(model.network.parameters(), *expected, strict=True):
         assert torch.allclose(parameter.grad, (first + second) / 2, atol=1e-4)
+
+
+def test_a_stepwise_layer_has_the_gradients_of_a_plain_one():
+    torch.manual_seed(0)
+    layer, first = torch.nn.Linear(3, 3), torch.randn(2, 3, requires_grad=True)
+    gradients = []
+    for step in (layer, Stepwise(layer.weight, layer.bias.expand(4, 2, 3))):
+        state = first
+        for _ in range(4):
+            state = tanh(step(state))
+        gradients.append(torch.autograd.grad(state.square().sum(), [first, layer.weight, layer.bias]))
+    assert all(torch.allclose(*pair, atol=1e-6) for pair in zip(*gradients, strict=True))
+
+
+def test_dropout_drops_its_share_of_each_unit_and_keeps_the_mean():
+    torch.manual_seed(0)
+    ones, dropout = torch.ones(20_001, 4), Dropout(0.3)
+    dropped = dropout(ones)
+    assert torch.allclose((dropped == 0).float().mean(0), torch.tensor(0.3), atol=0.01)
+    assert torch.isclose(dropped.mean(), torch.tensor(1.0), atol=0.01)
+    assert dropout.eval()(ones).equal(ones)
 
 
 def test_the_bilstm_ignores_padding():

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from rowtell.nn.batch import PAD, UNKNOWN, RowBatch
+from rowtell.nn.dropout import Dropout
 from rowtell.nn.lstm import LSTM, BiLSTM
 from rowtell.nn.network import Network, Output, Tensors, blocked, sources_of
 
@@ -41,7 +42,7 @@ class Base(Network):
         self.copy_queries = nn.ModuleList(nn.Linear(step, config.copy_size, bias=False) for _ in range(kinds))
         self.copy_keys = nn.ModuleList(nn.Linear(pair + vector_size, config.copy_size) for _ in range(kinds))
         self.copy_scores = nn.ModuleList(nn.Linear(config.copy_size, 1) for _ in range(kinds))
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         if config.copy_retrieved:
             self.sentence_encoder = BiLSTM(2 * vector_size, pair // 2)
 

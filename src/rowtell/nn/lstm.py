@@ -1,4 +1,4 @@
-"""LSTMs over padded input that also run under `torch.vmap`, which MAML needs and PyTorch's own cannot do."""
+"""LSTMs over padded input that can also run step by step, so that MAML can see and change their linear layers."""
 
 from typing import Any
 
@@ -6,11 +6,21 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from rowtell.nn.stepwise import Stepwise
+
+
+class Tap(nn.Module):
+    """Stands for a linear layer with a bias, whose weights another module holds, so that hooks can reach it."""
+
+    def forward(self, inputs: Tensor, outputs: Tensor) -> Tensor:
+        return outputs
+
 
 class LSTM(nn.Module):
     def __init__(self, input_size: int, hidden_size: int) -> None:
         super().__init__()
         self.layer = nn.LSTM(input_size, hidden_size, batch_first=True)
+        self.from_inputs, self.from_hidden = Tap(), Tap()
         self.unrolled = False
         """Whether to compute step by step, in place of the fused kernel."""
 
@@ -21,8 +31,9 @@ class LSTM(nn.Module):
             states, (hidden, cell) = layer(inputs, (hidden.unsqueeze(0), cell.unsqueeze(0)))
             return states, hidden.squeeze(0), cell.squeeze(0)
         steps, size = [], layer.hidden_size
-        for gates in linear(inputs, layer.weight_ih_l0, layer.bias_ih_l0 + layer.bias_hh_l0).unbind(1):
-            gates = gates + hidden @ layer.weight_hh_l0.mT
+        from_hidden = Stepwise(layer.weight_hh_l0, layer.bias_hh_l0.expand(inputs.size(1), len(inputs), -1))
+        for gates in self.from_inputs(inputs, linear(inputs, layer.weight_ih_l0, layer.bias_ih_l0)).unbind(1):
+            gates = gates + self.from_hidden(hidden, from_hidden(hidden))
             admit, keep, _, show = gates.sigmoid().chunk(4, 1)
             cell = keep * cell + admit * gates[:, 2 * size : 3 * size].tanh()
             hidden = show * cell.tanh()

@@ -23,9 +23,6 @@ class Output(NamedTuple):
 
 
 class Network(nn.Module):
-    drops_rows = True
-    """Whether search may take finished rows out of the batch."""
-
     def start(self, batch: RowBatch) -> tuple[Tensors, Tensors]:
         """The memory, which decoding only reads, and the first state. Every tensor has B first."""
         raise NotImplementedError

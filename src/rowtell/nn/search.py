@@ -1,6 +1,7 @@
 """Beam search over a batch of rows. A row's result does not depend on the rows beside it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 
@@ -8,6 +9,8 @@ from rowtell.nn.batch import END, PAD, START, UNKNOWN, RowBatch
 from rowtell.nn.network import Network, probabilities
 
 _NEVER = float("-inf")
+_WORTH_DROPPING = 0.3
+"""The share of a batch that must be finished before it pays to copy the rest."""
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,21 @@ class Search:
     write_unknown: bool = False
 
 
+class Beam(NamedTuple):
+    """One row's sentences as search left them. The length penalty only chooses among these."""
+
+    sentences: list[list[int]]
+    """Ids, with END if the sentence came to it, and then PAD."""
+    log_probabilities: list[float]
+
+    def best(self, length_penalty: float) -> list[int]:
+        scores = [score / max(1, len(ids) - ids.count(PAD)) ** length_penalty for ids, score in zip(*self, strict=True)]
+        return [word for word in self.sentences[scores.index(max(scores))] if word not in (PAD, END)]
+
+
 @torch.no_grad()
-def beam_search(network: Network, batch: RowBatch, search: Search) -> list[list[int]]:
-    """The best ids for each row, without END. A finished sentence keeps its place in the beam while it earns it."""
+def beam_search(network: Network, batch: RowBatch, search: Search) -> list[Beam]:
+    """A finished sentence keeps its place in the beam while it earns it."""
     beam, device = search.beam, batch.target.device
     open_rows = torch.arange(len(batch.target), device=device)
     spread = open_rows.repeat_interleave(beam)
@@ -31,7 +46,7 @@ def beam_search(network: Network, batch: RowBatch, search: Search) -> list[list[
     scores = torch.full((len(open_rows), beam), _NEVER, device=device)
     scores[:, 0] = 0
     finished = torch.zeros_like(spread, dtype=torch.bool)
-    results: list[list[int]] = [[] for _ in range(len(open_rows))]
+    results = [Beam([], []) for _ in range(len(open_rows))]
     for step in range(search.max_length):
         output, state = network.steps(written[:, -1:], memory, state)
         choices = probabilities(output, copy_ids).squeeze(1)
@@ -51,11 +66,10 @@ def beam_search(network: Network, batch: RowBatch, search: Search) -> list[list[
         last = step == search.max_length - 1
         done = finished.view(-1, beam).all(1) | last
         # Dropping finished rows saves a CPU work, but would make a GPU wait at every step.
-        if last or (device.type == "cpu" and network.drops_rows and done.any()):
+        if last or (device.type == "cpu" and done.sum() >= len(done) * _WORTH_DROPPING):
             ended = written.view(len(open_rows), beam, -1)[done, :, 1:]
-            best = (scores[done] / (ended != PAD).sum(2) ** search.length_penalty).argmax(1)
-            for row, sentences, place in zip(open_rows[done].tolist(), ended.tolist(), best.tolist(), strict=True):
-                results[row] = [word for word in sentences[place] if word not in (PAD, END)]
+            for row, *found in zip(open_rows[done].tolist(), ended.tolist(), scores[done].tolist(), strict=True):
+                results[row] = Beam(*found)
             if done.all():
                 break
             kept = places[~done].flatten()

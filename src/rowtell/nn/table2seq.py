@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
+from torch.nn.functional import linear, logsigmoid
 
 from rowtell.nn.batch import PAD, UNKNOWN, RowBatch
+from rowtell.nn.dropout import Dropout
 from rowtell.nn.network import IMPOSSIBLE, Network, Output, Tensors, blocked, sources_of
+from rowtell.nn.stepwise import Stepwise
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Table2Seq(Network):
             self.gate = nn.Linear(features, 1)
         self.readout = nn.Linear(features, embedding)
         self.vocabulary = nn.Linear(embedding, words)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         for parameter in self.parameters():
             if parameter.dim() == 1:
                 nn.init.zeros_(parameter)
@@ -92,19 +94,35 @@ class Table2Seq(Network):
     ) -> tuple[Tensor, Tensor, Tensors]:
         """[s_t; c_t] and log α_t for each step, and the last state."""
         hidden, context = state
+        gru, steps = self.decoder, (words.size(1), len(words), -1)
+        word_weight, context_weight = gru.weight_ih.tensor_split([words.size(2)], 1)
+        from_words = linear(words.transpose(0, 1), word_weight, gru.bias_ih)
+        from_hidden = Stepwise(gru.weight_hh, gru.bias_hh.expand(steps))
         hiddens, contexts, scores = [], [], []
-        for word in words.unbind(1):
+        if self.config.attention:
+            from_both = Stepwise(context_weight, from_words)
+            query = Stepwise(self.query.weight, keys.new_zeros(keys.size(2)).expand(steps))
+        for from_word in from_words:
             if self.config.attention:
                 # The paper's s_t needs c_t and its c_t needs s_t. Here the GRU takes c_{t-1}.
-                hidden = self.decoder(torch.cat([word, context], 1), hidden)
+                hidden = _gru(from_both(context), from_hidden(hidden), hidden)
                 # α_t = softmax z(s_t, h_i, Σ_j α_{t-1,j} h_j), and that sum is c_{t-1}.
-                query = self.query(torch.cat([hidden, context], 1)).unsqueeze(1)
-                scores.append(self.importance(torch.tanh(keys + query)).squeeze(2) + absent)
+                wanted = query(torch.cat([hidden, context], 1)).unsqueeze(1)
+                scores.append(self.importance(torch.tanh(keys + wanted)).squeeze(2) + absent)
                 context = torch.bmm(scores[-1].softmax(1).unsqueeze(1), states).squeeze(1)
                 contexts.append(context)
             else:
-                hidden = self.decoder(word, hidden)
+                hidden = _gru(from_word, from_hidden(hidden), hidden)
                 scores.append(absent)
             hiddens.append(hidden)
-        decoded = torch.cat([torch.stack(steps, 1) for steps in (hiddens, contexts) if steps], 2)
+        decoded = torch.cat([torch.stack(parts, 1) for parts in (hiddens, contexts) if parts], 2)
         return decoded, torch.stack(scores, 1).log_softmax(2), (hidden, context)
+
+
+def _gru(from_input: Tensor, from_hidden: Tensor, hidden: Tensor) -> Tensor:
+    """What `nn.GRUCell` does after its two linear layers."""
+    (input_gates, input_new), (hidden_gates, hidden_new) = (
+        side.split(2 * hidden.size(1), 1) for side in (from_input, from_hidden)
+    )
+    reset, keep = (input_gates + hidden_gates).sigmoid().chunk(2, 1)
+    return torch.lerp(torch.addcmul(input_new, reset, hidden_new).tanh(), hidden, keep)

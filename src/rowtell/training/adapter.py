@@ -25,6 +25,7 @@ from rowtell.files import cache_folder, whole_file
 from rowtell.models.base import base_named
 from rowtell.models.engine import Engine, Generator, Hypothesis, Search, Tokenizer
 from rowtell.models.prepare import ADAPTER
+from rowtell.nn.packed_t5 import packed_loss
 from rowtell.training.architectures import Progress
 
 Pair = tuple[str, str]
@@ -55,7 +56,7 @@ class AdaptedT5:
         base = base_named(settings.base).fetch()
         self.tokenizer = Tokenizer(base)
         torch.manual_seed(settings.seed)
-        network = T5ForConditionalGeneration.from_pretrained(base, dtype=torch.float32, dropout_rate=settings.dropout)
+        network = T5ForConditionalGeneration.from_pretrained(base, dtype=torch.float32)
         # With alpha equal to the rank the adapter takes no scale, so merging it is one product.
         lora = LoraConfig(r=settings.rank, lora_alpha=settings.rank, target_modules=_LAYERS)
         self.network: Any = inject_adapter_in_model(lora, network).to(settings.device)
@@ -103,7 +104,6 @@ class AdaptedT5:
         first = self._restore(optimizer, checkpoint) if checkpoint.exists() else 0
         saved_at = time.monotonic()
         warm_up = math.ceil(len(batches) * 0.05)
-        self.network.train()
         for step in range(first, len(batches)):
             # Seeding each step makes a resumed run drop out the same units as an unbroken one.
             torch.manual_seed(self.settings.seed * 1_000_003 + step)
@@ -131,7 +131,7 @@ class AdaptedT5:
         beams: list[list[Hypothesis]] = [[] for _ in sources]
         for start in range(0, len(order), batch_size):
             chosen = order[start : start + batch_size]
-            ids = self._padded([self.tokenizer.ids(sources[index]) for index in chosen], 0)
+            ids = self._padded([self.tokenizer.ids(sources[index]) for index in chosen])
             output = self._merged.generate(
                 input_ids=ids,
                 attention_mask=ids != 0,
@@ -169,14 +169,13 @@ class AdaptedT5:
             yield from batches
 
     def _loss(self, batch: list[tuple[list[int], list[int]]]) -> Tensor:
-        sources = self._padded([source for source, _ in batch], 0)
-        labels = self._padded([target for _, target in batch], -100)
         with self._precision():
-            return self.network(input_ids=sources, attention_mask=sources != 0, labels=labels, use_cache=False).loss
+            return packed_loss(self.network, batch, self.settings.dropout)
 
-    def _padded(self, sequences: list[list[int]], padding: int) -> Tensor:
-        tensors = [torch.tensor(sequence) for sequence in sequences]
-        return pad_sequence(tensors, batch_first=True, padding_value=padding).to(self.settings.device)
+    def _padded(self, sequences: list[list[int]]) -> Tensor:
+        return pad_sequence([torch.tensor(sequence) for sequence in sequences], batch_first=True).to(
+            self.settings.device
+        )
 
     def _precision(self) -> torch.autocast:
         return torch.autocast("cuda", torch.bfloat16, enabled=self.settings.device.startswith("cuda"))

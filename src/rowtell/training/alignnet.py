@@ -12,7 +12,6 @@ from torch.nn.functional import cosine_similarity, normalize
 
 from rowtell.nn.alignment import Alignment, best_alignment
 from rowtell.nn.batch import RowBatch, collate
-from rowtell.nn.search import Search
 from rowtell.training.base_model import BaseModel, BaseSettings
 from rowtell.training.network_model import Encoded
 from rowtell.training.sentences import Sentence
@@ -54,15 +53,13 @@ class AlignNetModel(BaseModel):
         loss.backward()
         return loss.detach()
 
-    @torch.no_grad()
-    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
-        batch, _, alignments = self._aligned(rows)
-        sentences = self.search_batch(rows, batch, search, trace)
-        if not trace:
-            return sentences
+    def batch_of(self, rows: Sequence[Encoded]) -> RowBatch:
+        return self._aligned(rows)[0]
+
+    def traced(self, rows: Sequence[Encoded]) -> list[Sentence]:
         return [
             replace(sentence, alignment=self._shown(row, alignment))
-            for sentence, row, alignment in zip(sentences, rows, alignments, strict=True)
+            for sentence, row, alignment in zip(super().traced(rows), rows, self._aligned(rows)[2], strict=True)
         ]
 
     def _aligned(self, rows: Sequence[Encoded]) -> tuple[RowBatch, Tensor, list[Alignment]]:

@@ -19,7 +19,7 @@ from rowtell.datasets.example import Dataset
 from rowtell.errors import ModelError, OptionError
 from rowtell.files import cache_folder, whole_file
 from rowtell.metrics.bleu import bleu
-from rowtell.nn.search import Search
+from rowtell.nn.search import Beam
 from rowtell.training.architectures import Progress
 from rowtell.training.network_model import Encoded, NetworkModel
 
@@ -113,7 +113,7 @@ class Trainer:
             raise ModelError("Training diverged: its loss is no longer a number. Set a lower learning_rate.")
         at, group, current = self.position, self.optimiser.param_groups[0], self._copy()
         self._load(self.average)
-        score = self._dev_bleu(replace(self.model.search, beam=1))
+        score = self._dev_bleu(self.model.beams(self.dev, replace(self.model.search, beam=1)), 0.0)
         at.epoch, at.step, at.loss = at.epoch + 1, 0, 0.0
         # A tie goes to the later epoch: a dev set of a few rows often scores 0 for a long time.
         if all(score >= earlier["dev_bleu"] for earlier in at.history):
@@ -127,18 +127,21 @@ class Trainer:
         """From 1, go up in halves while dev BLEU rises, or else down."""
         if len(self.dev) < _ROWS_TO_CHOOSE_PENALTY or self.settings.beam == 1:
             return
-        best = self._dev_bleu(start := self.model.search)
+        beams = self.model.beams(self.dev, self.model.search)
+        chosen = start = self.model.search.length_penalty
+        best = self._dev_bleu(beams, start)
         for penalties in _LENGTH_PENALTIES:
             for penalty in penalties:
-                if (score := self._dev_bleu(search := replace(start, length_penalty=penalty))) <= best:
+                if (score := self._dev_bleu(beams, penalty)) <= best:
                     break
-                best, self.model.search = score, search
-            if self.model.search != start:
+                best, chosen = score, penalty
+            if chosen != start:
                 break
-        self.model.learned["length_penalty"] = self.model.search.length_penalty
+        self.model.search = replace(self.model.search, length_penalty=chosen)
+        self.model.learned["length_penalty"] = chosen
 
-    def _dev_bleu(self, search: Search) -> float:
-        return bleu(self.model.texts(self.dev, search), [row.example for row in self.dev])
+    def _dev_bleu(self, beams: list[Beam], length_penalty: float) -> float:
+        return bleu(self.model.texts(self.dev, beams, length_penalty), [row.example for row in self.dev])
 
     def _optimiser(self) -> torch.optim.Optimizer:
         if self.settings.optimiser == "adam":

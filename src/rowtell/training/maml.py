@@ -4,11 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import torch
+
 from rowtell.nn.adapted import Adapted
 from rowtell.nn.batch import collate
 from rowtell.nn.network import Network
 from rowtell.training.base_model import BaseModel, BaseSettings
 from rowtell.training.network_model import Encoded
+
+_STEP_COST = 12
+"""A step of a batch costs as much as this many rows, before it has any."""
 
 
 @dataclass(frozen=True)
@@ -23,13 +28,28 @@ class MamlSettings(BaseSettings):
 
 class MamlModel(BaseModel):
     settings: MamlSettings
-    most_rows = (16, 400)
+    most_rows = (100, 400)
 
     def network_for(self, rows: Sequence[Encoded]) -> Network:
         count = max(1, min(self.settings.neighbours, len(self.remembered) - 1))
-        support = [self._encoded[index] for row in rows for index in self.nearest(row.example, count, row.position)]
-        return Adapted(self.network, collate(support, self.device), len(rows), self.settings.inner_rate)
+        nearest = [self.nearest(row.example, count, row.position) for row in rows]
+        distinct = sorted({index for own in nearest for index in own}, key=lambda i: (len(self._encoded[i].target), i))
+        chosen = torch.tensor([[distinct.index(index) for index in own] for own in nearest], device=self.device)
+        support = [collate(group, self.device) for group in _short_and_long([self._encoded[i] for i in distinct])]
+        return Adapted(self.network, support, chosen, self.settings.inner_rate)
 
     @cached_property
     def _encoded(self) -> list[Encoded]:
         return [self.encode(example, position) for position, example in enumerate(self.remembered)]
+
+
+def _short_and_long(rows: list[Encoded]) -> list[list[Encoded]]:
+    """Rows sorted by length, cut in two if that saves work on padding."""
+
+    def parts(cut: int) -> list[list[Encoded]]:
+        return [part for part in (rows[:cut], rows[cut:]) if part]
+
+    return min(
+        map(parts, range(len(rows))),
+        key=lambda found: sum((len(part) + _STEP_COST) * len(part[-1].target) for part in found),
+    )

@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from torch import Tensor
 from rowtell.datasets.example import Dataset, Example
 from rowtell.nn.batch import END, PAD, UNKNOWN, Row, RowBatch, collate
 from rowtell.nn.network import Network
-from rowtell.nn.search import Search, beam_search
+from rowtell.nn.search import Beam, Search, beam_search
 from rowtell.training.sentences import Sentence, SentenceModel, Token, learn_spellings
 from rowtell.training.tokens import Column, Source, Vocabulary, columns_of, cut_sentence, token_of
 
@@ -23,6 +23,8 @@ WEIGHTS = "weights.safetensors"
 LEARNED = "vocabulary.json"
 
 _USUAL_WIDTH = 10
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -87,56 +89,61 @@ class NetworkModel(SentenceModel):
         """A row to write about, or, with its position in the training split, one to learn from."""
         raise NotImplementedError
 
+    def batch_of(self, rows: Sequence[Encoded]) -> RowBatch:
+        return collate(rows, self.device)
+
     def network_for(self, rows: Sequence[Encoded]) -> Network:
         return self.network
 
     def learn(self, rows: Sequence[Encoded]) -> Tensor:
         """Add the gradient of these rows' mean loss, and return that loss."""
-        loss = self.network_for(rows).losses(collate(rows, self.device)).mean()
+        loss = self.network_for(rows).losses(self.batch_of(rows)).mean()
         loss.backward()
         return loss.detach()
 
     def write(self, examples: Sequence[Example]) -> list[Sentence]:
-        return self.decode([self.encode(example) for example in examples], self.search, trace=True)
+        return self._in_batches([self.encode(example) for example in examples], self.traced)
 
     def predict(self, examples: Sequence[Example]) -> list[str]:
         texts = []
         for start in range(0, len(examples), 5000):
-            texts += self.texts([self.encode(example) for example in examples[start : start + 5000]], self.search)
+            rows = [self.encode(example) for example in examples[start : start + 5000]]
+            texts += self.texts(rows, self.beams(rows, self.search), self.search.length_penalty)
         return texts
 
-    def texts(self, rows: Sequence[Encoded], search: Search) -> list[str]:
-        sentences = self.decode(rows, search, trace=False)
-        return [self.text(sentence, row.example) for sentence, row in zip(sentences, rows, strict=True)]
+    def beams(self, rows: Sequence[Encoded], search: Search) -> list[Beam]:
+        return self._in_batches(rows, lambda some: beam_search(self.network_for(some), self.batch_of(some), search))
 
-    def decode(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
-        """Search in batches of like width. `trace` also finds the attention, which tells equal cells apart."""
-        self.network.eval()
-        cells = self.most_rows[self.device.type != "cpu"] * _USUAL_WIDTH
-        order = sorted(range(len(rows)), key=lambda index: -len(rows[index].copyable[0]))
-        sentences: dict[int, Sentence] = {}
-        while len(sentences) < len(rows):
-            size = max(1, cells // max(_USUAL_WIDTH, len(rows[order[len(sentences)]].copyable[0])))
-            chosen = order[len(sentences) : len(sentences) + size]
-            sentences |= zip(chosen, self.decode_batch([rows[index] for index in chosen], search, trace), strict=True)
-        return [sentences[index] for index in range(len(rows))]
+    def texts(self, rows: Sequence[Encoded], beams: Sequence[Beam], length_penalty: float) -> list[str]:
+        return [
+            self.text(self.sentence(row, beam.best(length_penalty), None), row.example)
+            for row, beam in zip(rows, beams, strict=True)
+        ]
 
-    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
-        return self.search_batch(rows, collate(rows, self.device), search, trace)
-
-    @torch.no_grad()
-    def search_batch(self, rows: Sequence[Encoded], batch: RowBatch, search: Search, trace: bool) -> list[Sentence]:
-        network = self.network_for(rows)
-        found = beam_search(network, batch, search)
-        if not trace:
-            return [self._sentence(row, ids, None) for row, ids in zip(rows, found, strict=True)]
+    def traced(self, rows: Sequence[Encoded]) -> list[Sentence]:
+        """One batch's sentences with their attention, which tells equal cells apart."""
+        network, batch = self.network_for(rows), self.batch_of(rows)
+        found = [beam.best(self.search.length_penalty) for beam in beam_search(network, batch, self.search)]
         target = collate([Row({}, (), [*ids, END]) for ids in found], self.device).target
         attention = network(replace(batch, target=target)).attention.cpu()
         kinds = attention.split([kind.size(1) for kind in batch.copyable], 2)
         return [
-            self._sentence(row, ids, torch.cat([k[i, :, : len(s)] for k, s in zip(kinds, row.sources, strict=True)], 1))
+            self.sentence(row, ids, torch.cat([k[i, :, : len(s)] for k, s in zip(kinds, row.sources, strict=True)], 1))
             for i, (row, ids) in enumerate(zip(rows, found, strict=True))
         ]
+
+    @torch.no_grad()
+    def _in_batches(self, rows: Sequence[Encoded], work: Callable[[list[Encoded]], list[Result]]) -> list[Result]:
+        """Work on batches of like width, and give the results in the rows' order."""
+        self.network.eval()
+        cells = self.most_rows[self.device.type != "cpu"] * _USUAL_WIDTH
+        order = sorted(range(len(rows)), key=lambda index: -len(rows[index].copyable[0]))
+        results: dict[int, Result] = {}
+        while len(results) < len(rows):
+            size = max(1, cells // max(_USUAL_WIDTH, len(rows[order[len(results)]].copyable[0])))
+            chosen = order[len(results) : len(results) + size]
+            results |= zip(chosen, work([rows[index] for index in chosen]), strict=True)
+        return [results[index] for index in range(len(rows))]
 
     def save(self, folder: Path) -> None:
         save_file({name: tensor.cpu().clone() for name, tensor in self.network.state_dict().items()}, folder / WEIGHTS)
@@ -164,7 +171,7 @@ class NetworkModel(SentenceModel):
         sources = [[thing.source if thing else None for thing in kind] for kind in things]
         return Encoded(inputs, copyable, target, example=example, position=position, extra=list(extra), sources=sources)
 
-    def _sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
+    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
         places = zip((i for kind in row.copyable for i in kind), (s for kind in row.sources for s in kind), strict=True)
         shown = [(place, word, source) for place, (word, source) in enumerate(places) if source]
         weights = [] if attention is None else attention[: len(ids), [place for place, _, _ in shown]].tolist()

@@ -1,16 +1,15 @@
 """Table2Seq as a row model, with the two baselines that share its network."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from torch import Tensor
 
 from rowtell.datasets.example import Dataset, Example
 from rowtell.errors import OptionError
 from rowtell.nn.batch import UNKNOWN
-from rowtell.nn.search import Search
 from rowtell.nn.table2seq import Table2Seq, Table2SeqConfig
 from rowtell.training.network_model import Encoded, NetworkModel, Settings, survey, things_of
 from rowtell.training.sentences import Sentence, Token
@@ -67,14 +66,14 @@ class Table2SeqModel(NetworkModel):
         things = things_of(example, columns, self.settings.copy_attributes)
         return self.row(example, inputs, things, position)
 
-    def decode_batch(self, rows: Sequence[Encoded], search: Search, trace: bool) -> list[Sentence]:
-        sentences = super().decode_batch(rows, search, trace)
-        if self.settings.fill_unknown:
-            return [self._filled(sentence, row.example) for sentence, row in zip(sentences, rows, strict=True)]
-        return sentences
-
-    def _filled(self, sentence: Sentence, example: Example) -> Sentence:
-        cells = [Token(column.token, column.source) for column in columns_of(example, self.learned["word_per_cell"])]
-        chooser = random.Random(repr(example.pairs))
+    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
+        sentence = super().sentence(row, ids, attention)
+        if not self.settings.fill_unknown:
+            return sentence
+        columns = columns_of(row.example, self.learned["word_per_cell"])
+        cells, chooser = (
+            [Token(column.token, column.source) for column in columns],
+            random.Random(repr(row.example.pairs)),
+        )
         tokens = [chooser.choice(cells) if token == Token(UNKNOWN_WORD) else token for token in sentence.tokens]
         return replace(sentence, tokens=tokens)
