@@ -52,5 +52,5 @@ def test_the_words_after_a_count_of_one(words, expected):
 
 
 def test_the_head_of_a_noun_phrase_decides_its_verb():
-    assert all(map(names_several, ["net sales", "goals scored", "earnings per share", "units sold"]))
+    assert all(map(names_several, ["net sales", "goals scored", "earnings per share", "units sold", "emails sent"]))
     assert not any(map(names_several, ["sales tax", "number of rooms", "top speed", "status", ""]))

@@ -96,19 +96,21 @@ def is_past(text: str) -> bool:
 
 def names_a_measure(text: str) -> bool:
     """Whether a noun phrase names an amount: "wind speed" and "GDP per head" do, "wind" does not."""
-    words = [word.group() for word in noun_phrase(text)]
-    while len(words) > 1 and (is_past(words[-1]) or words[-1] in ("due", "left")):
-        words.pop()
-    head = words[-1] if words else ""
+    head = _head(text)
     return singular(head) in _MEASURES or head.endswith(("ity", "ness")) or bool(re.fullmatch("[A-Z]{3,}", head))
 
 
 def names_several(text: str) -> bool:
     """Whether a noun phrase takes "are": "net sales", "goals scored", "earnings per share"."""
+    return is_plural(_head(text))
+
+
+def _head(text: str) -> str:
+    """The main word of a noun phrase, which a participle may follow."""
     words = [word.group() for word in noun_phrase(text)]
-    while len(words) > 1 and re.fullmatch(r"[a-z]{2,}[^e]ed|sold|paid|won|lost|made|held|taken|due|left", words[-1]):
+    while len(words) > 1 and (is_past(words[-1]) or words[-1] in ("due", "left")):
         words.pop()
-    return bool(words) and is_plural(words[-1])
+    return words[-1] if words else ""
 
 
 def after_one(text: str) -> str:

@@ -30,3 +30,18 @@ def test_the_best_sentences_and_their_scores_agree(both):
     ours, theirs = ([beam[0] for beam in side.generate(SOURCES, SEARCH)] for side in both)
     assert [best.text for best in ours] == [best.text for best in theirs]
     assert [best.score for best in ours] == pytest.approx([best.score for best in theirs], abs=0.01)
+
+
+def test_the_packed_loss_and_its_gradients_are_those_of_transformers(both):
+    from rowtell.nn.packed_t5 import packed_loss
+
+    network, ids = both[0].network.eval(), both[0].tokenizer.ids
+    pairs = [(ids(SOURCES[1]), ids("Rex.")), (ids(SOURCES[2]), ids("Yes, snow is very cold."))]
+    adapter = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    alone = [network(input_ids=torch.tensor([source]), labels=torch.tensor([target])).loss for source, target in pairs]
+    lengths = [len(target) for _, target in pairs]
+    expected = sum(loss * length for loss, length in zip(alone, lengths, strict=True)) / sum(lengths)
+    found = packed_loss(network, pairs, dropout=0.0)
+    assert found.item() == pytest.approx(expected.item(), rel=1e-4)
+    for ours, theirs in zip(*(torch.autograd.grad(loss, adapter) for loss in (found, expected)), strict=True):
+        assert (ours - theirs).norm() <= 1e-2 * theirs.norm() + 1e-6

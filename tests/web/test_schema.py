@@ -79,7 +79,7 @@ def test_no_change_to_a_plan_is_a_server_fault(plain):
         column, key, value = change
         plan = copy.deepcopy(draft)
         (plan["columns"][column] if column else plan)[key] = value
-        for route, body in (("describe", {}), ("export", {"format": "plan"})):
+        for route, body in (("check", {}), ("describe", {}), ("export", {"format": "plan"})):
             status = plain.post(f"{table}/{route}", json={"plan": plan, **body}).status_code
             assert status in (200, 422)
             statuses.add(status)

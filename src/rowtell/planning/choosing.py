@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rowtell.planning.aligned import aligned_phrases, formed_phrases, last_phrase, settled_phrase
+from rowtell.planning.aligned import aligned_phrases
 from rowtell.planning.check import Check, Verdict
 from rowtell.planning.column import Column
+from rowtell.planning.formed import formed_phrases, last_phrase, settled_phrase
 from rowtell.planning.lexicon import flag_verb, known_key
 from rowtell.planning.mending import mended
 from rowtell.planning.model import Candidate

@@ -49,34 +49,39 @@ def trust(column: Column, phrase: str, noun: str, lexicon: Lexicon) -> float:
     found = shape(column, phrase)
     if re.fullmatch(r"is (?:a )?\{\}", found) and column.kind == "text" and column.length < 3:
         return UNSEEN  # "is female" reads well, but "is F" does not
-    if found == "is on {}" and column.kind in MOMENT_KINDS:
-        return 0
     if phrase == "is from {}" and column.kind == "year":  # a film is from its year, but a county is not
         return SAFE if noun in word_list("made_in_a_year") else 0
-    if family(column) == "number" and not _counts_things(column, phrase, lexicon):
+    if any(_garbled_ways(column, phrase, found, lexicon)) or any(_false_ways(column, found)):
         return 0
-    if phrase.split()[-1] in PREPOSITIONS and column.kind != "flag" and not re.search(r"(?:for|paid) ", phrase):
-        return 0
-    if column.header.name in ("unit", "label") and found.startswith("is "):
-        return 0  # these are about another cell, and not about the row
-    if found.endswith("{} *") and any(column.header.head in value.lower() for value in column.values[:20]):
-        return 0  # "is at the Egg Stage stage"
-    if found in ("is in {}", "is located in {}") and column.kind == "text" and noun in word_list("events"):
-        return UNSEEN  # the place may be the customer's
-    if (
-        column.header.name == "age"
-        and found.startswith("is ")
-        and not column.context.words.isdisjoint(("death", "died"))
-    ):
-        return 0
-    if re.search(rf"\{{\}} ?(?:[{CURRENCY_SIGNS}]|°[CF] of )|^is [^|]* (?:flag|indicator)\|", phrase):
-        return 0
-    verb = found.split()[0]
-    if noun not in lexicon.verb_nouns.get(verb, [noun]) and verb in difference(column, phrase.split("|")[0]).added:
-        return UNSEEN  # a farm grows a crop, but a seed does not
+    if any(_unsuited_to_noun(column, phrase, found, noun, lexicon)):
+        return UNSEEN
     if any(_safe_ways(column, phrase, found)):
         return SAFE
     return (UNSEEN, RARE, SAFE, HABIT)[max(lexicon.shapes.get(key, {}).get(found, 0) for key in shape_keys(column))]
+
+
+def _garbled_ways(column: Column, phrase: str, found: str, lexicon: Lexicon) -> Iterator[object]:
+    yield family(column) == "number" and not _counts_things(column, phrase, lexicon)
+    yield phrase.split()[-1] in PREPOSITIONS and column.kind != "flag" and not re.search(r"(?:for|paid) ", phrase)
+    # "is at the Egg Stage stage"
+    yield found.endswith("{} *") and any(column.header.head in value.lower() for value in column.values[:20])
+    yield re.search(rf"\{{\}} ?(?:[{CURRENCY_SIGNS}]|°[CF] of )|^is [^|]* (?:flag|indicator)\|", phrase)
+
+
+def _false_ways(column: Column, found: str) -> Iterator[object]:
+    """Shapes that say of the row what is true of something else: an event, another cell, the day of a death."""
+    name, says_is = column.header.name, found.startswith("is ")
+    yield found == "is on {}" and column.kind in MOMENT_KINDS
+    yield says_is and name in ("unit", "label")
+    yield says_is and name == "age" and not column.context.words.isdisjoint(("death", "died"))
+
+
+def _unsuited_to_noun(column: Column, phrase: str, found: str, noun: str, lexicon: Lexicon) -> Iterator[object]:
+    # The place in an order may be the customer's.
+    yield found in ("is in {}", "is located in {}") and column.kind == "text" and noun in word_list("events")
+    # A farm grows a crop, but a seed does not.
+    verb = found.split()[0]
+    yield noun not in lexicon.verb_nouns.get(verb, [noun]) and verb in difference(column, phrase.split("|")[0]).added
 
 
 def _safe_ways(column: Column, phrase: str, found: str) -> Iterator[object]:

@@ -25,8 +25,6 @@ class AlignNetSettings(BaseSettings):
     """At most half of the training rows, which gives the paper's 25 of 50."""
     alignment_weight: float = 0.01
     """λ"""
-    replace_seen: bool = True
-    """Whether to replace an attribute that training saw. If not, training itself replaces none."""
 
     @property
     def remembers(self) -> bool:
@@ -40,7 +38,6 @@ class AlignNetModel(BaseModel):
         super().__init__(settings, learned, vectors)
         self._columns = [self._own_columns(self.columns(example)) for example in self.remembered]
         self._widths = np.array([len(columns) for columns in self._columns])
-        self._seen = {column.attribute for columns in self._columns for column in columns}
         every_column = self.embedded([column for columns in self._columns for column in columns])
         self._support = {name: torch.from_numpy(array) for name, array in every_column.items()}
         self._places = np.full((len(self._widths), self._widths.max()), -1)
@@ -76,10 +73,6 @@ class AlignNetModel(BaseModel):
         new = support["attributes"][partner]
         similarities = cosine_similarity(pairs[row, own], self.network.pairs(new, support["cells"][partner]))
         scores = pairs.new_zeros(len(rows)).index_add(0, row, similarities)
-        if not self.settings.replace_seen:
-            names = [[column.attribute for column in self.columns(item.example)] for item in rows]
-            kept = torch.tensor([names[r][i] in self._seen for r, i, _ in places], dtype=torch.bool)
-            new = torch.where(kept.to(self.device).unsqueeze(1), attributes[row, own], new)
         return (
             replace(batch, inputs={**batch.inputs, "attributes": attributes.index_put((row, own), new)}),
             scores,

@@ -35,6 +35,8 @@ MODULES = {
     "copy-every-cell": "rowtell.training.templates",
 }
 
+_SET_BY_ARCHITECTURE = ("attention", "copy_attributes", "fill_unknown", "copy_retrieved")
+
 Progress = Callable[[int, int, float], None]
 """Called after each step with the steps done, the steps in all, and the loss."""
 
@@ -120,7 +122,7 @@ def _module(arch: str) -> Any:
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """A copy of a frozen dataclass with some fields changed. Text is read as the type of the field's value."""
     frozen: Any = settings
-    names = [item.name for item in fields(frozen)]
+    names = [item.name for item in fields(frozen) if item.name not in _SET_BY_ARCHITECTURE]
     typed = {}
     for name, value in changes.items():
         if name not in names:

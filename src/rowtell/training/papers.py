@@ -1,7 +1,7 @@
 """Train and load the networks of the two papers, by name."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import torch
@@ -58,7 +58,9 @@ def settings_for(arch: str, rows: int, options: TrainOptions) -> Settings:
 def load(folder: ModelFolder) -> NetworkModel:
     kind, defaults = ARCHITECTURES[folder.arch]
     vectors = [stored_vectors(folder)] if issubclass(kind, BaseModel) else []
-    model = kind(changed(defaults, folder.config["settings"]), json.loads(folder.file(LEARNED).read_bytes()), *vectors)
+    model = kind(
+        replace(defaults, **folder.config["settings"]), json.loads(folder.file(LEARNED).read_bytes()), *vectors
+    )
     model.network.load_state_dict(load_file(folder.file(WEIGHTS)))
     return model
 

@@ -51,7 +51,7 @@ class Table2SeqModel(NetworkModel):
     @classmethod
     def untrained(cls, settings: Table2SeqSettings, dataset: Dataset) -> "Table2SeqModel":
         if settings.copying and not settings.attention:
-            raise OptionError("Copying needs attention. Set copying=false too.")
+            raise OptionError("TC-NLM has no attention, so it cannot copy. Use --arch table2seq.")
         learned, cells, attributes = survey(dataset, settings, settings.copy_attributes)
         learned["cells"] = Vocabulary.of(cells, settings.min_count).tokens
         learned["attributes"] = Vocabulary.of(attributes, _MIN_ATTRIBUTE_COUNT).tokens

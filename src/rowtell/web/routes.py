@@ -86,11 +86,14 @@ async def delete_table(id: str, server: Server) -> None:
 
 @router.post("/tables/{id}/plan", response_model=schemas.Planned)
 def plan_table(body: schemas.TablePlanRequest, upload: Uploaded, server: Server) -> Response:
-    """Draft a plan for an uploaded table. Given a plan, check that it fits the table, and return it as JSON."""
-    if body.plan is not None and (body.subject is not None or body.noun is not None):
-        raise HTTPException(422, "A plan has its own subject and noun. Send either the plan or those.")
-    made = _fitting(body.given_plan(), upload) or server.wording.plan(upload.table, body.subject, body.noun)
-    return Json({"plan": plan_data(made)})
+    """Draft a plan for an uploaded table."""
+    return Json({"plan": plan_data(server.wording.plan(upload.table, body.subject, body.noun))})
+
+
+@router.post("/tables/{id}/check", response_model=schemas.Planned)
+def check_plan(body: schemas.CheckRequest, upload: Uploaded) -> Response:
+    """Check that a plan fits an uploaded table, and return it as JSON."""
+    return Json({"plan": plan_data(_fitting(schemas.read_plan(body.plan), upload))})
 
 
 @router.post("/tables/{id}/describe", response_model=schemas.Window)
@@ -109,7 +112,8 @@ def describe_table(body: schemas.WindowRequest, upload: Uploaded, server: Server
 def export_table(body: schemas.ExportRequest, upload: Uploaded, server: Server, request: Request) -> Response:
     """The whole table described, as `rowtell describe` writes it, or else the plan as a TOML file."""
     if body.format == "plan":
-        return plan_file(_fitting(body.given_plan(), upload) or server.wording.plan(upload.table))
+        given = body.given_plan()
+        return plan_file(_fitting(given, upload) if given else server.wording.plan(upload.table))
     return table_file(server.wording, upload, body.given_plan(), body.format, request)
 
 
@@ -119,9 +123,8 @@ def explain_row(body: schemas.ExplainRequest, upload: Uploaded, server: Server) 
     return Json(server.wording.explain(upload.table, upload.rows.window(body.row, 1), body.row))
 
 
-def _fitting(given: Plan | None, upload: Upload) -> Plan | None:
-    if given is not None:
-        Renderer(given, upload.table.columns)  # raises where the plan names a column that the table lacks
+def _fitting(given: Plan, upload: Upload) -> Plan:
+    Renderer(given, upload.table.columns)  # raises where the plan names a column that the table lacks
     return given
 
 

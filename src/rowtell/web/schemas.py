@@ -12,6 +12,11 @@ from rowtell.read.reader import table_from_rows
 from rowtell.table import Table
 
 RowNumber = Annotated[int, Field(ge=1, le=10**12, description="Rows count from 1.")]
+_PLAN = "A plan as JSON, or the text of its TOML file."
+
+
+def read_plan(plan: dict[str, Any] | str) -> Plan:
+    return Plan.from_toml(plan) if isinstance(plan, str) else plan_from_data(plan)
 
 
 class _Request(BaseModel):
@@ -19,12 +24,10 @@ class _Request(BaseModel):
 
 
 class _WithPlan(_Request):
-    plan: dict[str, Any] | str | None = Field(None, description="A plan as JSON, or the text of its TOML file.")
+    plan: dict[str, Any] | str | None = Field(None, description=_PLAN)
 
     def given_plan(self) -> Plan | None:
-        if self.plan is None:
-            return None
-        return Plan.from_toml(self.plan) if isinstance(self.plan, str) else plan_from_data(self.plan)
+        return None if self.plan is None else read_plan(self.plan)
 
 
 class _WithTable(_Request):
@@ -52,8 +55,12 @@ class PlanRequest(_WithTable, _WithSubject):
     pass
 
 
-class TablePlanRequest(_WithSubject, _WithPlan):
+class TablePlanRequest(_WithSubject):
     pass
+
+
+class CheckRequest(_Request):
+    plan: dict[str, Any] | str = Field(description=_PLAN)
 
 
 class WindowRequest(_WithPlan):

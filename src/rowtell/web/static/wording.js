@@ -65,7 +65,7 @@ export class Wording extends EventTarget {
 
   load(file) {
     return during("Reading the plan…", async () => {
-      const { plan } = await this.#upload.ask("plan", { plan: await file.text() });
+      const { plan } = await this.#upload.ask("check", { plan: await file.text() });
       this.edit(covering(plan, this.#upload.table.columns), { chosen: ["noun", "person", "sentences"] });
     });
   }
