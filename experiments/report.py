@@ -17,7 +17,6 @@ TABLES = {
     "unseen-no-caption": lambda: tables.few_shot("unseen-no-caption"),
     "claims": claims.claims,
     "gains": claims.gains_by_size,
-    "choices": tables.choices,
     "hardware": tables.hardware,
 }
 

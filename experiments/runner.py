@@ -40,6 +40,8 @@ class Run:
     draw: Draw = field(default_factory=Draw)
     settings: Mapping[str, Any] = field(default_factory=dict)
     vectors: bool = False
+    on_dev: bool = True
+    """Whether to score the finished model on dev too. Training makes its choices there either way."""
     on_test: bool = True
     """False for a run that only informs a choice."""
     dev_rows: int | None = None
@@ -101,6 +103,7 @@ def _supervise(runs: Sequence[Run], options: argparse.Namespace, deadline: float
 
 def _work(runs: Sequence[Run], taken: Any, options: argparse.Namespace) -> None:
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     while True:
         with taken.get_lock():
             index = taken.value
@@ -139,8 +142,9 @@ def _carry_out(run: Run, options: argparse.Namespace) -> None:
         "train_rows": len(dataset.train),
         "unseen_share": unseen_share([*dataset.dev, *dataset.test], seen),
         "history": {key: [epoch[key] for epoch in model.history] for key in (model.history or [{}])[0]},
-        "dev": {"bleu": bleu(model.predict(dataset.dev), dataset.dev)},
     }
+    if run.on_dev:
+        record["dev"] = {"bleu": bleu(model.predict(dataset.dev), dataset.dev)}
     if run.on_test:
         predictions = model.predict(dataset.test)
         record["test"] = asdict(score(predictions, dataset.test, seen))
@@ -150,7 +154,7 @@ def _carry_out(run: Run, options: argparse.Namespace) -> None:
     record["machine"] = {"device": _hardware(options.device), "torch": torch.__version__}
     rounded = json.loads(json.dumps(record), parse_float=lambda text: float(f"{float(text):.5g}"))
     _write(options.results / f"{run.name}.json", json.dumps(rounded))
-    print(f"{run.name}: dev BLEU {rounded['dev']['bleu']:.2f} in {time.monotonic() - started:.0f} s", flush=True)
+    print(f"{run.name} took {time.monotonic() - started:.0f} s", flush=True)
 
 
 @cache

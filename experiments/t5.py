@@ -8,12 +8,11 @@ from rowtell.datasets.loading import Draw
 
 SEEDS = range(1, 4)
 DEV_ROWS = 300
-LARGE = {"batch_size": 64, "epochs": 10, "beam": 10}
-"""For 10,000 rows and more. These runs want a GPU."""
 
 
 def few_shot(experiment: str, size: int, seed: int) -> Run:
-    return Run("t5", f"{experiment}-{size}", "t5", draw=few_shot_draw(experiment, size, seed), dev_rows=DEV_ROWS)
+    draw = few_shot_draw(experiment, size, seed)
+    return Run("t5", f"{experiment}-{size}", "t5", draw=draw, dev_rows=DEV_ROWS)
 
 
 def small_runs(seed: int) -> Iterator[Run]:
@@ -29,19 +28,15 @@ def aligned_runs() -> Iterator[Run]:
     for size in (50, 200, 500):
         draw, settings = few_shot_draw("unseen", size, 1), {"aligned": True}
         yield Run("t5", f"unseen-{size}-aligned", "t5", draw=draw, settings=settings, on_test=False, dev_rows=DEV_ROWS)
-    yield Run("t5", "wikitabletext-aligned", "t5", settings=LARGE | {"aligned": True}, on_test=False)
 
 
 RUNS = [
     *small_runs(1),
     *aligned_runs(),
-    Run("t5", "wikitabletext", "t5", settings=LARGE),
-    Run(
-        "t5", "wikitabletext-base", "t5", settings=LARGE | {"base": "flan-t5-base", "epochs": 5, "learning_rate": 1e-3}
-    ),
-    Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings=LARGE | {"epochs": 6}),
-    Run("t5", "simplequestions", "t5", "simplequestions", settings={"batch_size": 128, "epochs": 4}, dev_rows=1000),
-    Run("t5", "wikibio", "t5", "wikibio", settings={"batch_size": 16, "epochs": 10, "beam": 10}),
+    Run("t5", "wikitabletext", "t5", settings={"epochs": 4}),
+    Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings={"epochs": 1}, dev_rows=DEV_ROWS),
+    Run("t5", "simplequestions", "t5", "simplequestions", settings={"epochs": 1}, dev_rows=DEV_ROWS),
+    Run("t5", "wikibio", "t5", "wikibio"),
     *(run for seed in SEEDS[1:] for run in small_runs(seed)),
 ]
 

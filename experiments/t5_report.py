@@ -14,7 +14,6 @@ from experiments.t5_checks import stored_checks
 PAGE = Path(__file__).parents[1] / "docs" / "t5.md"
 WHOLE = {
     "wikitabletext": "WikiTableText",
-    "wikitabletext-base": "WikiTableText, with flan-t5-base",
     "by-table": "WikiTableText, split by table",
     "simplequestions": "SimpleQuestions, part",
     "wikibio": "WikiBio, part",

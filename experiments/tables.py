@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from statistics import mean, median
 
-from experiments.papers import FEW_SHOT_CHOICES, FEW_SHOT_DRAWS, RUNS, SIZES, TABLE2SEQ_CHOICES
+from experiments.papers import FEW_SHOT_DRAWS, RUNS, SIZES
 from experiments.records import by_seed, markdown, spread, values
 from experiments.runner import stored
 
@@ -66,28 +66,6 @@ def few_shot(experiment: str) -> str:
 
 def _mean(numbers: list[float], form: str) -> str:
     return format(mean(numbers), form) if numbers else ""
-
-
-def choices() -> str:
-    rows = []
-    for label, settings in TABLE2SEQ_CHOICES.items():
-        tried, kept = by_seed("choices", f"table2seq-{label}"), by_seed("wikitabletext", "table2seq")
-        rows.append(_choice("table2seq", settings, [(tried[seed], kept[seed]) for seed in tried if seed in kept]))
-    for label, (arch, settings) in FEW_SHOT_CHOICES.items():
-        pairs = [
-            (record, kept[seed])
-            for size in SIZES
-            for kept in [by_seed("unseen", f"{arch.removeprefix('base+')}-{size}")]
-            for seed, record in by_seed("choices", f"{label}-{size}").items()
-            if seed in kept
-        ]
-        rows.append(_choice(arch, settings, pairs))
-    return markdown(["Model", "Change", "Runs", "Dev BLEU-4 with it", "Without it"], rows)
-
-
-def _choice(arch: str, settings: dict[str, object], pairs: list[tuple[dict, dict]]) -> list[object]:
-    means = [f"{mean(pair[side]['dev']['bleu'] for pair in pairs):.1f}" if pairs else "not run" for side in (0, 1)]
-    return [f"`{arch}`", ", ".join(f"`{name}={value}`".lower() for name, value in settings.items()), len(pairs), *means]
 
 
 def hardware() -> str:
