@@ -42,8 +42,6 @@ class Run:
     vectors: bool = False
     on_dev: bool = True
     """Whether to score the finished model on dev too. Training makes its choices there either way."""
-    on_test: bool = True
-    """False for a run that only informs a choice."""
     dev_rows: int | None = None
     """How many of the dev rows to use, for a model that is slow to write. None is all."""
 
@@ -145,11 +143,10 @@ def _carry_out(run: Run, options: argparse.Namespace) -> None:
     }
     if run.on_dev:
         record["dev"] = {"bleu": bleu(model.predict(dataset.dev), dataset.dev)}
-    if run.on_test:
-        predictions = model.predict(dataset.test)
-        record["test"] = asdict(score(predictions, dataset.test, seen))
-        if options.predictions:
-            _write(options.predictions / f"{run.name}.txt", "\n".join(map(as_scored, predictions, dataset.test)))
+    predictions = model.predict(dataset.test)
+    record["test"] = asdict(score(predictions, dataset.test, seen))
+    if options.predictions:
+        _write(options.predictions / f"{run.name}.txt", "\n".join(map(as_scored, predictions, dataset.test)))
     record["seconds"] = {"train": trained - started, "score": time.monotonic() - trained}
     record["machine"] = {"device": _hardware(options.device), "torch": torch.__version__}
     rounded = json.loads(json.dumps(record), parse_float=lambda text: float(f"{float(text):.5g}"))

@@ -23,16 +23,8 @@ def small_runs(seed: int) -> Iterator[Run]:
         yield few_shot("unseen-no-caption", size, seed)
 
 
-def aligned_runs() -> Iterator[Run]:
-    """AlignNet's idea, tried on dev alone. Each has a twin without it among the other runs."""
-    for size in (50, 200):
-        draw, settings = few_shot_draw("unseen", size, 1), {"aligned": True}
-        yield Run("t5", f"unseen-{size}-aligned", "t5", draw=draw, settings=settings, on_test=False, dev_rows=DEV_ROWS)
-
-
 RUNS = [
     *small_runs(1),
-    *aligned_runs(),
     Run("t5", "wikitabletext", "t5"),
     Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings={"epochs": 1}, dev_rows=DEV_ROWS),
     Run("t5", "simplequestions", "t5", "simplequestions", settings={"epochs": 1}, dev_rows=DEV_ROWS),

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -86,9 +87,9 @@ def choices() -> str:
         if run.draw.seed == 1 and (record := stored(run)) and (history := record["history"]):
             grid = list(zip(history["consensus"], history["dev_bleu"], strict=True))
             best = [max(score for used, score in grid if used == consensus) for consensus in (False, True)]
-            aligned = [max(twin["history"]["dev_bleu"]) for twin in records(f"{run.label}-aligned").values()]
-            if run.on_test:
-                rows.append([run.label, *(f"{score:.1f}" for score in (grid[0][1], *best)), _mean(aligned)])
+            twin = stored(replace(run, label=f"{run.label}-aligned"))
+            aligned = f"{max(twin['history']['dev_bleu']):.1f}" if twin else ""
+            rows.append([run.label, *(f"{score:.1f}" for score in (grid[0][1], *best)), aligned])
     return markdown(
         ["Run", "Likeliest passing", "With a length reward", "And consensus", "Best with an aligned example"], rows
     )
@@ -106,8 +107,11 @@ def hardware() -> str:
     return markdown(["Hardware", "Runs"], list(machines.items()))
 
 
-if __name__ == "__main__":
+def filled(page: str) -> str:
     tables = {table.__name__: table for table in (whole, unseen, e2e, choices, engines, hardware)}
     block = re.compile(r"<!-- (\w+) -->\n.*?<!-- end -->", re.DOTALL)
-    page = block.sub(lambda found: f"<!-- {found[1]} -->\n{tables[found[1]]()}\n<!-- end -->", PAGE.read_text("utf-8"))
-    PAGE.write_text(page, encoding="utf-8")
+    return block.sub(lambda found: f"<!-- {found[1]} -->\n{tables[found[1]]()}\n<!-- end -->", page)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")

@@ -1,19 +1,21 @@
 import json
 from dataclasses import asdict
 
-from experiments import runner
+import pytest
+
+from experiments import report, runner, t5_report
 from experiments.claims import band, epochs_to_converge
 from experiments.papers import RUNS
 from experiments.records import difference
-from experiments.report import PAGE, filled
 from experiments.runner import Run, stored
 from rowtell.training.architectures import TrainOptions
 from rowtell.training.papers import ARCHITECTURES, settings_for
 
 
-def test_the_page_agrees_with_the_stored_runs():
-    page = PAGE.read_text(encoding="utf-8")
-    assert filled(page) == page, "run: python -m experiments.report"
+@pytest.mark.parametrize("writer", [report, t5_report])
+def test_each_page_agrees_with_the_stored_runs(writer):
+    page = writer.PAGE.read_text(encoding="utf-8")
+    assert writer.filled(page) == page, f"run: python -m {writer.__name__}"
 
 
 def test_each_stored_run_has_the_settings_that_its_command_gives_today():

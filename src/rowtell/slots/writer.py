@@ -8,7 +8,6 @@ from pathlib import Path
 from rowtell.errors import ModelError
 from rowtell.models.engine import Generator, Hypothesis, Search
 from rowtell.models.folder import ModelFolder
-from rowtell.slots.aligned import Library
 from rowtell.slots.check import fault
 from rowtell.slots.draft import decode
 from rowtell.slots.filling import Sentence, fill
@@ -33,7 +32,6 @@ class Writer:
     """The characters of the wording that the tokeniser lacks."""
     reads_caption: bool = False
     stock: Stock = field(default_factory=Stock)
-    library: Library | None = None
 
     def row(self, attributes: Sequence[str], cells: Sequence[str], caption: Sequence[str] = ()) -> Row:
         if self.style.columns:
@@ -42,8 +40,7 @@ class Writer:
         return general_row(attributes, cells, caption if self.reads_caption else ())
 
     def source(self, row: Row) -> str:
-        source = row.source(any_table=not self.style.columns)
-        return f"{source} | like: {self.library.hint(row)}" if self.library else source
+        return row.source(any_table=not self.style.columns)
 
     def beams(self, generator: Generator, rows: Sequence[Row]) -> list[list[Hypothesis]]:
         sources = [self.source(row) for row in rows]

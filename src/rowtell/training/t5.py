@@ -16,7 +16,6 @@ from rowtell.planning.planner import make_plan
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows
 from rowtell.render.renderer import Renderer
-from rowtell.slots.aligned import Library
 from rowtell.slots.draft import encode
 from rowtell.slots.mending import Stock, stock_of
 from rowtell.slots.ranking import Candidates, Ranking
@@ -46,7 +45,6 @@ class T5Settings:
     batch_size: int = 8
     epochs: int = 8
     beam: int = 5
-    aligned: bool = False
 
 
 class T5Model:
@@ -132,7 +130,6 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
         signs=signs,
         stock=stock_of(taught.drafts, signs) if taught.style.columns else Stock(),
         reads_caption=bool(dataset.train[0].caption),
-        library=Library(taught.drafts) if settings.aligned else None,
     )
     pairs = [(writer.source(row), encode(draft, row, writer.signs)) for row, draft in taught.drafts]
     lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
