@@ -1,6 +1,7 @@
 """Read the stored runs of the papers' experiments, and sum them up over seeds."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from statistics import mean, stdev
 from typing import Any
@@ -52,3 +53,9 @@ def difference(numbers: Sequence[float]) -> str:
 def markdown(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
     return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
+
+
+def with_tables(page: str, tables: Mapping[str, Callable[[], str]]) -> str:
+    """The page with each block from `<!-- NAME -->` to `<!-- end -->` made again."""
+    block = re.compile(r"<!-- ([\w-]+) -->\n.*?<!-- end -->", re.DOTALL)
+    return block.sub(lambda found: f"<!-- {found[1]} -->\n{tables[found[1]]()}\n<!-- end -->", page)

@@ -1,10 +1,10 @@
 """Write the tables and figures of docs/papers.md from the stored runs: `python -m experiments.report`."""
 
-import re
 from pathlib import Path
 
 from experiments import claims, tables
 from experiments.figures import draw_all
+from experiments.records import with_tables
 
 PAGE = Path(__file__).parents[1] / "docs" / "papers.md"
 TABLES = {
@@ -21,12 +21,6 @@ TABLES = {
 }
 
 
-def filled(page: str) -> str:
-    """The page with each block from `<!-- NAME -->` to `<!-- end -->` made again."""
-    block = re.compile(r"<!-- ([\w-]+) -->\n.*?<!-- end -->", re.DOTALL)
-    return block.sub(lambda found: f"<!-- {found[1]} -->\n{TABLES[found[1]]()}\n<!-- end -->", page)
-
-
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), TABLES), encoding="utf-8")
     draw_all(PAGE.with_name("figures"))

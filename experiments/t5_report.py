@@ -1,13 +1,12 @@
 """Write the tables of docs/t5.md from the stored runs: `python -m experiments.t5_report`."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
 from experiments.papers import SIZES
-from experiments.records import Record, markdown, spread, values
+from experiments.records import Record, markdown, spread, values, with_tables
 from experiments.runner import stored
 from experiments.t5 import RUNS
 from experiments.t5_checks import stored_checks
@@ -107,11 +106,7 @@ def hardware() -> str:
     return markdown(["Hardware", "Runs"], list(machines.items()))
 
 
-def filled(page: str) -> str:
-    tables = {table.__name__: table for table in (whole, unseen, e2e, choices, engines, hardware)}
-    block = re.compile(r"<!-- (\w+) -->\n.*?<!-- end -->", re.DOTALL)
-    return block.sub(lambda found: f"<!-- {found[1]} -->\n{tables[found[1]]()}\n<!-- end -->", page)
-
+TABLES = {table.__name__: table for table in (whole, unseen, e2e, choices, engines, hardware)}
 
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), TABLES), encoding="utf-8")

@@ -6,7 +6,7 @@ import pytest
 from experiments import report, runner, t5_report
 from experiments.claims import band, epochs_to_converge
 from experiments.papers import RUNS
-from experiments.records import difference
+from experiments.records import difference, with_tables
 from experiments.runner import Run, stored
 from rowtell.training.architectures import TrainOptions
 from rowtell.training.papers import ARCHITECTURES, settings_for
@@ -15,7 +15,7 @@ from rowtell.training.papers import ARCHITECTURES, settings_for
 @pytest.mark.parametrize("writer", [report, t5_report])
 def test_each_page_agrees_with_the_stored_runs(writer):
     page = writer.PAGE.read_text(encoding="utf-8")
-    assert writer.filled(page) == page, f"run: python -m {writer.__name__}"
+    assert with_tables(page, writer.TABLES) == page, f"run: python -m {writer.__name__}"
 
 
 def test_each_stored_run_has_the_settings_that_its_command_gives_today():
