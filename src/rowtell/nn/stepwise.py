@@ -31,5 +31,5 @@ class _WeightGradient(torch.autograd.Function):
         return offsets.view_as(offsets)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
         return gradient.flatten(0, 1).mT @ torch.cat(ctx.inputs), gradient, None
