@@ -45,3 +45,18 @@ def test_the_packed_loss_and_its_gradients_are_those_of_transformers(both):
     assert found.item() == pytest.approx(expected.item(), rel=1e-4)
     for ours, theirs in zip(*(torch.autograd.grad(loss, adapter) for loss in (found, expected)), strict=True):
         assert (ours - theirs).norm() <= 1e-2 * theirs.norm() + 1e-6
+
+
+def test_bfloat16_training_follows_the_gradients_of_float32():
+    from rowtell.nn.packed_t5 import packed_loss
+    from rowtell.training.adapter import AdaptedT5, AdapterSettings
+
+    adapted = AdaptedT5(AdapterSettings(rank=2))
+    pairs = [(adapted.tokenizer.ids(SOURCES[1]), adapted.tokenizer.ids("Rex is three years old."))]
+    adapter = [parameter for parameter in adapted.network.parameters() if parameter.requires_grad]
+    exact = packed_loss(adapted.network, pairs, dropout=0.0)
+    with torch.autocast("cpu", torch.bfloat16):
+        rough = packed_loss(adapted.network, pairs, dropout=0.0)
+    assert 0 < abs(rough.item() - exact.item()) < 0.05 * exact.item()
+    gradients = (torch.cat([part.flatten() for part in torch.autograd.grad(loss, adapter)]) for loss in (exact, rough))
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.98

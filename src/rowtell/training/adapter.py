@@ -178,7 +178,10 @@ class AdaptedT5:
         )
 
     def _precision(self) -> torch.autocast:
-        return torch.autocast("cuda", torch.bfloat16, enabled=self.settings.device.startswith("cuda"))
+        """Bfloat16 where the hardware multiplies it itself. Emulated, it is slower than float32."""
+        if self.settings.device.startswith("cuda"):
+            return torch.autocast("cuda", torch.bfloat16)
+        return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
 
     def _store(self, optimizer: torch.optim.Optimizer, checkpoint: Path) -> None:
         tensors = self.weights()
