@@ -1,6 +1,7 @@
 """Every run behind docs/t5.md, the cheapest first: `python -m experiments.t5 --data FOLDER [PATTERN]`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from experiments.papers import SIZES, few_shot_draw
 from experiments.runner import Run, main
@@ -8,6 +9,7 @@ from rowtell.datasets.loading import Draw
 
 SEEDS = range(1, 4)
 DEV_ROWS = 300
+PATIENT = {"patience": 2}
 
 
 def few_shot(experiment: str, size: int, seed: int) -> Run:
@@ -21,13 +23,15 @@ def small_runs(seed: int) -> Iterator[Run]:
         if size == SIZES[0]:
             yield Run("t5", "e2e", "t5", "e2e", Draw(rows=50, seed=seed), dev_rows=20)
         yield few_shot("unseen-no-caption", size, seed)
+    yield replace(few_shot("unseen", SIZES[-1], seed), label=f"unseen-{SIZES[-1]}-patient", settings=PATIENT)
 
 
 RUNS = [
     *small_runs(1),
     Run("t5", "wikitabletext", "t5"),
+    Run("t5", "wikitabletext-patient", "t5", settings=PATIENT),
     Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings={"epochs": 1}, dev_rows=DEV_ROWS),
-    Run("t5", "simplequestions", "t5", "simplequestions", settings={"epochs": 1}, dev_rows=DEV_ROWS),
+    Run("t5", "simplequestions-patient", "t5", "simplequestions", settings=PATIENT),
     Run("t5", "wikibio", "t5", "wikibio"),
     *(run for seed in SEEDS[1:] for run in small_runs(seed)),
 ]

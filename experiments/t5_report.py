@@ -14,8 +14,9 @@ from experiments.t5_checks import stored_checks
 PAGE = Path(__file__).parents[1] / "docs" / "t5.md"
 WHOLE = {
     "wikitabletext": "WikiTableText",
+    "wikitabletext-patient": "WikiTableText, patience 2",
     "by-table": "WikiTableText, split by table",
-    "simplequestions": "SimpleQuestions, part",
+    "simplequestions-patient": "SimpleQuestions, part, patience 2",
     "wikibio": "WikiBio, part",
 }
 SCORES = ["Runs", "BLEU-4", "BLEU, 13a", "Entailed, %", "Passing, %", "Copy every cell"]
@@ -47,7 +48,10 @@ def _scores(label: str) -> list[object]:
 
 
 def whole() -> str:
-    rows = [[name, *_scores(label), _mean(values(label, "table2seq")), _people(label)] for label, name in WHOLE.items()]
+    rows = []
+    for label, name in WHOLE.items():
+        experiment = label.removesuffix("-patient")
+        rows.append([name, *_scores(label), _mean(values(experiment, "table2seq")), _people(experiment)])
     return markdown(["Test set", *SCORES, "Our Table2Seq", "References entailed, %"], rows)
 
 
@@ -62,6 +66,9 @@ def unseen() -> str:
         for experiment, caption in {"unseen": "with", "unseen-no-caption": "without"}.items()
         for size in SIZES
     ]
+    size = SIZES[-1]
+    patient = [*_scores(f"unseen-{size}-patient"), _mean(values("unseen", f"alignnet-{size}"))]
+    rows.insert(len(SIZES), [f"{size}, patience 2", "with", *patient])
     return markdown(["Rows", "Caption", *SCORES, "Our AlignNet"], rows)
 
 

@@ -1,5 +1,7 @@
 """The real Flan-T5, with an adapter, gives the same on CTranslate2 as on torch."""
 
+from dataclasses import replace
+
 import pytest
 
 from rowtell.models.convert import convert
@@ -30,6 +32,13 @@ def test_the_best_sentences_and_their_scores_agree(both):
     ours, theirs = ([beam[0] for beam in side.generate(SOURCES, SEARCH)] for side in both)
     assert [best.text for best in ours] == [best.text for best in theirs]
     assert [best.score for best in ours] == pytest.approx([best.score for best in theirs], abs=0.01)
+
+
+def test_a_patient_search_gives_more_sentences_and_keeps_the_best(both):
+    for side in both:
+        (plain,), (patient,) = (side.generate(SOURCES[:1], replace(SEARCH, patience=times)) for times in (1, 2))
+        assert (len(plain), len(patient)) == (2, 4)
+        assert patient[0].score >= plain[0].score - 0.01
 
 
 def test_the_packed_loss_and_its_gradients_are_those_of_transformers(both):

@@ -126,3 +126,11 @@ def test_rankings_prefer_the_likely_the_long_or_the_agreed():
     assert beam.best(plain).text == texts[0]
     assert beam.best(replace(plain, length_reward=0.5)).text == texts[2]
     assert beam.best(replace(plain, consensus=True)).text == texts[1]
+
+
+def test_a_model_for_any_table_rewards_a_closing_mark_as_a_word():
+    row = general_row(("film",), ("Raffles",), ())
+    beam = [Hypothesis(marked("who directed <2>"), -1.0), Hypothesis(marked("who directed <2>?"), -1.5)]
+    found = Writer(Style(frozenset())).unchecked(row, beam)
+    assert found.best(Ranking(length_reward=0.4)).text == "Who directed Raffles"
+    assert found.best(Ranking(length_reward=0.6)).text == "Who directed Raffles?"

@@ -20,6 +20,12 @@ class Search:
     max_tokens: int = 64
     length_penalty: float = 0.0
     """A hypothesis scores its log-probability divided by its length to this power."""
+    patience: int = 1
+    """The search goes on until so many times `beam` hypotheses have ended. The later ones are longer."""
+
+    @property
+    def hypotheses(self) -> int:
+        return self.beam * self.patience
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,8 @@ class Engine:
             [self._tokenizer.pieces(source) for source in sources],
             max_batch_size=batch_size,
             beam_size=search.beam,
-            num_hypotheses=search.beam,
+            patience=search.patience,
+            num_hypotheses=search.hypotheses,
             length_penalty=search.length_penalty,
             max_decoding_length=search.max_tokens,
             return_scores=True,

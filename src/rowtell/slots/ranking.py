@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,10 +23,11 @@ class Ranking:
 class Candidates:
     sentences: Sequence[Sentence]
     log_probabilities: Sequence[float]
+    words: Callable[[str], list[str]] = str.split
 
     def best(self, ranking: Ranking) -> Sentence:
         scores = [
-            log_probability + ranking.length_reward * len(sentence.text.split())
+            log_probability + ranking.length_reward * len(self.words(sentence.text))
             for sentence, log_probability in zip(self.sentences, self.log_probabilities, strict=True)
         ]
         if ranking.consensus:
@@ -37,7 +38,7 @@ class Candidates:
     @cached_property
     def _agreement(self) -> list[list[float]]:
         """The smoothed BLEU of each sentence against each other one."""
-        split = (sentence.text.lower().split() for sentence in self.sentences)
+        split = (self.words(sentence.text.lower()) for sentence in self.sentences)
         grams = [[Counter(zip(*(words[at:] for at in range(n)), strict=False)) for n in _ORDERS] for words in split]
         return [[_bleu(own, other) for other in grams] for own in grams]
 

@@ -1,7 +1,7 @@
 """All of the T5 row model but its network: from cells to the model's input, and from its beam to one sentence."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from rowtell.slots.ranking import Candidates, Ranking
 from rowtell.slots.row import Row
 from rowtell.slots.style import Style
 from rowtell.slots.ties import Tie
+from rowtell.slots.words import tokens
 
 WRITER = "writer.json"
 CAPTION_HEADERS = ("title", "subtitle")
@@ -57,11 +58,15 @@ class Writer:
                 (new, score) for old, score in drafts if (new := mended(old, row, self.style, self.stock, self.signs))
             ]
         filled = [fill(draft, row, self.style, tokenised) for draft, _ in kept]
-        return Candidates(filled, [score for _, score in kept]) if kept else None
+        return Candidates(filled, [score for _, score in kept], self._words(tokenised)) if kept else None
 
     def unchecked(self, row: Row, beam: Sequence[Hypothesis], tokenised: bool = False) -> Candidates:
         filled = [fill(decode(one.text, row, self.signs), row, self.style, tokenised) for one in beam]
-        return Candidates(filled, [one.score for one in beam])
+        return Candidates(filled, [one.score for one in beam], self._words(tokenised))
+
+    def _words(self, tokenised: bool) -> Callable[[str], list[str]]:
+        """A model for any table tunes its ranking by BLEU, which counts each mark as a word."""
+        return str.split if tokenised or self.style.columns else tokens
 
     def write(self, generator: Generator, rows: Sequence[Row]) -> list[Sentence | None]:
         """The best sentence for each row, or None where none passes."""

@@ -7,7 +7,7 @@ import random
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -124,6 +124,8 @@ class AdaptedT5:
 
     @torch.inference_mode()
     def generate(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
+        # Transformers has no patience, so a wider beam stands in for it.
+        search = replace(search, beam=search.hypotheses, patience=1)
         batch_size = max(1, (320 if self.settings.device == "cpu" else 1024) // search.beam)
         # As in CTranslate2: with no length penalty, the search goes on until the best hypothesis has ended.
         beam_options = {"length_penalty": search.length_penalty, "early_stopping": search.length_penalty != 0}

@@ -28,10 +28,11 @@ from rowtell.training.t5_examples import lessons
 if TYPE_CHECKING:
     from rowtell.training.adapter import AdaptedT5
 
-RANKINGS = [Ranking(reward / 10, consensus) for consensus in (False, True) for reward in (0, 1, 2, 3, 4, 5, 6, 8, 10)]
+_REWARDS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0, 1.25, 1.5, 1.75, 2.0)
 _SCHEDULES = [(70, 4, 10), (140, 4, 7), (300, 8, 6), (2000, 8, 4), (math.inf, 32, 3)]
 """For up to so many examples: the batch size and the epochs."""
 _TUNING_ROWS = range(100, 1001)
+_POSITIVE = ("rank", "batch_size", "epochs", "beam", "patience", "learning_rate")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class T5Settings:
     batch_size: int = 8
     epochs: int = 8
     beam: int = 5
+    patience: int = 1
 
 
 class T5Model:
@@ -99,7 +101,10 @@ class TrainedT5(T5Model):
         """Take the ranking that scores best on these rows."""
         passing, beams = self.passing(dev), self.beams(dev)
         found = [own or self._unchecked(example, beam) for own, example, beam in zip(passing, dev, beams, strict=True)]
-        scores, share = ranking_scores(found, dev), sum(map(bool, passing)) / len(dev)
+        # A patient search finds longer and less likely sentences, which only a larger reward can choose.
+        rewards = [reward for reward in _REWARDS if reward <= self.writer.search.patience]
+        rankings = [Ranking(reward, consensus) for consensus in (False, True) for reward in rewards]
+        scores, share = ranking_scores(rankings, found, dev), sum(map(bool, passing)) / len(dev)
         self.history = [{**asdict(ranking), "dev_bleu": bleu, "dev_passing": share} for ranking, bleu in scores.items()]
         self.writer = replace(self.writer, ranking=max(scores, key=scores.__getitem__))
 
@@ -112,13 +117,8 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
     taught = lessons(dataset.train)
     settings = changed(_suited_to(len(taught.drafts)), options.settings)
     settings = replace(settings, epochs=options.epochs or settings.epochs)
-    if (
-        min(settings.rank, settings.batch_size, settings.epochs, settings.beam, settings.learning_rate) <= 0
-        or not 0 <= settings.dropout < 1
-    ):
-        raise OptionError(
-            "rank, batch_size, epochs, beam and learning_rate must be above 0, and dropout from 0 to under 1."
-        )
+    if min(getattr(settings, name) for name in _POSITIVE) <= 0 or not 0 <= settings.dropout < 1:
+        raise OptionError(f"{', '.join(_POSITIVE)} must be above 0, and dropout from 0 to under 1.")
 
     from rowtell.training.adapter import AdaptedT5, AdapterSettings
 
@@ -133,7 +133,8 @@ def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress
     )
     pairs = [(writer.source(row), encode(draft, row, writer.signs)) for row, draft in taught.drafts]
     lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
-    search = Search(settings.beam, max_tokens=math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8)
+    max_tokens = math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8
+    search = Search(settings.beam, max_tokens, patience=settings.patience)
     network.fit([pairs] * settings.epochs, progress)
     model = TrainedT5(replace(writer, search=search), network, asdict(settings))
     if not taught.style.columns and len(dataset.dev) >= _TUNING_ROWS.start:
@@ -152,9 +153,11 @@ def default_texts(examples: Sequence[Example]) -> Sequence[str]:
     return [text for batch in table.source.batches() for text in renderer.texts(batch)]
 
 
-def ranking_scores(found: Sequence[Candidates], examples: Sequence[Example]) -> dict[Ranking, float]:
+def ranking_scores(
+    rankings: Sequence[Ranking], found: Sequence[Candidates], examples: Sequence[Example]
+) -> dict[Ranking, float]:
     """The BLEU of each ranking. Most agree on most rows, so each distinct choice is counted once."""
-    choices = {ranking: [(row, own.best(ranking).text) for row, own in enumerate(found)] for ranking in RANKINGS}
+    choices = {ranking: [(row, own.best(ranking).text) for row, own in enumerate(found)] for ranking in rankings}
     place = {choice: at for at, choice in enumerate({choice for chosen in choices.values() for choice in chosen})}
     counts = bleu_counts([text for _, text in place], [examples[row] for row, _ in place])
     return {ranking: counts.score([place[choice] for choice in chosen]) for ranking, chosen in choices.items()}
