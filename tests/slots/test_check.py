@@ -134,3 +134,24 @@ def test_a_model_for_any_table_rewards_a_closing_mark_as_a_word():
     found = Writer(Style(frozenset())).unchecked(row, beam)
     assert found.best(Ranking(length_reward=0.4)).text == "Who directed Raffles"
     assert found.best(Ranking(length_reward=0.6)).text == "Who directed Raffles?"
+
+
+def inn_style(slips):
+    """Twenty inns, of which the first few dear ones are called "cheap" too."""
+    prices = ["dear"] * 16 + ["cheap"] * 4
+    rows = [Row(("name", "price"), (f"Inn{chr(97 + n)}", price)) for n, price in enumerate(prices)]
+    texts = ["{} is {} and cheap." if n < slips else "{} is {} and quiet." for n in range(len(rows))]
+    return table_style(written_about([(row, text.format(*row.cells)) for row, text in zip(rows, texts, strict=True)]))
+
+
+def test_a_value_that_a_few_examples_let_slip_is_not_said_of_other_rows():
+    style = inn_style(slips=2)
+    row = Row(style.columns, ("Solo", "dear"))
+    assert fault(draft("<0> is <1> and quiet.", row), row, style) is None
+    assert fault(draft("<0> is <1> and cheap.", row), row, style) == "untrue wording"
+
+
+def test_a_value_that_the_writer_says_by_habit_is_a_plain_word():
+    style = inn_style(slips=16)
+    row = Row(style.columns, ("Solo", "dear"))
+    assert fault(draft("<0> is <1> and cheap.", row), row, style) is None

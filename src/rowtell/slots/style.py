@@ -8,7 +8,7 @@ from rowtell.slots.draft import Token, draft_tokens
 from rowtell.slots.finding import Written
 from rowtell.slots.forms import AS_IS, FORMS
 from rowtell.slots.row import Row
-from rowtell.slots.ties import Tie, find_ties, flag_columns, value_key
+from rowtell.slots.ties import Tie, find_ties, flag_columns, stray_values, value_key
 from rowtell.slots.words import is_content, is_quantity, tokens
 
 _HABIT_SHARE = 0.15
@@ -79,7 +79,7 @@ def table_style(examples: Sequence[Written]) -> Style:
         sequels={context: sorted(seen) for context, seen in sequels.items() if seen.total() >= _SURE * len(seen)},
         parts=frozenset(key for key, count in parts.items() if count > 1),
         repeated=frozenset(column for column, count in repeats.items() if count >= habit),
-        ties=find_ties(examples),
+        ties=stray_values(examples, _HABIT_SHARE) | find_ties(examples),
         untaught=_untaught(examples),
     )
 

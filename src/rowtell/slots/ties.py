@@ -72,6 +72,26 @@ def find_ties(examples: Sequence[Written]) -> dict[str, Tie]:
     return {phrase: tie for phrase, tie in ties.items() if tie}
 
 
+def stray_values(examples: Sequence[Written], habit_share: float) -> dict[str, Tie]:
+    """Wording that is another row's cell, like a "cheap" that a few examples let slip, suits only rows with that cell.
+
+    What the writer says by habit, like "restaurant" for every kind of place, is a plain word.
+    """
+    columns = {cell.lower(): column for e in examples for column, cell in enumerate(e.row.cells) if _is_label(cell)}
+    uses = Counter(
+        phrase
+        for example in examples
+        for phrase in phrases(draft_tokens(example.draft())) & columns.keys()
+        if not (example.row.cell_words | example.row.header_words).issuperset(phrase.split())
+    )
+    rare = sorted(phrase for phrase, count in uses.items() if 1 < count < len(examples) * habit_share)
+    return {phrase: Tie(columns[phrase], (phrase,)) for phrase in rare}
+
+
+def _is_label(cell: str) -> bool:
+    return flag_value(cell) is None and bare_number(cell) is None
+
+
 def flag_columns(rows: Sequence[Row]) -> list[int]:
     """The columns that hold only yes and no."""
     columns = zip(*(row.cells for row in rows), strict=True)
