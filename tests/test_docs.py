@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
@@ -107,12 +107,14 @@ def test_the_example_plan_gives_the_example_text():
 @pytest.mark.usefixtures("examples", "phrase_model")
 def test_the_readme_shows_what_its_example_gives():
     shown = blocks("../README", "text")[0].splitlines()
-    # The colour's phrase is a close choice, which falls the other way on a processor with no VNNI instructions.
-    without_vnni = (
-        "Comet is an electric bike, costs £2100 and weighs 21.5 kg. "
-        "It is not in stock and has 9 gears, and its colour is silver."
+    plan = rowtell.plan("bikes.csv")
+    # The colour's phrase is a close choice, which comes second on a processor with no VNNI instructions.
+    colour = plan.columns["Colour"]
+    assert "is {}" in (colour.phrase, colour.runners_up[0])
+    replace(plan, columns={**plan.columns, "Colour": replace(colour, phrase="is {}", source="user")}).save(
+        "colour.toml"
     )
-    assert list(rowtell.describe("bikes.csv", rows="3-4").texts()) in (shown, [without_vnni, *shown[1:]])
+    assert list(rowtell.describe("bikes.csv", corrections="colour.toml", rows="3-4").texts()) == shown
     assert set(blocks("../README", "csv")[0].splitlines()) <= set(Path("bikes.csv").read_text("utf-8").splitlines())
 
 
