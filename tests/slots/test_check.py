@@ -155,3 +155,16 @@ def test_a_value_that_the_writer_says_by_habit_is_a_plain_word():
     style = inn_style(slips=16)
     row = Row(style.columns, ("Solo", "dear"))
     assert fault(draft("<0> is <1> and cheap.", row), row, style) is None
+
+
+def test_a_value_that_stands_in_for_a_blank_cell_is_not_said_against_a_filled_one():
+    kinds = ["", "", "", "", "tent", "cabin", "cabin", "hut", "hut", "hut"] * 2
+    rows = [Row(("name", "kind"), (f"Camp{chr(97 + n)}", kind)) for n, kind in enumerate(kinds)]
+    # One slip, about the last hut, keeps the word from being tied to a blank cell alone.
+    said = [kind or "cabin" for kind in kinds[:-1]] + ["cabin"]
+    style = table_style(
+        written_about([(row, f"{row.cells[0]} is a {kind}.") for row, kind in zip(rows, said, strict=True)])
+    )
+    blank, hut = (Row(style.columns, ("Solo", kind)) for kind in ("", "hut"))
+    assert fault(draft("<0> is a cabin.", blank), blank, style) is None
+    assert fault(draft("<0> is a cabin.", hut), hut, style) == "untrue wording"

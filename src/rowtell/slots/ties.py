@@ -75,17 +75,21 @@ def find_ties(examples: Sequence[Written]) -> dict[str, Tie]:
 def stray_values(examples: Sequence[Written], habit_share: float) -> dict[str, Tie]:
     """Wording that is another row's cell, like a "cheap" that a few examples let slip, suits only rows with that cell.
 
-    What the writer says by habit, like "restaurant" for every kind of place, is a plain word.
+    What the writer says by habit, like "restaurant" for every kind of place, is a plain word. If the habit is only to
+    say it where that cell is blank, it suits those rows too, but none whose cell says otherwise.
     """
     columns = {cell.lower(): column for e in examples for column, cell in enumerate(e.row.cells) if _is_label(cell)}
-    uses = Counter(
-        phrase
-        for example in examples
-        for phrase in phrases(draft_tokens(example.draft())) & columns.keys()
-        if not (example.row.cell_words | example.row.header_words).issuperset(phrase.split())
-    )
-    rare = sorted(phrase for phrase, count in uses.items() if 1 < count < len(examples) * habit_share)
-    return {phrase: Tie(columns[phrase], (phrase,)) for phrase in rare}
+    cells_beside: dict[str, list[str]] = defaultdict(list)
+    for example in examples:
+        for phrase in phrases(draft_tokens(example.draft())) & columns.keys():
+            if not (example.row.cell_words | example.row.header_words).issuperset(phrase.split()):
+                cells_beside[phrase].append(example.row.cells[columns[phrase]])
+    habit = len(examples) * habit_share
+    return {
+        phrase: Tie(columns[phrase], (phrase,) if len(cells) < habit else (phrase, ""))
+        for phrase, cells in sorted(cells_beside.items())
+        if len(cells) > 1 and sum(map(bool, cells)) < habit
+    }
 
 
 def _is_label(cell: str) -> bool:
