@@ -32,7 +32,7 @@ def phrase_model(shared_cache):
     from rowtell.models.base import BaseUnavailableError
     from rowtell.models.folder import open_folder
     from rowtell.models.prepare import prepared
-    from rowtell.planning.model import SHIPPED
+    from rowtell.planner.model import SHIPPED
 
     try:
         return prepared(open_folder(SHIPPED))

@@ -14,7 +14,7 @@ import pytest
 from typer.main import get_command
 
 import rowtell
-from benchmarks.speed_page import PAGE, RESULTS, with_tables
+from research.benchmarks.speed_page import PAGE, RESULTS, with_tables
 from rowtell.cli.main import app
 from rowtell.plans.plan import KINDS, SOURCES, ColumnPlan
 from rowtell.read.options import ReadOptions
@@ -137,7 +137,7 @@ def test_every_link_between_pages_leads_somewhere():
                 assert anchor in {re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings}
 
 
-@pytest.mark.skipif(not RESULTS.exists(), reason="needs a run of python -m benchmarks.speed")
+@pytest.mark.skipif(not RESULTS.exists(), reason="needs a run of python -m research.benchmarks.speed")
 def test_the_speed_page_shows_the_stored_results():
     text = PAGE.read_text(encoding="utf-8")
     assert text == with_tables(text, json.loads(RESULTS.read_bytes()))

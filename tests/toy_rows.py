@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 
-from rowtell.datasets.example import Dataset, Example
-from rowtell.training.architectures import TrainOptions, train_model
+from rowtell.train.architectures import TrainOptions, train_model
+from rowtell.train.datasets.example import Dataset, Example
 
 SCHEMAS = [
     (("Name", "Home Town"), "{0} lives in {1}."),

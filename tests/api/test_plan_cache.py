@@ -6,8 +6,8 @@ import pytest
 import rowtell
 from rowtell import Plan
 from rowtell.models.folder import ModelFolder
-from rowtell.planning import cache
-from rowtell.planning.options import PlanOptions
+from rowtell.planner import cache
+from rowtell.planner.options import PlanOptions
 from rowtell.plans import ColumnPlan
 from tests.tables import PETS
 

@@ -25,8 +25,8 @@ def large(tmp_path_factory):
 
 @pytest.fixture
 def written(monkeypatch):
-    monkeypatch.setattr("rowtell.read.delimited.LARGE_FILE", 110_000)
-    monkeypatch.setattr("rowtell.read.arrow._LARGE_CELLS", 0)
+    monkeypatch.setattr("rowtell.read.formats.delimited.LARGE_FILE", 110_000)
+    monkeypatch.setattr("rowtell.read.formats.arrow._LARGE_CELLS", 0)
     others = set(psutil.Process().children())
 
     def write(path, workers, output=None, format=None, on_batch=lambda workers: None, **options):

@@ -37,7 +37,7 @@ def test_plan_then_describe_loads_no_model(folder):
     result = run("describe", "pets.csv", "--plan", "plan.toml", "-o", "out.jsonl", env={"PYTHONPROFILEIMPORTTIME": 1})
     records = map(json.loads, (folder / "out.jsonl").read_bytes().splitlines())
     assert list(records) == [row.to_dict() for row in rowtell.describe("pets.csv", model="none")]
-    assert not imported(result) & {*HEAVY, "rich", "rowtell.planning"}
+    assert not imported(result) & {*HEAVY, "rich", "rowtell.planner"}
 
 
 HEAVY = ("ctranslate2", "torch", "numpy", "pyarrow", "huggingface_hub", "sentencepiece", "fastapi")

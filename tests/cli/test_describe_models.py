@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import rowtell
-from rowtell.planning.model import SHIPPED
+from rowtell.planner.model import SHIPPED
 from tests.command import error_of, output_of, run
 
 ORDERS = Path(rowtell.__file__).with_name("examples") / "orders.csv"
@@ -80,7 +80,7 @@ def test_a_table_seen_before_skips_the_model():
     texts = list(rowtell.describe(ORDERS).texts())
     result = run("describe", ORDERS, env={"PYTHONPROFILEIMPORTTIME": 1})
     assert result.stdout.splitlines() == texts
-    assert "rowtell.planning.cache" in result.stderr and "ctranslate2" not in result.stderr
+    assert "rowtell.planner.cache" in result.stderr and "ctranslate2" not in result.stderr
 
 
 @pytest.mark.usefixtures("phrase_model")

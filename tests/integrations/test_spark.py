@@ -37,7 +37,7 @@ def spark(tmp_path_factory):
 
 def test_executors_give_the_local_result_with_no_model(spark):
     def with_process(pieces):
-        loaded = " ".join(name for name in ("ctranslate2", "rowtell.planning") if name in sys.modules)
+        loaded = " ".join(name for name in ("ctranslate2", "rowtell.planner") if name in sys.modules)
         for piece in pieces:
             columns = [piece["id"], piece["description"], [os.getpid()] * len(piece), [loaded] * len(piece)]
             yield pa.record_batch(columns, names=["id", "text", "process", "loaded"])

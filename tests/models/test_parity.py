@@ -16,7 +16,7 @@ SEARCH = Search(beam=2, max_tokens=20)
 @pytest.fixture(scope="module")
 def both(tmp_path_factory):
     from rowtell.models.base import base_named
-    from rowtell.training.adapter import AdaptedT5, AdapterSettings
+    from rowtell.train.adapter import AdaptedT5, AdapterSettings
 
     network = AdaptedT5(AdapterSettings(rank=2))
     before = network.generate(SOURCES[:1], SEARCH)
@@ -42,7 +42,7 @@ def test_a_patient_search_gives_more_sentences_and_keeps_the_best(both):
 
 
 def test_the_packed_loss_and_its_gradients_are_those_of_transformers(both):
-    from rowtell.nn.packed_t5 import packed_loss
+    from rowtell.train.packed_t5 import packed_loss
 
     network, ids = both[0].network.eval(), both[0].tokenizer.ids
     pairs = [(ids(SOURCES[1]), ids("Rex.")), (ids(SOURCES[2]), ids("Yes, snow is very cold."))]
@@ -57,8 +57,8 @@ def test_the_packed_loss_and_its_gradients_are_those_of_transformers(both):
 
 
 def test_bfloat16_training_follows_the_gradients_of_float32():
-    from rowtell.nn.packed_t5 import packed_loss
-    from rowtell.training.adapter import AdaptedT5, AdapterSettings
+    from rowtell.train.adapter import AdaptedT5, AdapterSettings
+    from rowtell.train.packed_t5 import packed_loss
 
     adapted = AdaptedT5(AdapterSettings(rank=2))
     pairs = [(adapted.tokenizer.ids(SOURCES[1]), adapted.tokenizer.ids("Rex is three years old."))]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rowtell.errors import RowtellError
-from rowtell.read import delimited
+from rowtell.read.formats import delimited
 from tests.read.helpers import read
 
 ROUNDS = 600

@@ -8,10 +8,11 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from rowtell.errors import TableError
-from rowtell.read import delimited, limits
-from rowtell.read.blocks import Blocks
+from rowtell.read import limits
+from rowtell.read.formats import delimited
+from rowtell.read.formats.blocks import Blocks
+from rowtell.read.formats.parsing import Dialect, parse
 from rowtell.read.options import ReadOptions
-from rowtell.read.parsing import Dialect, parse
 from rowtell.read.reader import read_table
 from tests.read.helpers import noted, numbered, read
 

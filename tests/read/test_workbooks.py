@@ -12,7 +12,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 from openpyxl.worksheet.table import Table
 
 from rowtell.errors import TableError
-from rowtell.read import archive
+from rowtell.read.formats import archive
 from tests.read.helpers import flat, noted, read
 
 PEOPLE = [["Name", "Age"], ["Ann", 3], ["Bob", 4]]

@@ -54,7 +54,7 @@ def plan(
     With `target`, the wording is taken from the example sentences in that column.
     """
     from rowtell.api.planning import planned
-    from rowtell.planning.options import PlanOptions
+    from rowtell.planner.options import PlanOptions
 
     table = read_table(source, **reading)
     kept = None if columns is None else column_names(table, columns)
@@ -67,7 +67,7 @@ def plan(
     if target is None:
         made = planned(table, options, model, cache)
     else:
-        from rowtell.planning.from_examples import learn_plan
+        from rowtell.style.from_examples import learn_plan
 
         made = learn_plan(table, target, planned(_without(table, target), options, model, cache))
     return _adjusted(made, table, kept, tidy, repeat_subject)
@@ -145,18 +145,18 @@ def _row_model(model: PathLike | None, table: Table, fallback: Callable[[Table],
     if model is None:
         return None
     from rowtell.api.planning import model_folder
-    from rowtell.planning.model import ARCH
+    from rowtell.planner.model import ARCH
 
     folder = model_folder(model)
     if folder is None or folder.arch == ARCH:
         return None
     if folder.arch == "t5":
-        from rowtell.slots.describer import t5_describer
+        from rowtell.style.describer import t5_describer
 
         return t5_describer(
             folder, table, lambda: fallback(_without(table, folder.config.get("data", {}).get("target")))
         )
-    from rowtell.training.row_models import load_row_model
+    from rowtell.papers.row_models import load_row_model
 
     return load_row_model(folder).describer(table)
 

@@ -10,9 +10,9 @@ from rowtell.api.arguments import PathLike
 from rowtell.errors import ModelError, RowtellWarning
 from rowtell.models.base import BaseUnavailableError
 from rowtell.models.folder import ModelFolder, open_folder
-from rowtell.planning.cache import cached_plan
-from rowtell.planning.model import ARCH, SHIPPED, PhraseModel
-from rowtell.planning.options import PlanOptions
+from rowtell.planner.cache import cached_plan
+from rowtell.planner.model import ARCH, SHIPPED, PhraseModel
+from rowtell.planner.options import PlanOptions
 from rowtell.plans import Plan
 from rowtell.table import Table
 
@@ -45,7 +45,7 @@ def planned(table: Table, options: PlanOptions, model: PathLike | None, cache: b
             folder.file(name)
 
     def make() -> Plan:
-        from rowtell.planning.planner import make_plan
+        from rowtell.planner.planner import make_plan
 
         engine = _engine(folder.path, tuple(folder.files.values()), model is None) if folder else None
         plan = make_plan(table, options, PhraseModel(engine) if engine else None)

@@ -17,7 +17,7 @@ def data(
     from rich.console import Console
     from rich.progress import Progress
 
-    from rowtell.datasets.download import downloads, fetch
+    from rowtell.train.datasets.download import downloads, fetch
 
     known, console = downloads(), Console(stderr=True)
     if not names:

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 if TYPE_CHECKING:
-    from rowtell.metrics.scores import Scores
+    from rowtell.train.metrics.scores import Scores
 
 
 def evaluate(
@@ -23,9 +23,9 @@ def evaluate(
 ) -> None:
     """Score a row model against sentences that people wrote: BLEU-4, chrF and PARENT."""
     from rowtell.files import whole_file
-    from rowtell.metrics.scores import as_scored, score
     from rowtell.models.folder import open_folder
-    from rowtell.training.architectures import examples_for, load_model
+    from rowtell.train.architectures import examples_for, load_model
+    from rowtell.train.metrics.scores import as_scored, score
 
     folder = open_folder(model)
     loaded = load_model(folder)

@@ -22,13 +22,13 @@ def explain(
     as_json: Annotated[bool, Option("--json", help="Print the explanation as JSON.")] = False,
 ) -> None:
     """Show where a model looked for each word of a row's sentence, and the alignment that AlignNet chose."""
-    from rowtell.datasets.loading import is_public
     from rowtell.models.folder import open_folder
+    from rowtell.papers.heat_map import draw_heat_map
+    from rowtell.papers.row_models import load_row_model
     from rowtell.read.options import ReadOptions
     from rowtell.read.reader import read_table
-    from rowtell.training.architectures import examples_for
-    from rowtell.training.heat_map import draw_heat_map
-    from rowtell.training.row_models import load_row_model
+    from rowtell.train.architectures import examples_for
+    from rowtell.train.datasets.loading import is_public
 
     folder = open_folder(model)
     loaded = load_row_model(folder)
@@ -49,7 +49,7 @@ def explain(
 
 def _shown(explanation: dict[str, Any]) -> str:
     """A line for each token, shaded under the number of each source."""
-    from rowtell.training.heat_map import source_label
+    from rowtell.papers.heat_map import source_label
 
     sources = explanation["sources"]
     lines = [explanation["text"], ""]

@@ -13,8 +13,8 @@ from rowtell.errors import OptionError
 from rowtell.extras import require
 
 if TYPE_CHECKING:
-    from rowtell.datasets.example import Dataset
-    from rowtell.training.architectures import RowModel
+    from rowtell.train.architectures import RowModel
+    from rowtell.train.datasets.example import Dataset
 
 _SAMPLES = 3
 _SCORED_ROWS = 500
@@ -45,15 +45,15 @@ def train(
     device: Annotated[str, Option(help="A PyTorch device, such as cuda.")] = "cpu",
 ) -> None:
     """Train a model on rows with example sentences. After a kill, the same command goes on where it stopped."""
-    from rowtell.datasets.loading import Draw, load_dataset
     from rowtell.models.folder import check_replaceable
-    from rowtell.training.architectures import TrainOptions, save_model, train_model
+    from rowtell.train.architectures import TrainOptions, save_model, train_model
+    from rowtell.train.datasets.loading import Draw, load_dataset
 
     changes, draw = _changes(settings or []), Draw(unseen, sample, by_table, not no_caption, seed)
     check_replaceable(output)
     if arch in ("t5", "phrases"):
         require("train", "torch", "transformers", "peft")
-        from rowtell.training.devices import usable_device
+        from rowtell.train.devices import usable_device
 
         usable_device(device)
         if vectors:
@@ -61,7 +61,7 @@ def train(
     if arch == "phrases":
         if target or caption or draw != Draw(seed=seed) or changes.keys() - {"base"}:
             raise OptionError("--arch phrases takes only --seed, --epochs, --device and --set base=NAME.")
-        from rowtell.training.phrases import train_phrases
+        from rowtell.planner.phrase_training import train_phrases
 
         with _progress() as progress:
             base = changes.get("base")
@@ -103,7 +103,7 @@ def _progress() -> Iterator[Callable[[int, int, float], None]]:
 
 
 def _show_samples(model: "RowModel", dataset: "Dataset") -> None:
-    from rowtell.metrics.scores import score
+    from rowtell.train.metrics.scores import score
 
     held_out = dataset.dev[:_SCORED_ROWS]
     predictions = model.predict(held_out)

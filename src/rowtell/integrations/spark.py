@@ -9,7 +9,7 @@ import rowtell
 from rowtell.errors import OptionError
 from rowtell.extras import require
 from rowtell.plans import Plan
-from rowtell.read.arrow import arrow_columns
+from rowtell.read.formats.arrow import arrow_columns
 from rowtell.read.limits import SAMPLE_ROWS
 from rowtell.render.renderer import Renderer, Style
 from rowtell.table import Batch

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rowtell.read.cleaning import Cleaner, tidy
+from rowtell.read.layout.missing import missing_markers
 from rowtell.read.limits import batch_rows, sample_rows, spread
-from rowtell.read.missing import missing_markers
 from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Source, Table

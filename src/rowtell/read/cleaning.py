@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from rowtell.errors import TableError
+from rowtell.read.formats.values import column_texts
 from rowtell.read.limits import MAX_CELL, cell_too_long
-from rowtell.read.values import column_texts
 from rowtell.table import Batch
 
 # Control characters count as white space: none can be shown, and some would drive a terminal.

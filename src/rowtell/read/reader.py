@@ -13,12 +13,12 @@ from typing import Any
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import check_row_widths, tidy
-from rowtell.read.content import Content, from_file, from_path
-from rowtell.read.encoding import find_encoding
-from rowtell.read.formats import binary_format, text_format
-from rowtell.read.names import chosen_names
+from rowtell.read.formats.content import Content, from_file, from_path
+from rowtell.read.formats.detection import binary_format, text_format
+from rowtell.read.formats.encoding import find_encoding
+from rowtell.read.formats.values import column_texts
+from rowtell.read.layout.names import chosen_names
 from rowtell.read.options import ReadOptions
-from rowtell.read.values import column_texts
 from rowtell.table import Table
 
 _BINARY_READERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "parquet": "arrow", "sqlite": "sqlite"}
@@ -40,13 +40,13 @@ def read_table(source: Any, options: ReadOptions) -> Table:
         file = io.BytesIO(_text_of(source).encode(errors="replace"))
         return _read_content(from_file(file, hold=True), replace(options, encoding="utf-8"))
     if _is_frame(source):
-        from rowtell.read.frames import read_frame
+        from rowtell.read.formats.frames import read_frame
 
         return read_frame(source, options)
     if hasattr(source, "read"):
         return _read_content(from_file(source, hold=True), options)
     if isinstance(source, Mapping | Iterable):
-        from rowtell.read.records import read_records
+        from rowtell.read.formats.records import read_records
 
         return read_records(source, options)
     raise TableError(f"A {type(source).__name__} is not a table. Give a path, a file, a frame or a list of dicts.")

@@ -13,7 +13,7 @@ from rowtell.api.descriptions import Descriptions
 from rowtell.api.planning import model_folder
 from rowtell.description import Describer, Description
 from rowtell.models.engine import load_engine
-from rowtell.planning.model import ARCH
+from rowtell.planner.model import ARCH
 from rowtell.plans import Plan
 from rowtell.render.renderer import Renderer
 from rowtell.table import Batch, Table
@@ -36,7 +36,7 @@ class Wording:
         if folder and self.arch == "t5":
             load_engine(folder)
         elif folder and self.writes_rows:
-            from rowtell.training.row_models import load_row_model
+            from rowtell.papers.row_models import load_row_model
 
             self._network = load_row_model(folder)
         else:

@@ -1,0 +1,1 @@
+"""The commands and stored results behind the manual's figures."""

@@ -1,0 +1,40 @@
+"""Every run behind docs/t5.md, the cheapest first: `python -m research.experiments.t5 --data FOLDER [PATTERN]`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from research.experiments.papers import SIZES, few_shot_draw
+from research.experiments.runner import Run, main
+from rowtell.train.datasets.loading import Draw
+
+SEEDS = range(1, 4)
+DEV_ROWS = 300
+PATIENT = {"patience": 2}
+
+
+def few_shot(experiment: str, size: int, seed: int) -> Run:
+    draw = few_shot_draw(experiment, size, seed)
+    return Run("t5", f"{experiment}-{size}", "t5", draw=draw, dev_rows=DEV_ROWS)
+
+
+def small_runs(seed: int) -> Iterator[Run]:
+    for size in SIZES:
+        yield few_shot("unseen", size, seed)
+        if size == SIZES[0]:
+            yield Run("t5", "e2e", "t5", "e2e", Draw(rows=50, seed=seed), dev_rows=20)
+        yield few_shot("unseen-no-caption", size, seed)
+    yield replace(few_shot("unseen", SIZES[-1], seed), label=f"unseen-{SIZES[-1]}-patient", settings=PATIENT)
+
+
+RUNS = [
+    *small_runs(1),
+    Run("t5", "wikitabletext", "t5"),
+    Run("t5", "wikitabletext-patient", "t5", settings=PATIENT),
+    Run("t5", "by-table", "t5", draw=Draw(by_table=True), settings={"epochs": 1}, dev_rows=DEV_ROWS),
+    Run("t5", "simplequestions-patient", "t5", "simplequestions", settings=PATIENT),
+    Run("t5", "wikibio", "t5", "wikibio"),
+    *(run for seed in SEEDS[1:] for run in small_runs(seed)),
+]
+
+if __name__ == "__main__":
+    raise SystemExit(main(RUNS))

@@ -1,0 +1,1 @@
+"""Table2Seq, AlignNet and their baselines: networks, training and inference."""

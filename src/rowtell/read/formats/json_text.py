@@ -1,0 +1,190 @@
+"""JSON in the shapes that tables take, and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from rowtell.errors import TableError
+from rowtell.read.formats.content import Content, Opener
+from rowtell.read.formats.encoding import Encoding
+from rowtell.read.formats.records import LinedRecord, rows_of_columns, table_from_records
+from rowtell.read.formats.values import value_text
+from rowtell.read.grid import Grid
+from rowtell.read.layout.names import unique_names
+from rowtell.read.layout.sheets import named_sheet, table_from_grid, with_sheet
+from rowtell.read.limits import too_deep
+from rowtell.read.notes import Tally, add_note, listed
+from rowtell.read.options import ReadOptions
+from rowtell.table import Table
+
+_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
+_SPACE = re.compile(r"[\s\x00]*")
+_CHUNK = 1 << 18
+_DEEPEST_LIST = 4
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        return dict(zip(unique_names(key for key, _ in pairs), (value for _, value in pairs), strict=True))
+    return record
+
+
+# Decimal keeps the digits as they were written: 0.10 stays 0.10.
+_DECODER = json.JSONDecoder(parse_float=Decimal, strict=False, object_pairs_hook=_unique_keys)
+
+
+def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
+    if _has_a_record_a_line(content, encoding, options):
+        records = partial(_lines, content.open, encoding, options.skip_bad_rows, notes)
+        return table_from_records(records, content.once, options, notes)
+    values = _values(_FENCE.sub("", encoding.text(content.whole(), notes)))
+    document = values[0] if len(values) == 1 and options.input_format != "jsonl" else values
+    if not isinstance(document, dict):
+        return _from_list(document, options, notes)
+    if rows := _framed_rows(document):
+        return _from_list(rows, options, notes)
+    lists = dict(_lists(document, "", 0))
+    if not lists:
+        return _from_list(rows_of_columns(document) or _keyed_rows(document) or [document], options, notes)
+    names = list(lists)
+    if options.sheet is None:
+        index = max(range(len(names)), key=lambda at: len(lists[names[at]]))
+    else:
+        index = named_sheet(names, options.sheet, "list")
+    if others := [key for key in document if not any(f"{name}.".startswith(f"{key}.") for name in names)]:
+        add_note(notes, f"Set aside the keys beside {names[index]!r}: {listed(others)}.")
+    return with_sheet(_from_list(lists[names[index]], options, notes), names, index, "list", options)
+
+
+def _has_a_record_a_line(content: Content, encoding: Encoding, options: ReadOptions) -> bool:
+    lines = encoding.text(content.start, [], content.is_whole).lstrip().split("\n", 2)
+    if len(lines) < 2 or not lines[0].startswith("{"):
+        return options.input_format == "jsonl" and not content.is_whole
+    try:
+        _DECODER.decode(lines[0])
+    except (ValueError, ArithmeticError, RecursionError):
+        return options.input_format == "jsonl" and len(lines[0].strip()) > 1
+    return options.input_format == "jsonl" or any(line.strip() for line in lines[1:])
+
+
+def _lines(opener: Opener, encoding: Encoding, skip_bad_rows: bool, notes: list[str]) -> Iterator[LinedRecord]:
+    tally, number = Tally(), 0
+    for chunk in encoding.chunks(opener, _CHUNK, 1, notes):
+        for line in chunk[:-1].split("\n"):
+            number += 1
+            try:
+                for value in _values(line, number):
+                    yield number, value
+            except TableError as error:
+                if not skip_bad_rows:
+                    raise TableError(f"{error} To leave such lines out, use --skip-bad-rows.") from error
+                tally.add("Skipped lines that are not JSON: {}.", number)
+    tally.report(notes)
+
+
+def _values(text: str, first_line: int = 1) -> list[Any]:
+    """Every JSON value in the text. Tools such as jq print one after another."""
+    values, position = [], 0
+    try:
+        while (position := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+            value, position = _DECODER.raw_decode(text, position)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        place = f"Line {first_line + error.lineno - 1}, column {error.colno}"
+        raise TableError(f"{place} is not valid JSON: {_fault(error)}.") from error
+    except RecursionError:
+        raise too_deep() from None
+    except (ValueError, ArithmeticError) as error:
+        raise TableError("The JSON holds a number with too many digits. Write it as a string.") from error
+    return values
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 2]
+    if (before.endswith(",") and after[:1] in ("]", "}")) or "trailing comma" in error.msg:
+        return "a comma has nothing after it. Take the comma out"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments. Take the comment out"
+    if not after or "Unterminated" in error.msg:
+        return "it is cut short. Get a whole copy"
+    return f"{error.msg.removesuffix(' at').lower()}. Mend it there"
+
+
+def _from_list(items: Any, options: ReadOptions, notes: list[str]) -> Table:
+    if not isinstance(items, list):
+        raise TableError("The JSON is a single value, not a table. Give a list of objects.")
+    if len(items) == 1 and isinstance(items[0], list) and any(isinstance(item, dict) for item in items[0]):
+        items = items[0]
+    if items and all(isinstance(item, list) for item in items):
+        rows = [[value_text(value) for value in item] for item in items]
+        return table_from_grid(Grid(rows, range(1, len(rows) + 1)), options, notes)[0]
+    if not any(isinstance(item, dict) for item in items):
+        items = [{"value": item} for item in items]
+    records = [(None, {} if item is None else item) for item in items]
+    return table_from_records(records.__iter__, False, options, notes)
+
+
+def _framed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of {"columns": [...], "data": [[...], ...]} and its like."""
+    names = next((document[key] for key in ("columns", "headers", "header", "fields") if key in document), None)
+    rows = next((document[key] for key in ("data", "rows", "values") if key in document), None)
+    if not isinstance(names, list) or not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        return []
+    keys = unique_names(value_text(name.get("name", name) if isinstance(name, dict) else name) for name in names)
+    for number, row in enumerate(rows, 1):
+        if len(row) > len(keys):
+            raise TableError(f"Row {number} has {len(row)} cells for {len(keys)} columns. Give one for each column.")
+    records = [dict(zip(keys, row + [None] * len(keys), strict=False)) for row in rows]
+    labels = document.get("index")
+    if isinstance(labels, list) and len(labels) == len(rows) and not all(isinstance(label, int) for label in labels):
+        return [{_free_key("index", record): label, **record} for label, record in zip(labels, records, strict=True)]
+    return records
+
+
+def _lists(document: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
+    """The lists of objects, or of lists, that an envelope such as {"result": {"items": [...]}} holds."""
+    if len(document) > 1 and (_is_keyed(document) or (rows_of_columns(document) and not _all_tables(document))):
+        return
+    for key, value in document.items():
+        if _is_table(value):
+            yield prefix + key, value
+        elif isinstance(value, dict) and depth < _DEEPEST_LIST:
+            yield from _lists(value, f"{prefix}{key}.", depth + 1)
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict | list) for item in value)
+
+
+def _all_tables(document: dict[str, Any]) -> bool:
+    return all(map(_is_table, document.values()))
+
+
+def _is_keyed(document: dict[str, Any]) -> bool:
+    """Whether the values are all objects with much the same keys."""
+    if not document or not all(isinstance(value, dict) for value in document.values()):
+        return False
+    first = next(iter(document.values()))
+    return all(
+        2 * len(value.keys() & first.keys()) >= max(1, min(len(value), len(first))) for value in document.values()
+    )
+
+
+def _keyed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of {"ann": {"age": 3}, ...}, or of pandas' {"age": {"0": 3, ...}, ...}."""
+    if not _is_keyed(document):
+        return []
+    labels = list(dict.fromkeys(label for value in document.values() for label in value))
+    if all(map(str.isdigit, labels)) and ("0" in labels or not all(len(label) == 4 for label in labels)):
+        return [{key: column.get(label) for key, column in document.items()} for label in labels]
+    if len(document) == 1:
+        return _keyed_rows(next(iter(document.values())))
+    return [{_free_key("key", record): key, **record} for key, record in document.items()]
+
+
+def _free_key(key: str, record: dict[str, Any]) -> str:
+    return unique_names([*record, key])[-1] if key in record else key

@@ -1,0 +1,1 @@
+"""From a grid of cells to a table: its header, its rows, and what is set aside."""

@@ -1,0 +1,113 @@
+"""Whether a row reads as column labels or as data, judged against the rows under it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rowtell.read.layout.kinds import (
+    Row,
+    amount,
+    cell_at,
+    cell_kind,
+    column_cells,
+    column_kind,
+    filled,
+    is_typed,
+    is_year,
+)
+from rowtell.read.words import words
+
+_COLUMNS_WEIGHED = 100
+_BRACKETED = re.compile(r"\(.{1,24}\)|\[.{1,24}\]")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    labels: tuple[str, ...]
+    """Cells that cannot be values of their columns, as a word over numbers."""
+    values: int
+    """Cells that are just like their columns' values, as a number over numbers."""
+
+    @property
+    def is_data(self) -> bool:
+        return self.values > len(self.labels)
+
+    @property
+    def is_labels(self) -> bool:
+        return bool(self.labels) and not self.values
+
+
+def weigh(row: Row, below: Sequence[Row]) -> Evidence:
+    below = [other for other in below if list(other) != list(row)]
+    cells = {at: cell_at(row, at) for at in filled(row)[:_COLUMNS_WEIGHED] if cell_kind(cell_at(row, at))}
+    years = _year_labels(cells, below)
+    labels, values, recurring = [], 0, 0
+    for at, cell in cells.items():
+        kind, column = cell_kind(cell), column_kind(below, at)
+        if at in years or (is_typed(column) and kind != column and kind != "number"):
+            if cell.lower() not in words("placeholders"):
+                labels.append(cell)
+        elif is_typed(kind) and (kind == column or not below):
+            values += 1
+        elif column == "text":
+            others = column_cells(below, at)
+            values += _has_shape_of(cell, others)
+            recurring += cell in others and len(set(others)) > 1
+    return Evidence(tuple(labels), values + (recurring if 3 * recurring >= len(cells) else 0))
+
+
+def is_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row gives units. A dash stands for none, so a rule of dashes under the header counts too."""
+    cells = {at: cell_at(row, at) for at in filled(row) if cell_at(row, at).strip("-")}
+    if not cells:
+        return True
+    return (
+        any(column_kind(below, at) == "number" for at in cells)
+        and not any(cell_kind(cell) == "number" for cell in cells.values())
+        and all(_is_unit(cell) for cell in cells.values())
+    )
+
+
+def _is_unit(cell: str) -> bool:
+    if cell_kind(cell) == "" or cell.strip("()[]").lower() in words("placeholders"):
+        return False
+    return bool(_BRACKETED.fullmatch(cell)) or words("units").issuperset(cell.lower().removeprefix("in ").split("/"))
+
+
+def is_series(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row's numbers rise evenly, as those of the header "Team, 1, 2, 3" do, and those below do not."""
+    numbers = [at for at in filled(row) if cell_kind(cell_at(row, at)) == "number"]
+    has_start = len(numbers) < len(filled(row)) or cell_at(row, 0) == "0"
+    return (
+        len(numbers) > 2 and has_start and _rises(row, numbers) and not any(_rises(one, numbers) for one in below[:2])
+    )
+
+
+def _rises(row: Row, positions: list[int]) -> bool:
+    steps = {round(right - left, 9) for left, right in pairwise(amount(cell_at(row, at)) or 0 for at in positions)}
+    return len(steps) == 1 and min(steps) > 0
+
+
+def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
+    """The positions of years that name their columns."""
+    years = [at for at, cell in cells.items() if cell_kind(cell) == "number"]
+    if not all(is_year(cells[at]) for at in years):
+        return []
+    near_years = [1500 < (amount(cell) or 0) < 2500 for at in years for cell in column_cells(below, at)]
+    follow = {int(cells[right]) - int(cells[left]) for left, right in pairwise(years)} in ({1}, {-1})
+    if follow and (len(years) > 2 or not all(near_years)):
+        return years
+    return years if sum(near_years) <= (0.3 * len(near_years) if len(years) > 1 else 0) else []
+
+
+def _has_shape_of(cell: str, others: list[str]) -> bool:
+    """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
+    if sum(map(str.isdigit, cell)) < 3 or len(others) < 2:
+        return False
+    return Counter(map(_shape, others))[_shape(cell)] >= 0.8 * len(others)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", cell[:60]))

@@ -1,0 +1,1 @@
+"""What all training shares: adapters, datasets and scores."""

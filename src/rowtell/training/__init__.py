@@ -1,1 +1,0 @@
-"""Training, which needs the train extra."""
