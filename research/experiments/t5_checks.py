@@ -1,6 +1,7 @@
 """Judge the test sentences of the T5 runs for truth, and compare the int8 engine with torch.
 
-`python -m research.experiments.t5_checks --data FOLDER --predictions FOLDER [--model DIR]`. What is stored is not done again.
+`python -m research.experiments.t5_checks --data FOLDER --predictions FOLDER [--model DIR]`.
+What is stored is not done again.
 """
 
 import argparse

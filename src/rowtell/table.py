@@ -3,32 +3,73 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from rowtell.errors import TableError
 
+if TYPE_CHECKING:
+    import polars as pl
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Batch:
-    """Consecutive rows, stored by column. Never empty."""
+    """Some rows in file order, as Polars columns of text that are named "0", "1" and so on. Never empty."""
 
-    first_row: int
-    lines: Sequence[int | None]
-    cells: Sequence[Sequence[str]]
-    """`cells[column][row]`: trimmed, with inner white space collapsed, and "" where the cell is missing."""
-    shown: Sequence[Sequence[str]]
+    frame: "pl.DataFrame"
+    """Cells trimmed, with inner white space collapsed, and null where missing."""
+    shown_frame: "pl.DataFrame"
     """The same cells as the file has them ("NA" stays), for outputs that repeat the input."""
+    places: "pl.DataFrame"
+    """Each row's `row`, from 1, and its `line` in the file, which may be null."""
+
+    @staticmethod
+    def of_lists(
+        first_row: int, lines: Sequence[int | None], cells: Sequence[Sequence[str]], shown: Sequence[Sequence[str]]
+    ) -> "Batch":
+        import polars as pl
+
+        def frame(columns: Sequence[Sequence[str]]) -> pl.DataFrame:
+            texts = pl.DataFrame([pl.Series(str(at), list(column), pl.String) for at, column in enumerate(columns)])
+            return texts.select(pl.when(pl.all() != "").then(pl.all()))
+
+        places = {"row": range(first_row, first_row + len(lines)), "line": list(lines)}
+        return Batch(frame(cells), frame(shown), pl.DataFrame(places, {"row": pl.Int64, "line": pl.Int64}))
 
     def __len__(self) -> int:
-        return len(self.lines)
+        return self.places.height
+
+    @cached_property
+    def rows(self) -> list[int]:
+        return self.places["row"].to_list()
+
+    @cached_property
+    def lines(self) -> list[int | None]:
+        return self.places["line"].to_list()
+
+    @cached_property
+    def cells(self) -> list[list[str]]:
+        """`cells[column][row]`, with "" for a missing cell."""
+        return [column.fill_null("").to_list() for column in self.frame]
+
+    @cached_property
+    def shown(self) -> list[list[str]]:
+        return [column.fill_null("").to_list() for column in self.shown_frame]
+
+    @property
+    def first_row(self) -> int:
+        return self.places["row"][0]
 
     def cut(self, start: int, stop: int) -> "Batch":
+        return Batch(self.frame[start:stop], self.shown_frame[start:stop], self.places[start:stop])
+
+    def filter(self, kept: "pl.Series") -> "Batch":
+        return Batch(self.frame.filter(kept), self.shown_frame.filter(kept), self.places.filter(kept))
+
+    def followed_by(self, other: "Batch") -> "Batch":
         return Batch(
-            self.first_row + start,
-            self.lines[start:stop],
-            [column[start:stop] for column in self.cells],
-            [column[start:stop] for column in self.shown],
+            self.frame.vstack(other.frame), self.shown_frame.vstack(other.shown_frame), self.places.vstack(other.places)
         )
 
 

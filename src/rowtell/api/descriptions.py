@@ -4,17 +4,15 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from rowtell.api.workers import encoded_in_parallel, worker_count
 from rowtell.description import Describer, Description
 from rowtell.errors import OutputError, RowtellWarning
 from rowtell.plans import Plan
 from rowtell.table import Batch, Table
-from rowtell.write.output import LINE_FORMATS, output_format, write, write_encoded
+from rowtell.write.output import output_format, write
 
 _NOTEBOOK_ROWS = 10
 _ROW_MODEL_ROWS = 96
@@ -51,12 +49,7 @@ class Descriptions:
         target = Path(output) if isinstance(output, str | os.PathLike) else output
         format = output_format(target, format)
         report = progress or (lambda rows: None)
-        can_share = self.plan is not None and self._rows is None and format in LINE_FORMATS
-        if can_share and self.table.source.large_file and (workers := worker_count()) > 1:
-            with closing(encoded_in_parallel(self.table, self._describer, format, workers, report)) as chunks:
-                write_encoded(self.table, chunks, target, format)
-        else:
-            write(self.table, self._describer, _reported(self._batches(), report), target, format)
+        write(self.table, self._describer, _reported(self._batches(), report), target, format)
 
     def __repr__(self) -> str:
         return f"<Descriptions of a table with {len(self.table.columns)} columns>"

@@ -9,11 +9,12 @@ from typer import Option
 import rowtell
 from rowtell.cli import options
 from rowtell.cli.console import notes_of, row_progress, standard_output
+from rowtell.cli.reading import reading_keywords, with_reading_options
 from rowtell.errors import OutputError
 from rowtell.write.output import FORMATS, output_format
 
 
-@options.with_reading_options
+@with_reading_options
 def describe(
     file: options.File,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
@@ -37,7 +38,7 @@ def describe(
     target = standard_output() if output is None or str(output) == "-" else output
     format = output_format(target, format)
     refuse_to_overwrite(output, plan, dictionary)
-    table = rowtell.read_table(file, **options.reading_keywords(reading))
+    table = rowtell.read_table(file, **reading_keywords(reading))
     with notes_of(table):
         descriptions = rowtell.describe(
             table,

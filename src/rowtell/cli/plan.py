@@ -9,9 +9,10 @@ import rowtell
 from rowtell.cli import options
 from rowtell.cli.console import notes_of, standard_output
 from rowtell.cli.describe import refuse_to_overwrite
+from rowtell.cli.reading import reading_keywords, with_reading_options
 
 
-@options.with_reading_options
+@with_reading_options
 def plan(
     file: options.File,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
@@ -28,7 +29,7 @@ def plan(
     **reading: Any,
 ) -> None:
     """Print a table's plan as TOML, to read and edit."""
-    table = rowtell.read_table(file, **options.reading_keywords(reading))
+    table = rowtell.read_table(file, **reading_keywords(reading))
     refuse_to_overwrite(output, table.path, dictionary)
     with notes_of(table):
         made = rowtell.plan(

@@ -26,7 +26,7 @@ def documents(source: Any, metadata_columns: Names, options: Mapping[str, Any]) 
     for batch, texts in result._texts_by_batch():
         for at, text in enumerate(texts):
             cells = {name: batch.cells[position][at] for name, position in positions.items()}
-            metadata = {**origin, "row": batch.first_row + at, "line": batch.lines[at], **cells}
+            metadata = {**origin, "row": batch.rows[at], "line": batch.lines[at], **cells}
             yield text, {key: value for key, value in metadata.items() if value}
     for note in table.notes:
         warnings.warn(note, RowtellWarning, stacklevel=3)

@@ -92,7 +92,7 @@ class _RowDescriber(Describer):
                 for column, cell in zip(self._table.columns, cells, strict=True)
                 if column not in stated
             )
-            descriptions.append(Description(batch.first_row + index, batch.lines[index], text, False, spans, omitted))
+            descriptions.append(Description(batch.rows[index], batch.lines[index], text, False, spans, omitted))
         return descriptions
 
 

@@ -21,7 +21,7 @@ def word_list(name: str, file: str = "words") -> frozenset[str]:
 
 @cache
 def _english() -> frozenset[str]:
-    return frozenset(gzip.decompress((DATA / "english_words.txt.gz").read_bytes()).decode().split())
+    return frozenset(gzip.decompress((DATA.parents[1] / "english_words.txt.gz").read_bytes()).decode().split())
 
 
 @cache

@@ -70,7 +70,7 @@ class Cleaner:
             if _may_hold(joined, markers) and not markers.isdisjoint(column):
                 column = ["" if cell in markers else cell for cell in column]
             cells.append(column)
-        return Batch(first_row, lines, cells, columns)
+        return Batch.of_lists(first_row, lines, cells, columns)
 
     def rows(self, rows: Iterable[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
         """Tidy rows, with their missing cells made blank."""

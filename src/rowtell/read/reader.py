@@ -71,7 +71,7 @@ def _read_content(content: Content, options: ReadOptions) -> Table:
     content, format = binary_format(content, options)
     if format in _BINARY_READERS:
         _check_sheet(format, options)
-        return import_module(f"rowtell.read.{_BINARY_READERS[format]}").read(content.seekable(), options)
+        return import_module(f"rowtell.read.formats.{_BINARY_READERS[format]}").read(content.seekable(), options)
     notes: list[str] = []
     encoding = find_encoding(content.start, options.encoding, notes)
     format = format or text_format(content, encoding)
@@ -79,7 +79,7 @@ def _read_content(content: Content, options: ReadOptions) -> Table:
         format, options = "csv", replace(options, delimiter=options.delimiter or "\t")
     _check_sheet(format, options)
     options = replace(options, input_format=format)
-    return import_module(f"rowtell.read.{_TEXT_READERS[format]}").read(content, encoding, options, notes)
+    return import_module(f"rowtell.read.formats.{_TEXT_READERS[format]}").read(content, encoding, options, notes)
 
 
 def _check_sheet(format: str, options: ReadOptions) -> None:

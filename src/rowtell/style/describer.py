@@ -37,7 +37,7 @@ class SlotDescriber(Describer):
         cells = list(zip(*batch.cells, strict=True))
         rows = [self._writer.row(self._columns, own, self._caption) for own in cells]
         return [
-            self._description(batch.first_row + index, batch.lines[index], cells[index], sentence)
+            self._description(batch.rows[index], batch.lines[index], cells[index], sentence)
             if sentence
             else replace(self._fallback().descriptions(batch.cut(index, index + 1))[0], fallback=True)
             for index, sentence in enumerate(self._writer.write(self._generator, rows))
