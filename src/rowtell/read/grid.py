@@ -32,7 +32,11 @@ class Grid:
     """The header's rows, where the file itself marks them."""
     end: int | None = None
     """The index just past the last row of data, where the file marks it."""
+    totals: range = range(0)
+    """The rows that the file itself declares to be totals."""
     caption: str | None = None
+    notes: list[str] = field(default_factory=list)
+    """What was left out of the cells while they were read."""
 
     def merges_in(self, row: int) -> list[Merge]:
         """The merged cells that start in this row."""
