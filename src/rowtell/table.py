@@ -1,5 +1,6 @@
 """A table: its columns, a sample to plan from, and its rows as a stream of batches."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -121,6 +122,12 @@ class Table:
     place: SheetPlace | None = field(default=None, repr=False)
     to_batch: Callable[[Sequence[Sequence[Any]], int], Batch] | None = field(default=None, repr=False)
     """Turns more rows of Python values, and the first one's number, into a batch like this table's. Picklable."""
+    file_stat: os.stat_result | None = field(default=None, repr=False)
+    """Which file the table is read from, even by way of standard input, so that no output replaces it."""
+    aside: dict[int, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    """The totals and notes under the last row, by line, with a cell for each column. It can grow during reading."""
+    transposed: bool = False
+    """Whether each row was a column of the file."""
 
     def __iter__(self) -> Iterator[tuple[str | None, ...]]:
         for batch in self.source.batches():

@@ -59,7 +59,7 @@ class Cleaner:
         return self.batch(columns, first_row, [None] * len(rows))
 
     def batch(self, columns: Sequence[Sequence[str]], first_row: int, lines: Sequence[int | None]) -> Batch:
-        cells = []
+        cells, shown = [], []
         for column, markers in zip(columns, self.markers, strict=True):
             joined = "|".join(column)
             if len(joined) > MAX_CELL:
@@ -67,10 +67,11 @@ class Cleaner:
             if not _is_tidy(joined):
                 column = list(map(tidy, column))
                 joined = "|".join(column)
+            shown.append(column)
             if _may_hold(joined, markers) and not markers.isdisjoint(column):
                 column = ["" if cell in markers else cell for cell in column]
             cells.append(column)
-        return Batch.of_lists(first_row, lines, cells, columns)
+        return Batch.of_lists(first_row, lines, cells, shown)
 
     def rows(self, rows: Iterable[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
         """Tidy rows, with their missing cells made blank."""

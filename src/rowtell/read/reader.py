@@ -30,6 +30,10 @@ def read_table(source: Any, options: ReadOptions) -> Table:
     """Open a path, "-" for standard input, a file object, a frame, an iterable of dicts, one dict, or a Table."""
     if isinstance(source, Table):
         return source if options.caption is None else replace(source, caption=tidy(options.caption) or None)
+    return replace(_read(source, options), file_stat=_file_stat(source))
+
+
+def _read(source: Any, options: ReadOptions) -> Table:
     if isinstance(source, str) and source == "-":
         return _read_content(from_file(sys.stdin.buffer, hold=False), options)
     if isinstance(source, str | os.PathLike):
@@ -85,6 +89,14 @@ def _read_content(content: Content, options: ReadOptions) -> Table:
 def _check_sheet(format: str, options: ReadOptions) -> None:
     if options.sheet is not None and format not in _SHEETED:
         raise TableError(f"A {format.upper()} file has no sheets. Leave out --sheet.")
+
+
+def _file_stat(source: Any) -> os.stat_result | None:
+    file = sys.stdin if isinstance(source, str) and source == "-" else source
+    try:
+        return Path(file).stat() if isinstance(file, str | os.PathLike) else os.fstat(file.fileno())
+    except (OSError, AttributeError, ValueError, TypeError):
+        return None
 
 
 def _is_frame(source: Any) -> bool:
