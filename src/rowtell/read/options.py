@@ -32,6 +32,10 @@ class ReadOptions:
     names: tuple[str, ...] | None = None
     missing: tuple[str, ...] | None = None
     caption: str | None = None
+    transpose: bool | None = None
+    fill_down: tuple[str, ...] | None = None
+    sections: bool | None = None
+    block: int | None = None
     keep_totals: bool = False
     keep_notes: bool = False
     keep_hidden: bool = False
@@ -54,7 +58,11 @@ class ReadOptions:
             raise OptionError("--header-line counts from 1. For a table with no header, use --names.")
         if self.header_rows is not None and self.header_rows < 0:
             raise OptionError("--header-rows takes 0 or more.")
-        for option, texts in (("names", self.names), ("missing", self.missing)):
+        if self.block is not None and self.block < 0:
+            raise OptionError("--block counts from 1. For one table of all the columns, give 0.")
+        if self.transpose and (self.names, self.header_rows) != (None, None):
+            raise OptionError("--transpose takes names from the first column. Leave out --names and --header-rows.")
+        for option, texts in (("names", self.names), ("missing", self.missing), ("fill_down", self.fill_down)):
             if isinstance(texts, str):
                 raise OptionError(f"{option} takes a list of texts, such as [{texts!r}].")
 

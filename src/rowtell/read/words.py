@@ -1,8 +1,14 @@
-"""The word lists that reading uses."""
+"""The word lists that reading uses, and whether a label is on one."""
 
+import re
 import tomllib
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+
+_FIELDS = ("fields", "things", "people", "variants", "remarks", "region_heads", "value_heads", "field_heads")
+_QUALIFIER = re.compile(r"[(\[]| (?:of|in|per|by|at|on) ")
+_WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])")
 
 
 @cache
@@ -13,3 +19,20 @@ def _lists() -> dict[str, list[str]]:
 @cache
 def words(name: str) -> frozenset[str]:
     return frozenset(_lists()[name])
+
+
+def is_listed(label: str, *lists: str) -> bool:
+    """Whether a list has the label's main word: "price" in "Unit prices (£)", and "date" in "Date of birth"."""
+    parts = _WORD.findall(_QUALIFIER.split(label[:60])[0])
+    word = parts[-1].lower() if 0 < len(parts) <= 4 else ""
+    forms = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
+    return any(not words(name).isdisjoint(forms) for name in lists)
+
+
+def is_field(label: str) -> bool:
+    """Whether the label is one that columns commonly have."""
+    return is_listed(label, *_FIELDS)
+
+
+def share(labels: Sequence[str], test: Callable[[str], bool]) -> float:
+    return sum(map(test, labels)) / max(len(labels), 1)

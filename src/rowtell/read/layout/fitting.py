@@ -1,12 +1,15 @@
 """A table's layout: its caption, its columns and their names, and how each row below the header is fitted to them."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from rowtell.errors import TableError
 from rowtell.read.cleaning import tidy
 from rowtell.read.grid import Grid
+from rowtell.read.layout.filling import fill_variants
+from rowtell.read.layout.footer import data_end
 from rowtell.read.layout.header import is_comment, rows_below
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed, is_year
 from rowtell.read.layout.labels import weigh
@@ -15,8 +18,10 @@ from rowtell.read.limits import check_width
 from rowtell.read.notes import Tally, add_note, counted, line_range, listed, quoted
 from rowtell.read.options import ReadOptions
 from rowtell.read.words import words
+from rowtell.table import Table
 
 _LONGEST_CAPTION = 200
+_START_ROWS, _START_COLUMNS = 300, 60
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,36 @@ class Layout:
     """The header's last row, to know it when it comes again."""
     typed: tuple[int, ...]
     is_sheet: bool
-    skip_bad_rows: bool
+    first: int
+    """The index in the grid of the first row under the header."""
+    start: Sequence[Row]
+    """The first rows of data."""
+    caption: str | None
+    options: ReadOptions
+    notes: list[str]
+    aside: dict[int, tuple[str, ...]] = field(default_factory=dict)
+
+    def close(self, rows: Sequence[Row], lines: Sequence[int]) -> int:
+        """Set aside the totals and notes among a long file's last rows, and give the index just past the data."""
+        end = data_end(rows, lines, len(self.names), self.options, self.notes)
+        self.set_aside(rows[end:], lines[end:])
+        return end
+
+    def set_aside(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
+        """A cell outside the columns, as of a note that commas split, joins the one on its left."""
+        key = 0
+        for row, line in zip(rows, lines, strict=True):
+            cells: list[list[str]] = [[] for _ in self.names]
+            for at in filled(row):
+                cells[max(bisect_right(self.positions, at) - 1, 0)].append(row[at])
+            if any(cells):
+                key = max(line, key + 1)  # a page may have all its rows on one line
+                self.aside[key] = tuple(tidy(",".join(parts)) for parts in cells)
+
+    def finish(self, table: Table) -> Table:
+        table = replace(table, aside=self.aside)
+        rows = [[cell_at(row, at) for at in self.positions[:_START_COLUMNS]] for row in self.start]
+        return table if self.options.fill_down is not None else fill_variants(table, list(filter(any, rows)))
 
     def fit(self, rows: Sequence[list[str]], lines: Sequence[int], tally: Tally) -> tuple[list[list[str]], list[int]]:
         """The rows of data, each of `fields` cells, and their lines."""
@@ -70,10 +104,10 @@ class Layout:
             tally.add("Took the missing last cells of short rows as blank: {}.", line)
         if len(row) <= self.width or (is_blank(row[self.width :]) and (len(row) == self.fields or self._aligns(row))):
             return True
-        if not self.skip_bad_rows:
+        if not self.options.skip_bad_rows:
             raise TableError(
                 f"Line {line} has {len(row)} cells, but the table has {counted(len(self.names), 'column')}. "
-                "Put quotes around any cell that holds the separator, or leave such rows out with --skip-bad-rows."
+                "Put quotes around any cell that holds the separator. To leave such rows out, use --skip-bad-rows."
             )
         tally.add("Skipped rows with too many cells: {}.", line)
         return False
@@ -86,8 +120,10 @@ class Layout:
         return all(cell_kind(cell_at(row, at)) != "text" for at in self.typed) and is_blank([row[at] for at in spacers])
 
 
-def find_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOptions, notes: list[str]) -> Layout:
+def fit_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOptions, notes: list[str]) -> Layout:
     """`body` holds the rows of data: all of them, or the first of a long file."""
+    caption = find_caption(grid, header, notes)
+    _name_row_labels(grid, header, notes)
     heads = [grid.rows[index] for index in header]
     lengths = Counter(len(row) for row in body if not is_blank(row))
     usual = lengths.most_common(1)[0][0] if lengths else 0
@@ -112,8 +148,6 @@ def find_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpt
         names = header_names(grid, header, positions)
     if not positions:
         raise TableError("The table is empty. Check that the file was saved or exported in full.")
-    if spacers := [str(at + 1) for at in sorted(set(range(positions[0], positions[-1])) - set(positions))]:
-        add_note(notes, f"Passed over empty columns with no header: {', '.join(spacers[:12])}.")
     if len(header) > 1:
         place = line_range(grid.lines[header[0]], grid.lines[header[-1]])
         add_note(notes, f"Read {place} as one header: {listed(names, 4)}. To change that, use --header-rows.")
@@ -126,9 +160,9 @@ def find_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpt
         _report_doubts(heads[0], grid.lines[header.start], below, notes)
     typed = tuple(at for at in positions[:100] if is_typed(column_kind(below, at)))
     last = tuple(heads[-1]) if heads else ()
-    return Layout(
-        unique_names(names), tuple(positions), width, fields, last, typed, grid.is_sheet, options.skip_bad_rows
-    )
+    start = [row for row in body[:_START_ROWS] if tuple(row) != last and not is_comment(row)]
+    shape = (unique_names(names), tuple(positions), width, fields, last, typed, grid.is_sheet)
+    return Layout(*shape, header.stop, start, caption, options, notes)
 
 
 def _report_doubts(head: Row, line: int, below: list[Row], notes: list[str]) -> None:
@@ -141,7 +175,7 @@ def _report_doubts(head: Row, line: int, below: list[Row], notes: list[str]) -> 
         )
 
 
-def name_row_labels(grid: Grid, header: range, notes: list[str]) -> None:
+def _name_row_labels(grid: Grid, header: range, notes: list[str]) -> None:
     """R leaves its row numbers out of the header, which is then one cell short on the left."""
     below = rows_below(grid, header.stop - 1)
     if grid.is_sheet or len(header) != 1 or len(below) < 2:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from rowtell.read.layout.header import is_comment
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed
-from rowtell.read.layout.labels import weigh
+from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label, is_total, is_total_label
 from rowtell.read.notes import add_note, line_range, quoted
 from rowtell.read.options import ReadOptions
-from rowtell.read.words import words
+from rowtell.read.words import share, words
 
 _LONGEST_FOOTER = 60
 _ABOVE = 200
@@ -28,19 +28,17 @@ def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, options: Rea
         index = used[at]
         gap = lines[index] > lines[used[at - 1]] + 1 and index > used[at - 1] + 1
         set_off = set_off or (gap and used[at - 1] - used[0] < 1.5 * at)  # not where all rows are spaced out
-        above = [rows[earlier] for earlier in used[:at]]
+        near = [rows[earlier] for earlier in used[max(0, at - _ABOVE) : at]]
         later = [rows[after] for after in used[at + 1 :]]
-        if width > 1 and is_total(rows[index], above, gap and set_off) and _only_footer(later, above):
+        if not _only_footer(later, near):
+            continue
+        if width > 1 and is_total(rows[index], [rows[earlier] for earlier in used[:at]], gap and set_off):
             if not options.keep_totals and not (options.keep_notes and later):
-                add_note(notes, f"Set aside the total row on line {lines[index]}. To keep it, use --keep-totals.")
-                _report_notes(rows, lines, used[at + 1 :], notes)
+                report_total([lines[index]], notes)
+                report_below(later, [lines[after] for after in used[at + 1 :]], notes)
                 return index
-        elif (
-            not options.keep_notes
-            and _is_note(rows[index], above[-_ABOVE:], width, set_off)
-            and _only_footer(later, above)
-        ):
-            _report_notes(rows, lines, used[at:], notes)
+        elif not options.keep_notes and _is_note(rows[index], near, width, set_off):
+            report_below([rows[index], *later], [lines[after] for after in used[at:]], notes)
             return index
     if width > 1 and len(used) > 1 and not options.keep_totals and is_total_label(_label(rows[used[-1]])):
         add_note(notes, f"Kept line {lines[used[-1]]} as a row: it is named like a total, but is not the rows' sum.")
@@ -58,12 +56,15 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
         if head + 1 == len(used) or len(filled(row)) < 2 or list(row) == list(header):
             continue
         below = [rows[index] for index in used[head + 1 : head + 30]]
-        against_above, against_below = weigh(row, above), weigh(row, below)
-        if against_above.values or not against_below.is_labels:
+        evidence = weigh(row, below)
+        if weigh(row, above).values or evidence.values:
+            continue
+        is_header = is_named(row, [*above[-2:], *below[:3]]) or (bool(evidence.labels) and _is_alike(row, header))
+        if not is_header and not evidence.labels:
             continue
         line = lines[used[head]]
-        other_shape = titled or used[at] > used[at - 1] + 2 or filled(row) != filled(header)
-        if len(set(against_below.labels)) > 1 or other_shape:
+        other_shape = titled or used[at] > used[at - 1] + 2 or _columns(below) != _columns(above)
+        if is_header or (other_shape and set(filled(row)) >= set(_columns(below)[1:])):
             place = line_range(lines[used[at]], lines[used[-1]])
             add_note(notes, f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
             return used[at]
@@ -71,14 +72,22 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
     return len(rows)
 
 
-def report_below(lines: Sequence[int], text: str, notes: list[str]) -> None:
-    place = line_range(lines[0], lines[-1])
-    add_note(notes, f"Set aside {place} below the table: {quoted(text)}. To keep such rows, use --keep-notes.")
+def report_total(lines: Sequence[int], notes: list[str]) -> None:
+    add_note(notes, f"Set aside the total row on {line_range(lines[0], lines[-1])}. To keep it, use --keep-totals.")
 
 
-def _report_notes(rows: Sequence[Row], lines: Sequence[int], indices: list[int], notes: list[str]) -> None:
-    if indices:
-        report_below([lines[index] for index in indices], _label(rows[indices[0]]), notes)
+def report_below(rows: Sequence[Row], lines: Sequence[int], notes: list[str]) -> None:
+    if rows:
+        place, text = line_range(lines[0], lines[-1]), quoted(_label(rows[0]))
+        add_note(notes, f"Set aside {place} below the table: {text}. To keep such rows, use --keep-notes.")
+
+
+def _columns(rows: Sequence[Row]) -> list[int]:
+    return sorted({at for row in rows for at in filled(row)})
+
+
+def _is_alike(row: Row, header: Row) -> bool:
+    return any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
 
 
 def _label(row: Row) -> str:
@@ -121,10 +130,12 @@ def _is_note(row: Row, above: list[Row], width: int, set_off: bool) -> bool:
     if len(positions) > 1 and not pair and (not _is_prose(row) or weigh(row, above[-30:]).values):
         return False
     peers = [cell for other in above if (cell := cell_at(other, positions[0]))]
+    if pair and any(peer.endswith(":") for peer in peers):
+        return False
     if _is_headed_note(label) or is_comment(row) or _MARKED.match(label):
         return not any((peer[0] == label[0] and peer[0] in "*#†") or _is_headed_note(peer) for peer in peers)
     if pair:
-        return set_off and not any(peer.endswith(":") for peer in peers)
+        return set_off
     if len(positions) > 1 and all(map(_is_prose, above[-3:])):  # every row has a space after its separators
         return False
     text = " ".join(cell_at(row, at) for at in positions)
@@ -134,6 +145,8 @@ def _is_note(row: Row, above: list[Row], width: int, set_off: bool) -> bool:
         return False
     if is_typed(column_kind(above, positions[0])) and length >= 3 - set_off:
         return True
+    if length > 1 and share(text.split(), lambda word: not word[0].isupper()) < 0.5 and not re.search(r"[:.]", text):
+        return False  # capitals mark a name, such as "Source Code" or "The Lord of the Rings"
     if set_off:
         named = opening in words("notes") or (opening in words("sign_offs") and length > 1)
         return named or bool(_NUMBERED.match(text)) or length >= max(4, longest + 2)

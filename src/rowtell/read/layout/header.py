@@ -9,7 +9,7 @@ from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank
 from rowtell.read.layout.labels import is_series, is_units, weigh
 from rowtell.read.options import ReadOptions
-from rowtell.read.words import words
+from rowtell.read.words import is_field, words
 
 _LOOK = 120
 _BELOW = 30
@@ -17,8 +17,8 @@ _MOST_ROWS = 4
 _COMMENT = re.compile(r"#+(?: |$)|//|```")
 
 
-def find_header(grid: Grid, options: ReadOptions) -> range:
-    """The indices of the header's rows. Where there is no header, an empty range at the first row of data."""
+def first_row(grid: Grid, options: ReadOptions) -> int:
+    """The index of the table's first full row, past any title."""
     used = list(islice((index for index, row in enumerate(grid.rows) if not is_blank(row)), _LOOK))
     if not used:
         raise TableError("The table is empty. Check that the file was saved or exported in full.")
@@ -26,23 +26,26 @@ def find_header(grid: Grid, options: ReadOptions) -> range:
         first = bisect_left(grid.lines, options.header_line)
         if first == len(grid.rows) or is_blank(grid.rows[first]):
             raise TableError(f"Line {options.header_line} is blank or past the table's start. Check --header-line.")
-    elif grid.header is not None:
-        if options.header_rows is None:
-            return grid.header
-        first = grid.header.start
-    else:
-        first = _first_full_row(grid, used, named=options.names is not None or options.header_rows == 0)
+        return first
+    if grid.header is not None:
+        return grid.header.start
+    return _first_full_row(grid, used, named=options.names is not None or options.header_rows == 0)
 
+
+def find_header(grid: Grid, first: int, options: ReadOptions) -> range:
+    """The indices of the header's rows. Where there is no header, an empty range at the first row of data."""
     if options.header_rows is not None:
         if options.header_line is None and grid.header is None and options.header_rows > 1:
             first = max(_with_groups(grid, first), _with_subheads(grid, first) - options.header_rows, 0)
         return range(first, min(first + options.header_rows, len(grid.rows)))
     if options.header_line is not None:
         return range(first, _with_subheads(grid, first))
+    if grid.header is not None:  # a row that fills only its first cell heads the rows under it, not a column
+        return range(first, max((at for at in grid.header if filled(grid.rows[at]) != [0]), default=first) + 1)
     if options.names is not None:
         repeats = [cell.strip().lower() for cell in grid.rows[first]] == [name.lower() for name in options.names]
         return range(first, first + repeats)
-    return _guessed(grid, first, used)
+    return _guessed(grid, first)
 
 
 def rows_below(grid: Grid, index: int) -> list[Row]:
@@ -56,17 +59,37 @@ def is_comment(row: Row) -> bool:
     return bool(row) and row[0] != "#" and _COMMENT.match(row[0]) is not None
 
 
-def _guessed(grid: Grid, first: int, used: list[int]) -> range:
+def _guessed(grid: Grid, first: int) -> range:
     row, below = grid.rows[first], rows_below(grid, first)
-    if not weigh(row, below).is_data:
+    above = next((index for index in reversed(range(first)) if not is_blank(grid.rows[index])), None)
+    evidence = weigh(row, below)
+    if above == first - 1 and not evidence.is_labels and _is_only_name(grid, first, evidence.is_data):
+        return range(first - 1, first)
+    if not evidence.is_data:
         return range(_with_groups(grid, first), _with_subheads(grid, first))
-    if first > used[0] and _is_sparse_header(grid, above := used[used.index(first) - 1], first):
+    if above is not None and _is_sparse_header(grid, above, first):
         return range(above, above + 1)
     if is_series(row, below):
         return range(first, first + 1)
     raise TableError(
         f"No header was found: line {grid.lines[first]} looks like data. Name the columns with --names, "
         f"or use --header-line {grid.lines[first]} if that line is the header."
+    )
+
+
+def _is_only_name(grid: Grid, first: int, is_data: bool) -> bool:
+    """Whether the one cell above the first full row is a column's name, where it could be a title."""
+    top, cells = grid.rows[first - 1], [cell_at(grid.rows[first], at) for at in filled(grid.rows[first])]
+    if len(filled(top)) > 1 or len(top) < 2 or len(cells) < 2 or grid.merges_in(first - 1):
+        return False
+    name = cell_at(top, filled(top)[0])
+    if not all(map(is_field, name.split())) or (not is_data and any(map(is_field, cells))):
+        return False
+    if is_data or len({cell[0].isupper() for cell in cells}) > 1:  # a header's names are written alike
+        return True
+    raise TableError(
+        f"Line {grid.lines[first - 1]} may be a title, or a header that names only one column. "
+        f"Give the header's line with --header-line {grid.lines[first - 1]} or --header-line {grid.lines[first]}."
     )
 
 

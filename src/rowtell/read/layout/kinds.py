@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rowtell.cells import is_number, moment_kind
+from rowtell.cells import bare_number, is_number, moment_kind
 from rowtell.read.words import words
 
 Row = Sequence[str]
@@ -13,6 +13,7 @@ Row = Sequence[str]
 _BLANKS = " \t\n\x00\x1a\xa0"
 _YEAR = re.compile(r"(?:1[89]|20)\d\d|2100")
 _ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@.]+\.[^\s@]+")
+_AROUND_DIGITS = re.compile(r"^\D*?(?=[.,]?\d)|\D+$|['’ ]")
 _LONGEST_TYPED = 80
 
 
@@ -66,16 +67,7 @@ def is_typed(kind: str) -> bool:
 
 
 def amount(cell: str) -> float | None:
-    """About what a number is worth, whatever its separators: a last mark before other than 3 digits is the decimal."""
-    if cell_kind(cell) != "number":
-        return None
-    digits = re.sub(r"[^\d.,eE]", "", re.sub(r"^\D*?(?=[.,]?\d)", "", cell))
-    whole, mark, fraction = max(
-        (digits.rpartition(mark) for mark in ".,"), key=lambda parts: (parts[1] > "", len(parts[0]))
-    )
-    grouped = mark and (mark in whole or (mark == "," and len(fraction) == 3 and "." not in whole and whole != "0"))
-    try:
-        value = float(re.sub("[.,]", "", whole) + ("" if grouped or not mark else ".") + fraction)
-    except ValueError:
-        return None
-    return -value if re.match(r"\D*[-−(]", cell) else value
+    """About what a number is worth, whatever its currency and separators."""
+    digits = _AROUND_DIGITS.sub("", cell) if is_number(cell) else ""
+    value = next((value for mark in ".," if (value := bare_number(digits, mark)) is not None), None)
+    return None if value is None else float(-value if re.match(r"\D*[-−(]", cell) else value)

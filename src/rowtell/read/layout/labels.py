@@ -17,7 +17,7 @@ from rowtell.read.layout.kinds import (
     is_typed,
     is_year,
 )
-from rowtell.read.words import words
+from rowtell.read.words import is_field, share, words
 
 _COLUMNS_WEIGHED = 100
 _BRACKETED = re.compile(r"\(.{1,24}\)|\[.{1,24}\]")
@@ -55,7 +55,15 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
             others = column_cells(below, at)
             values += _has_shape_of(cell, others)
             recurring += cell in others and len(set(others)) > 1
+    if recurring and share(list(cells.values()), is_field) > 0.5:  # "In stock" may head a column, and stand in it too
+        recurring = 0
     return Evidence(tuple(labels), values + (recurring if 3 * recurring >= len(cells) else 0))
+
+
+def is_named(row: Row, others: Sequence[Row]) -> bool:
+    """Whether most of the row's cells are common headers, as those of the other rows are not."""
+    own, *rest = (share([cell_at(one, at) for at in filled(row)], is_field) for one in [row, *others[:5]])
+    return own > 0.5 and own > 2 * sum(rest) / max(len(rest), 1)
 
 
 def is_units(row: Row, below: Sequence[Row]) -> bool:
@@ -63,15 +71,16 @@ def is_units(row: Row, below: Sequence[Row]) -> bool:
     cells = {at: cell_at(row, at) for at in filled(row) if cell_at(row, at).strip("-")}
     if not cells:
         return True
-    return (
-        any(column_kind(below, at) == "number" for at in cells)
-        and not any(cell_kind(cell) == "number" for cell in cells.values())
-        and all(_is_unit(cell) for cell in cells.values())
-    )
+    if not all(map(_is_unit, cells.values())):
+        return False
+    numeric = [at for at in cells if column_kind(below, at) == "number"]
+    # Capitals alone may be sizes or grades, unless the row lacks the name that the others have.
+    is_clear = any(len(cells[at]) > 1 or not cells[at].isupper() for at in numeric)
+    return bool(numeric) and (is_clear or filled(below[0])[0] not in cells)
 
 
 def _is_unit(cell: str) -> bool:
-    if cell_kind(cell) == "" or cell.strip("()[]").lower() in words("placeholders"):
+    if cell_kind(cell) in ("", "number") or cell.strip("()[]").lower() in words("placeholders"):
         return False
     return bool(_BRACKETED.fullmatch(cell)) or words("units").issuperset(cell.lower().removeprefix("in ").split("/"))
 

@@ -1,23 +1,37 @@
-"""Which texts mean a missing cell in a column."""
+"""Which texts mean a missing cell in each column."""
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Sequence
 
-from rowtell.cells import flag_value, is_number, moment_kind
-from rowtell.read.words import words
+from rowtell.cells import flag_value
+from rowtell.read.layout.kinds import cell_kind
+from rowtell.read.notes import add_note, listed
+from rowtell.read.words import is_listed, words
 
+_WORDLIKE = frozenset({"NA", "NAN", "na", "nan"})
 _WORDLIKE_CODES = 5
 
 
-def missing_markers(sample: Iterable[str]) -> frozenset[str]:
-    """The markers for a column, given tidy cells from it."""
+def missing_markers(
+    names: Sequence[str], columns: Sequence[Sequence[str]], notes: list[str]
+) -> tuple[frozenset[str], ...]:
+    """The markers for each column, given tidy cells from it."""
     markers, fillers = words("missing"), words("missing_among_numbers")
-    others = sorted(set(sample) - markers - fillers - {""})
-    if not others:
-        return markers
-    if all(is_number(cell) or moment_kind(cell) for cell in islice(others, 0, None, len(others) // 40 + 1)):
-        return markers | fillers
-    return markers - {code for code in ("NA", "NAN", "na", "nan") if _is_code_among(code, others)}
+    held = [_WORDLIKE.intersection(column) for column in columns]
+    found, doubtful = [], []
+    for name, column, own in zip(names, columns, held, strict=True):
+        others = sorted(set(column) - markers - fillers - {""})
+        if all(cell_kind(cell) in ("number", "moment") for cell in others[:: len(others) // 40 + 1]):
+            found.append(markers | fillers if others else markers)
+            continue
+        values = {code for code in _WORDLIKE if _is_code_among(code, others)}
+        # Where other columns have it too, it is the file's own way to mark a gap.
+        if (is_listed(name, "region_heads") or is_listed(name, "people")) and sum("NA" in one for one in held) <= 1:
+            values |= {"NA"} if "NA" in own or not any(held) else set()
+        found.append(markers - values)
+        doubtful += [name] * ("NA" in own - values)
+    if doubtful:
+        add_note(notes, f"Read 'NA' as a missing cell in {listed(doubtful, 4)}. To keep it, use --missing ''.")
+    return tuple(found)
 
 
 def _is_code_among(code: str, others: list[str]) -> bool:

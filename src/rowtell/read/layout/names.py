@@ -45,7 +45,7 @@ def chosen_names(own: Sequence[str], options: ReadOptions) -> tuple[str, ...]:
 def check_names(names: tuple[str, ...], width: int) -> None:
     if len(names) != width:
         raise TableError(
-            f"--names has {counted(len(names), 'name')} for {counted(width, 'column')}. Give one for each."
+            f"Got {counted(len(names), 'name')} for {counted(width, 'column')}. Give --names one for each."
         )
 
 

@@ -1,13 +1,17 @@
-"""Whether a closing row sums up the rows above it. A name is not enough: Total is also an oil company."""
+"""Whether a closing row sums up the rows above it. Neither its name nor one sum is enough: Total is an oil company."""
 
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rowtell.read.layout.kinds import Row, amount, cell_at, cell_kind, filled, is_year
-from rowtell.read.words import words
+from rowtell.read.words import is_field, words
 
 _ROUNDING = 0.005
 _COLUMNS_SUMMED = 12
+_MANY = 5
+"""From this many rows on, a row that comes to their sum is no accident."""
 
 
 def is_total_label(label: str) -> bool:
@@ -16,9 +20,9 @@ def is_total_label(label: str) -> bool:
 
 def is_summary_label(label: str) -> bool:
     """Whether the label could be that of a total or an average: "Total", "All", "UK total", "Mean"."""
-    plain = _plain(label)
-    ends = {*_words(label)[:1], *_words(label)[-1:]}
-    return not (words("totals") | words("maybe_totals") | words("averages")).isdisjoint({plain, *ends})
+    parts = _plain(label).replace(":", " ").split()
+    ends = {_plain(label), *parts[:1], *parts[-1:]}
+    return any(not words(name).isdisjoint(ends) for name in ("totals", "maybe_totals", "averages"))
 
 
 def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
@@ -27,53 +31,68 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
     texts = [at for at, cell in cells.items() if at not in numbers and cell_kind(cell)]
     label = cells[texts[0]] if texts else ""
     if not numbers:  # its formulas may have no stored results
-        return len(cells) == 1 and is_total_label(label) and all(len(filled(other)) > 1 for other in above)
-    if texts and any(_plain(cell_at(other, texts[0])) == _plain(label) for other in above):
-        return False  # a category, as in Men, Women, Total for each year
-    parts = [other for other in above if not texts or not _is_subtotal(cell_at(other, texts[0]))]
-    columns = {at: _amounts(parts, at) for at in list(numbers)[-_COLUMNS_SUMMED:]}
-    sums = [at for at, values in columns.items() if len(values) > 1 and _is_near(numbers[at], sum(values), cells[at])]
-    lacks = any(not cell_at(row, at) and all(cell_at(other, at) for other in parts) for at in _text_positions(above))
+        return len(cells) == 1 and is_total_label(label) and all(len(filled(other)) > 1 for other in above[-200:])
+    if texts:
+        labels = {name for name in set(_column(above, texts[0])) if _may_sum(name.lower(), label.lower())}
+        if not is_summary_label(label) or _plain(label) in map(_plain, labels):
+            return False  # a category, as in Men, Women, Total for each year
+        above = [other for other in above if cell_at(other, texts[0]) not in labels] if labels else above
+    worded = [at for at in filled(above[0]) if cell_kind(cell_at(above[0], at)) in ("text", "moment")] if above else []
+    lacks = any(at not in cells and all(cell_at(other, at) for other in above[-200:]) for at in worded)
+    if not texts and not lacks:
+        return False
+    # A maker or a country of its own makes the row a thing like the others.
+    is_thing = any(not is_summary_label(cells[at]) and set(_column(above, at)) != {cells[at]} for at in texts[1:])
+    is_mean = _plain(label) in words("averages")
+    summed, fits, covers = list(numbers)[-_COLUMNS_SUMMED:], 0, False
+    for at in summed:
+        values = _amounts(above, at)
+        exact = sum(values) / (len(values) if is_mean and values else 1)
+        fits += len(values) > 1 and _is_near(numbers[at], exact, cells[at], len(values))
+        covers |= bool(values) and min(values) >= 0 and numbers[at] >= exact > 0 and not is_year(cells[at])
+        if texts and not is_mean and (fits > 1 or (fits and is_total_label(label) and not is_thing)):
+            return is_total_label(label) or not is_thing or len(above) >= _MANY
     if not texts:
-        return lacks and len(sums) == len(columns) and (len(sums) > 1 or len(above) > 2)
+        return fits == len(summed) and (fits > 1 or len(above) > 2)
+    is_marked = lacks or set_off or label.endswith(":")
+    if is_thing:
+        return bool(fits) and len(above) >= _MANY and is_total_label(label)
+    if is_mean:
+        return fits == len(summed) and len(above) > 2 and (is_marked or fits > 1 or len(above) >= _MANY)
     if is_total_label(label):
-        if sums or len(texts) > 1:
-            return bool(sums)
-        covers = any(
-            values and min(values) >= 0 and numbers[at] >= sum(values) > 0 and not is_year(cells[at])
-            for at, values in columns.items()
-        )
-        return covers or lacks or set_off or " " in _plain(label) or label.endswith(":")
-    if _plain(label) in words("averages"):
-        means = [
-            values and _is_near(numbers[at], sum(values) / len(values), cells[at]) for at, values in columns.items()
-        ]
-        return len(above) > 2 and all(means) and len(texts) == 1
-    return is_summary_label(label) and 2 * len(sums) >= len(columns)
+        return set_off or " " in _plain(label) or ":" in label or (covers and (lacks or len(above) >= _MANY))
+    return 2 * fits >= len(summed) and (is_marked or _is_plain_summary(label))
 
 
 def _plain(label: str) -> str:
-    return re.sub(r"^[\s*]+|[\s:*.]+$", "", label[:80].lower())
+    return label[:80].lower().strip(" \t\n:*.")
 
 
-def _is_subtotal(label: str) -> bool:
-    return _plain(label) in words("averages") or not {"total", "subtotal", "sub-total"}.isdisjoint(_words(label))
+def _may_sum(name: str, label: str) -> bool:
+    """Whether a row above is a subtotal, or has the closing row's own label."""
+    return ("total" in name and is_summary_label(name)) or _plain(name) in words("averages") or name == label
 
 
-def _words(label: str) -> list[str]:
-    return _plain(label).replace(":", " ").split()
+def _is_plain_summary(label: str) -> bool:
+    """Whether it is like "All", "All shops" or "UK total", and not like "All Bran" or "Colgate Total"."""
+    first, *rest = label.split()
+    return not rest or rest[-1] in words("totals") or (is_summary_label(first) and all(map(is_field, rest)))
 
 
-def _text_positions(above: Sequence[Row]) -> list[int]:
-    return [at for at in filled(above[0]) if cell_kind(cell_at(above[0], at)) in ("text", "moment")]
+def _column(rows: Sequence[Row], position: int) -> list[str]:
+    return [row[position].strip() for row in rows if position < len(row)]
 
 
 def _amounts(rows: Sequence[Row], position: int) -> list[float]:
-    return [value for row in rows if (value := amount(cell_at(row, position))) is not None]
+    cells = list(filter(None, _column(rows, position)))
+    with suppress(ValueError):
+        if math.isfinite(sum(values := list(map(float, cells)))):
+            return values
+    return [value for cell in cells if (value := amount(cell)) is not None]
 
 
-def _is_near(shown: float, exact: float, cell: str) -> bool:
-    """Whether the number is right, allowing for the rounding of what was shown."""
+def _is_near(shown: float, exact: float, cell: str, count: int) -> bool:
+    """Whether the number is right, allowing for the rounding of each of the parts."""
     decimals = re.search(r"[.,](\d{1,2})\D*$", cell)
-    last_place = 10.0 ** -len(decimals[1]) if decimals else 0.5
-    return exact != 0 and abs(shown - exact) <= max(_ROUNDING * abs(exact), last_place)
+    last_place = 10.0 ** -len(decimals[1]) if decimals else 1
+    return exact != 0 and abs(shown - exact) <= max(min(_ROUNDING * abs(exact), count * last_place), 0.51 * last_place)

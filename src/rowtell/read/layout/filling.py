@@ -1,0 +1,107 @@
+"""Blanks that stand for the cell above: those that the user names, and those of variant rows under a parent."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, takewhile
+
+from rowtell.read.layout.kinds import Row, column_kind
+from rowtell.read.notes import add_note, listed
+from rowtell.read.words import is_listed
+from rowtell.table import Batch, Source, Table
+
+
+def fill_down(table: Table, columns: Sequence[int], key: int | None = None) -> Table:
+    """A row with a value in one of the columns starts afresh in those to its right, as does a new value of `key`."""
+    source = _Filled(table.source, sorted(columns), key)
+    batches, taken = source.batches(), []
+    while sum(map(len, taken)) < len(table.sample) and (batch := next(batches, None)):
+        taken.append(batch)
+    source.started = chain(taken, batches)
+    rows = (row for batch in taken for row in batch.frame.fill_null("").iter_rows())
+    return replace(table, source=source, sample=tuple(islice(rows, len(table.sample))))
+
+
+def fill_variants(table: Table, rows: Sequence[Row]) -> Table:
+    """`rows` are the table's first, with their cells stripped."""
+    if len(rows) < 3 or not rows[0][0]:
+        return table
+    key = 0 if all(row[0] for row in rows) else None
+    first = int(key is not None)
+    groups: list[list[Row]] = []
+    for row in rows:
+        if row[0] and (key is None or not groups or row[0] != groups[-1][0][0]):
+            groups.append([])
+        groups[-1].append(row)
+    children, width = [row for group in groups for row in group[1:]], len(rows[0])
+    blank = [at for at in range(width) if not any(row[at] for row in children)]
+    shared = list(takewhile(blank.__contains__, range(first, width)))
+    if not children or not shared or shared[-1] + 1 == width or not all(group[0][first] for group in groups):
+        return table
+    names = [table.columns[at] for at in shared]
+    if key is None:
+        is_sure = len(shared) > 1 and _tells_apart(groups, shared[-1] + 1, table.columns[shared[-1] + 1])
+    else:  # a figure that is given once, such as an order's total, must not be repeated
+        shared = [at for at in shared if column_kind([group[0] for group in groups], at) != "number"]
+        shared += [at for at in blank if at > first + len(names) and table.columns[at].lower().endswith("name")]
+        is_sure = first in shared and (is_listed(names[0], "things") or is_listed(names[0], "people"))
+        names = [table.columns[at] for at in shared]
+    if is_sure:
+        note = f"Filled the blanks of {listed(names, 6)} from the row above. To leave them, use --fill-down none."
+        add_note(table.notes, note)
+        return fill_down(table, shared, key)
+    if names and (len(names) > 1 or 4 * len(children) >= len(rows)):
+        option = f"--fill-down {shlex.quote(','.join(names))}"
+        add_note(table.notes, f"Left the blanks in {listed(names, 6)}. If they stand for the row above, use {option}.")
+    return table
+
+
+def _tells_apart(groups: list[list[Row]], position: int, name: str) -> bool:
+    """Whether the column says which of a parent's variants each row is, as sizes do."""
+    families = [[row[position] for row in group] for group in groups if len(group) > 1]
+    if not all(all(cells) and len(set(cells)) > 1 for cells in families):
+        return False
+    is_text = column_kind([row for group in groups for row in group], position) == "text"
+    is_distinct = all(len(set(cells)) == len(cells) for cells in families)
+    is_usual = len(families) > 1 and 2 * len(families) > len(groups)
+    return is_listed(name, "variants") or (is_text and is_distinct and is_usual and not is_listed(name, "remarks"))
+
+
+@dataclass
+class _Filled:
+    source: Source
+    columns: list[int]
+    key: int | None
+    started: Iterator[Batch] | None = None
+    """The pass that the sample was taken from. A stream has no other."""
+
+    @property
+    def estimated_rows(self) -> int | None:
+        return self.source.estimated_rows
+
+    def batches(self) -> Iterator[Batch]:
+        started, self.started = self.started, None
+        return started or self._filled()
+
+    def _filled(self) -> Iterator[Batch]:
+        import polars as pl
+
+        index = pl.int_range(pl.len())
+        starts = index == 0
+        if self.key is not None:
+            starts |= pl.nth(self.key).ne_missing(pl.nth(self.key).shift())
+        parents = []
+        for at in self.columns:
+            starts |= pl.nth(at).str.strip_chars().fill_null("") != ""
+            parents.append(pl.when(starts).then(index).forward_fill().alias(str(at)))
+        last = None
+        for batch in self.source.batches():
+            whole = last.followed_by(batch) if last else batch
+            rows = whole.shown_frame.select(parents)
+            frame, shown = (
+                cells.with_columns(cells[column.name].gather(column) for column in rows)
+                for cells in (whole.frame, whole.shown_frame)
+            )
+            whole = Batch(frame, shown, whole.places)
+            last = whole.cut(len(whole) - 1, len(whole))
+            yield whole.cut(len(whole) - len(batch), len(whole))

@@ -1,0 +1,68 @@
+"""Tables that stand side by side. An empty column alone may be mere spacing, so it takes more to part them."""
+
+from itertools import pairwise
+
+from rowtell.errors import TableError
+from rowtell.read.grid import Grid
+from rowtell.read.layout.kinds import Row, cell_at, column_cells, column_kind, filled
+from rowtell.read.layout.labels import weigh
+from rowtell.read.layout.totals import is_summary_label
+from rowtell.read.notes import add_note, counted, listed
+from rowtell.read.options import ReadOptions
+from rowtell.read.words import is_listed
+
+_LOOK = 200
+
+
+def choose_block(grid: Grid, options: ReadOptions, notes: list[str]) -> bool:
+    """Blank all but one of the tables, and say whether there were others."""
+    if options.block == 0 or (options.block is None and grid.end is not None):
+        return False
+    blocks = _blocks([row for row in grid.rows[:_LOOK] if len(filled(row)) > 1])
+    if (options.block or 1) > max(len(blocks), 1):
+        raise TableError(f"Empty columns part the cells into {counted(len(blocks), 'table')}. Check --block.")
+    if len(blocks) < 2:
+        return False
+    if options.block is None:
+        left, right = (_rows(grid, block) for block in blocks[:2])
+        if not left or not right:
+            return False
+        names = listed([cell.strip() for cell in right[min(right)] if cell.strip()], 4)
+        if not _are_apart(left, right):
+            if column_kind(list(right.values())[1:_LOOK], 0) == "text":
+                joined = f"Joined {names} to the columns on their left, past an empty one."
+                add_note(notes, f"{joined} If they are another table, use --block 1 or --block 2.")
+            return False
+        add_note(notes, f"Set aside another table on the right: {names}. To read it, use --block 2, or 0 to join them.")
+    own = blocks[(options.block or 1) - 1]
+    for row in grid.rows:
+        row[:] = [cell if at in own else "" for at, cell in enumerate(row)]
+    return True
+
+
+def _blocks(rows: list[list[str]]) -> list[range]:
+    """The runs of two or more columns between empty ones. A single column goes with the run before it."""
+    used = {at for row in rows for at in filled(row)}
+    starts = [at for at in sorted(used) if at - 1 not in used and at + 1 in used]
+    return [range(*ends) for ends in pairwise([0, *starts[1:], max(map(len, rows))])] if starts else []
+
+
+def _rows(grid: Grid, block: range) -> dict[int, Row]:
+    """The block's rows by their indices, without titles, notes and totals."""
+    rows = {index: row[block.start : block.stop] for index, row in enumerate(grid.rows)}
+    rows = {index: row for index, row in rows.items() if len(row) - row.count("") > 1}
+    return {index: row for index, row in rows.items() if not is_summary_label(cell_at(row, 0))}
+
+
+def _are_apart(left: dict[int, Row], right: dict[int, Row]) -> bool:
+    head, *body = list(right.values())[:_LOOK]
+    if [cell for cell in left[min(left)] if cell] == [cell for cell in head if cell]:
+        return True
+    keys = column_cells(body, 0)
+    if column_kind(body, 0) != "text" or len(set(keys)) < len(keys) or len(right) <= max(right) - min(right):
+        return False
+    if min(right) != min(left):
+        return weigh(head, body).is_labels
+    names_things = is_listed(head[0], "things") or is_listed(head[0], "people")
+    longer = max(right) - max(left)
+    return (longer > 0 and len(left) > max(left) - min(left)) or longer < (0 if names_things else -1)

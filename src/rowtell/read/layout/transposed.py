@@ -1,0 +1,74 @@
+"""Tables with their names down the first column: a comparison with a column for each thing, or one thing's fields."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from rowtell.cells import flag_value
+from rowtell.errors import TableError
+from rowtell.read.assemble import table_in_memory
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_year
+from rowtell.read.layout.names import unique_names
+from rowtell.read.notes import add_note, listed
+from rowtell.read.options import ReadOptions
+from rowtell.read.words import is_field, is_listed, share
+from rowtell.table import Table
+
+_MEASURE = re.compile(r"(\W?)\d[\d,.]* ?(\D{0,12})")
+
+
+def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str], caption: str | None) -> Table:
+    turned = [column for column in zip_longest(*rows, fillvalue="") if not is_blank(column)]
+    if len(turned) == 2 and is_listed(turned[1][0], "value_heads"):  # "Field, Value" says nothing of the thing
+        turned = [column[1:] for column in turned]
+    if len(turned) < 2 or not turned[0]:
+        raise TableError("The table is too small to have names and values. Leave out --transpose.")
+    columns, lines = list(zip(*turned[1:], strict=True)), [None] * (len(turned) - 1)
+    names = unique_names(name.strip().removesuffix(":") for name in turned[0])
+    return replace(table_in_memory(names, columns, lines, options, notes, caption), transposed=True)
+
+
+def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
+    """Whether the first column holds the names of fields, and each row, not each column, keeps to one kind of cell."""
+    rows = [row for row in rows if len(filled(row)) > 1]
+    if len(rows) < 3:
+        return False
+    first, *others = sorted({at for row in rows for at in filled(row)})
+    corner, *labels = [cell_at(row, first) for row in rows]
+    heads = [cell_at(rows[0], at) for at in others]
+    if len(set(labels)) < len(labels) or any(cell_kind(label) != "text" for label in labels) or _are_names(heads):
+        return False
+    kinds = [{_kind(cell_at(row, at)) for at in others} - {""} for row in rows[1:]]
+    even = [min(kind) for kind in kinds if len(kind) == 1]
+    if len(even) < 0.7 * len(kinds):
+        return False
+    fields = share(labels, lambda label: is_field(label) or label.endswith(":"))
+    is_mixed = len(set(even)) > 1 and not set(even) <= {"text", "flag"}
+    is_worded = not {"text", "flag", "moment", "address"}.isdisjoint(even)
+    is_series = len(heads) > 1 and all(is_year(head) or cell_kind(head) == "moment" for head in heads)
+    is_headed = len(heads) == 1 and is_listed(corner, "field_heads")
+    is_open = is_worded and not is_series and not is_headed
+    cause = f"The first column holds what look like column names: {listed(labels, 3)}."
+    if is_open and fields >= (0.5 if is_mixed else 0.75) and (len(heads) > 1 or is_field(corner) or ":" in corner):
+        add_note(notes, f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
+        return True
+    if is_open and is_mixed and (fields >= 0.3 or (len(heads) > 1 and len(set(even)) > 2)):
+        raise TableError(f"{cause} To read each column as a row, use --transpose, and otherwise --no-transpose.")
+    if fields >= 0.75 and not is_headed:
+        add_note(notes, f"{cause} To read each column as a row, use --transpose.")
+    return False
+
+
+def _are_names(heads: list[str]) -> bool:
+    """Whether the first row names columns, as "Unit price" does, and not things, as "Harbour Tools" does."""
+    named = [head for head in heads if is_listed(head, "value_heads") or all(map(is_field, head.split() or [""]))]
+    return 2 * len(named) >= len(heads)
+
+
+def _kind(cell: str) -> str:
+    """The cell's kind, with numbers told apart by their currency or unit."""
+    kind = cell_kind(cell)
+    if kind in ("number", "text") and (measure := _MEASURE.fullmatch(cell)):
+        return f"number {measure[1].strip('-+(−')}{measure[2].strip(')').removesuffix('s')}"
+    return "flag" if kind == "text" and flag_value(cell) is not None else "number " if kind == "number" else kind
