@@ -26,7 +26,7 @@ def assemble(
     rows = [[tidy(cell) for cell in row] for row in sample]
     columns = list(zip(*rows, strict=True)) or [()] * len(names)
     if options.missing is None:
-        cleaner = Cleaner(tuple(map(missing_markers, columns)))
+        cleaner = Cleaner(missing_markers(names, columns, notes))
     else:
         cleaner = Cleaner((frozenset(map(tidy, options.missing)),) * len(names))
     if not rows:

@@ -15,12 +15,10 @@ from rowtell.read.formats.dialect import find_dialect
 from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.parsing import Dialect, Rows, parse
 from rowtell.read.grid import Grid
-from rowtell.read.layout.fitting import Layout, find_caption, find_layout, name_row_labels
-from rowtell.read.layout.footer import data_end
-from rowtell.read.layout.header import find_header
+from rowtell.read.layout.fitting import Layout
 from rowtell.read.layout.kinds import is_blank
-from rowtell.read.layout.sheets import table_from_grid
-from rowtell.read.limits import LARGE_FILE, MAX_LINE, SMALL_TEXT, batch_rows, check_width, sample_rows, spread
+from rowtell.read.layout.sheets import find_layout, table_from_grid
+from rowtell.read.limits import LARGE_FILE, MAX_LINE, SMALL_TEXT, batch_rows, sample_rows, spread
 from rowtell.read.notes import Tally, add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Table
@@ -47,7 +45,11 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         _report_one_column(grid.rows, notes)
     if small:
         return table_from_grid(grid, options, notes)[0]
-    return _long_table(content, encoding, dialect, text, grid, options, notes)
+    if layout := find_layout(grid, options, notes):
+        return layout.finish(_long_table(content, encoding, dialect, text, grid, layout, options, notes))
+    text = encoding.text(content.whole(), notes)
+    parsed = parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped)
+    return table_from_grid(Grid(parsed.rows, parsed.lines), options, notes)[0]
 
 
 def _head(text: str, options: ReadOptions) -> str:
@@ -89,18 +91,14 @@ def _long_table(
     dialect: Dialect,
     head: str,
     grid: Grid,
+    layout: Layout,
     options: ReadOptions,
     notes: list[str],
 ) -> Table:
-    check_width(max(map(len, grid.rows), default=0))
-    header = find_header(grid, options)
-    caption = find_caption(grid, header, notes)
-    name_row_labels(grid, header, notes)
-    body, lines = grid.rows[header.stop :], grid.lines[header.stop :]
-    layout = find_layout(grid, header, body, options, notes)
+    body, lines = grid.rows[layout.first :], grid.lines[layout.first :]
     head_lines = head.split("\n")
     first_line = lines[0] if lines else grid.lines[-1] + 1
-    header_text = head_lines[grid.lines[header[-1]] - 1] if header and len(layout.names) > 1 else None
+    header_text = head_lines[grid.lines[layout.first - 1] - 1] if layout.header and len(layout.names) > 1 else None
     row_length = max(1.0, len(head) / len(grid.rows))
 
     wanted = sample_rows(len(layout.names))
@@ -126,7 +124,7 @@ def _long_table(
         large_file=content.path is not None and (content.size or 0) >= LARGE_FILE,
         estimated_rows=content.size and round(content.size / len(head.encode(encoding.name, "replace")) * len(body)),
     )
-    return assemble(layout.names, sample, source, options, notes, caption)
+    return assemble(layout.names, sample, source, options, notes, layout.caption)
 
 
 def _spread_rows(
@@ -208,7 +206,7 @@ class _LongText:
         _report_quotes(parsed, self.dialect, self.notes)
         end = len(parsed.rows)
         if closes:
-            end = data_end(parsed.rows, parsed.lines, len(self.layout.names), self.options, self.notes)
+            end = self.layout.close(parsed.rows, parsed.lines)
         return self.layout.fit(parsed.rows[:end], parsed.lines[:end], tally)
 
     def _rows(self, text: str, starts: Sequence[int]) -> list[list[str]]:

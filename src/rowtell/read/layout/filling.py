@@ -44,7 +44,7 @@ def fill_variants(table: Table, rows: Sequence[Row]) -> Table:
     else:  # a figure that is given once, such as an order's total, must not be repeated
         shared = [at for at in shared if column_kind([group[0] for group in groups], at) != "number"]
         shared += [at for at in blank if at > first + len(names) and table.columns[at].lower().endswith("name")]
-        is_sure = first in shared and (is_listed(names[0], "things") or is_listed(names[0], "people"))
+        is_sure = first in shared and is_listed(names[0], "things", "people")
         names = [table.columns[at] for at in shared]
     if is_sure:
         note = f"Filled the blanks of {listed(names, 6)} from the row above. To leave them, use --fill-down none."

@@ -133,7 +133,9 @@ def _is_note(row: Row, above: list[Row], width: int, set_off: bool) -> bool:
     if pair and any(peer.endswith(":") for peer in peers):
         return False
     if _is_headed_note(label) or is_comment(row) or _MARKED.match(label):
-        return not any((peer[0] == label[0] and peer[0] in "*#†") or _is_headed_note(peer) for peer in peers)
+        return not any(
+            (peer[0] == label[0] and peer[0] in "*#†") or _is_headed_note(peer.rstrip(":")) for peer in peers
+        )
     if pair:
         return set_off
     if len(positions) > 1 and all(map(_is_prose, above[-3:])):  # every row has a space after its separators

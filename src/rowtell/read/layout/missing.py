@@ -25,7 +25,7 @@ def missing_markers(
             continue
         values = {code for code in _WORDLIKE if _is_code_among(code, others)}
         # Where other columns have it too, it is the file's own way to mark a gap.
-        if (is_listed(name, "region_heads") or is_listed(name, "people")) and sum("NA" in one for one in held) <= 1:
+        if is_listed(name, "region_heads", "people") and sum("NA" in one for one in held) <= 1:
             values |= {"NA"} if "NA" in own or not any(held) else set()
         found.append(markers - values)
         doubtful += [name] * ("NA" in own - values)
@@ -39,7 +39,9 @@ def _is_code_among(code: str, others: list[str]) -> bool:
     if code == "NA" and not words("regions").isdisjoint(others):
         return True
     same_case = [cell for cell in others if cell.isalpha() and (cell.isupper() if code.isupper() else cell.islower())]
-    alike = [cell for cell in same_case if len(cell) == len(code) and flag_value(cell) is None]
+    alike = [cell for cell in same_case if len(cell) == len(code)]
+    if all(flag_value(cell) is not None for cell in others):
+        return False
     if code.islower():  # "cat" and "dog" are short too, so lower case needs more proof
         return len(alike) >= _WORDLIKE_CODES and len(alike) == len(others)
     return len(same_case) >= 0.9 * len(others) and 2 * len(alike) > len(others)

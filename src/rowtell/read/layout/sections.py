@@ -62,7 +62,7 @@ def _headings(grid: Grid, header: range, used: list[int], lone: list[int], notes
     marks: list[Callable[[int], object]] = [
         lambda index: any(merge.right > merge.left == column for merge in grid.merges_in(index)),
         lambda index: text(index).isupper() and len(text(index)) > 3,
-        lambda index: text(index).endswith(":") or not text(index)[:1].isalnum() and text(index),
+        lambda index: text(index).endswith((":", "--", "==", "**")),
         lambda index: cell_kind(text(index)) == cell_kind(text(lone[0])),
         lambda index: any(map(str.isdigit, text(index))) == any(map(str.isdigit, text(lone[0]))) and len(items) > 3,
         lambda index: index == lone[0] or is_blank(grid.rows[index - 1]),

@@ -143,7 +143,9 @@ def _transposed(grid: Grid, first: int, options: ReadOptions, notes: list[str]) 
     return table
 
 
-def _hide_columns(grid: Grid, names: dict[int, str], rows: list[int], options: ReadOptions, notes: list[str]) -> set[int]:
+def _hide_columns(
+    grid: Grid, names: dict[int, str], rows: list[int], options: ReadOptions, notes: list[str]
+) -> set[int]:
     """The positions of the hidden columns, whose cells are also blanked in the given rows."""
     hidden = set() if options.keep_hidden else grid.hidden_columns
     if hidden >= names.keys():
@@ -155,7 +157,9 @@ def _hide_columns(grid: Grid, names: dict[int, str], rows: list[int], options: R
     return hidden
 
 
-def _body(grid: Grid, header: range, options: ReadOptions, tally: Tally, notes: list[str]) -> tuple[list[int], list[int]]:
+def _body(
+    grid: Grid, header: range, options: ReadOptions, tally: Tally, notes: list[str]
+) -> tuple[list[int], list[int]]:
     """The indices of the rows of data, and of the totals and notes that close the table."""
     body = []
     for index in range(header.stop, len(grid.rows)):

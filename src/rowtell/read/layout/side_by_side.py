@@ -5,11 +5,11 @@ from itertools import pairwise
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, column_cells, column_kind, filled
-from rowtell.read.layout.labels import weigh
+from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label
 from rowtell.read.notes import add_note, counted, listed
 from rowtell.read.options import ReadOptions
-from rowtell.read.words import is_listed
+from rowtell.read.words import is_field, is_listed
 
 _LOOK = 200
 
@@ -29,9 +29,8 @@ def choose_block(grid: Grid, options: ReadOptions, notes: list[str]) -> bool:
             return False
         names = listed([cell.strip() for cell in right[min(right)] if cell.strip()], 4)
         if not _are_apart(left, right):
-            if column_kind(list(right.values())[1:_LOOK], 0) == "text":
-                joined = f"Joined {names} to the columns on their left, past an empty one."
-                add_note(notes, f"{joined} If they are another table, use --block 1 or --block 2.")
+            joined = f"Joined {names} to the columns on their left, past an empty one."
+            add_note(notes, f"{joined} If they are another table, use --block 1 or --block 2.")
             return False
         add_note(notes, f"Set aside another table on the right: {names}. To read it, use --block 2, or 0 to join them.")
     own = blocks[(options.block or 1) - 1]
@@ -59,10 +58,11 @@ def _are_apart(left: dict[int, Row], right: dict[int, Row]) -> bool:
     if [cell for cell in left[min(left)] if cell] == [cell for cell in head if cell]:
         return True
     keys = column_cells(body, 0)
-    if column_kind(body, 0) != "text" or len(set(keys)) < len(keys) or len(right) <= max(right) - min(right):
+    is_keyed = (column_kind(body, 0) == "text" or is_field(head[0])) and len(set(keys)) == len(keys)
+    if not is_keyed or len(right) <= max(right) - min(right):
         return False
     if min(right) != min(left):
-        return weigh(head, body).is_labels
-    names_things = is_listed(head[0], "things") or is_listed(head[0], "people")
+        return weigh(head, body).is_labels or is_named(head, body)
+    names_things = is_listed(head[0], "things", "people")
     longer = max(right) - max(left)
     return (longer > 0 and len(left) > max(left) - min(left)) or longer < (0 if names_things else -1)
