@@ -43,7 +43,7 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
     below = [other for other in below if list(other) != list(row)]
     cells = {at: cell_at(row, at) for at in filled(row)[:_COLUMNS_WEIGHED] if cell_kind(cell_at(row, at))}
     years = _year_labels(cells, below)
-    labels, values, recurring = [], 0, 0
+    labels, values, recurring = [], 0, []
     for at, cell in cells.items():
         kind, column = cell_kind(cell), column_kind(below, at)
         if at in years or (is_typed(column) and kind != column and kind != "number"):
@@ -54,10 +54,14 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
         elif column == "text":
             others = column_cells(below, at)
             values += _has_shape_of(cell, others)
-            recurring += cell in others and len(set(others)) > 1
-    if recurring and share(list(cells.values()), is_field) > 0.5:  # "In stock" may head a column, and stand in it too
-        recurring = 0
-    return Evidence(tuple(labels), values + (recurring if 3 * recurring >= len(cells) else 0))
+            recurring += [cell] * (cell in others and len(set(others)) > 1)
+    # "In stock" may both head a column and stand in it, so the row's other cells decide.
+    if (
+        3 * len(recurring) >= len(cells)
+        and share([one for one in cells.values() if one not in recurring], is_field) <= 0.5
+    ):
+        values += len(recurring)
+    return Evidence(tuple(labels), values)
 
 
 def is_named(row: Row, others: Sequence[Row]) -> bool:
