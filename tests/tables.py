@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from rowtell.plans import ColumnPlan, Plan
-from rowtell.plans.plan import KINDS, SOURCES
+from rowtell.plans.column import KINDS, SOURCES
 from rowtell.plans.template import escape, reference
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows

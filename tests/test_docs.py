@@ -16,7 +16,7 @@ from typer.main import get_command
 import rowtell
 from research.benchmarks.speed_page import PAGE, RESULTS, with_tables
 from rowtell.cli.main import app
-from rowtell.plans.plan import KINDS, SOURCES, ColumnPlan
+from rowtell.plans.column import KINDS, SOURCES, ColumnPlan
 from rowtell.read.options import ReadOptions
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -1,5 +1,6 @@
 """Describe every row of any table in true, readable English."""
 
+from rowtell.api.checking import check
 from rowtell.api.descriptions import Descriptions
 from rowtell.api.functions import describe, plan, read_table
 from rowtell.description import Description, Omission, Span
@@ -17,6 +18,7 @@ __all__ = [
     "RowtellWarning",
     "Span",
     "Table",
+    "check",
     "describe",
     "plan",
     "read_table",

@@ -1,6 +1,7 @@
 """What a cell's text looks like: a number, a date, a yes or a no. Reading, planning and rendering share these tests."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 
@@ -30,6 +31,12 @@ _MOMENTS = {
         re.IGNORECASE,
     ),
 }
+DAY_AND_MONTH = r"^([0-9]{1,2})[-/.]([0-9]{1,2})[-/.][0-9]{4}"
+_DATE_PARTS = re.compile(
+    rf"{_WEEKDAY}(\d{{1,4}}|{_MONTH})(?:st|nd|rd|th)?[-/. ](\d\d?|{_MONTH})(?:st|nd|rd|th)?,?[-/. ](\d{{1,4}})"
+    r"(?:,?[ T](\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 def is_number(cell: str) -> bool:
@@ -56,11 +63,31 @@ def bare_number(cell: str, decimal: str = ".") -> Decimal | None:
     return Decimal(cell.replace(group[-1], "").replace(decimal, "."))
 
 
-def iso_moment(cell: str) -> datetime | None:
-    """The value of a year-first date. Others (01/02/2024) are ambiguous, so they are never guessed."""
-    if not re.match(r"\d{4}-\d\d-\d\d", cell):
-        return None
+def moment_value(cell: str, order: str | None = None) -> datetime | None:
+    """The value of a date. One like 01/02/2024 is never guessed: it needs `order`, which is "dmy" or "mdy"."""
     try:
-        return datetime.fromisoformat(cell)
+        if re.match(r"\d{4}-\d\d-\d\d", cell, re.ASCII):
+            return datetime.fromisoformat(cell.replace(" UTC", "Z"))
+        if not (found := _DATE_PARTS.fullmatch(cell)):
+            return None
+        first, second, third, hour, minute, seconds, half = found.groups()
+        if len(first) == 4 and first.isdigit():
+            year, month, day = first, second, third
+        elif len(third) != 4 or (first.isdigit() and second.isdigit() and not order):
+            return None
+        elif second.isdigit() and (order == "mdy" or not first.isdigit()):
+            year, month, day = third, first, second
+        else:
+            year, month, day = third, second, first
+        number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3].title()) + 1
+        hours = int(hour or 0) if not half else int(hour) % 12 + 12 * (half.lower() == "p")
+        return datetime(int(year), number, int(day), hours, int(minute or 0), int(seconds or 0))
     except ValueError:
         return None
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """The order of day and month, where some cell settles it (25/03/2024) and none says otherwise."""
+    pairs = [(int(found[1]), int(found[2])) for cell in cells if (found := re.match(DAY_AND_MONTH, cell))]
+    orders = {"dmy" if first > 12 else "mdy" for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None

@@ -3,12 +3,15 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from rowtell.table import Batch
 
-SpanKind = Literal["cell", "part", "flag", "formatted", "header", "caption"]
-Reason = Literal["missing", "index", "duplicate", "skipped", "not_chosen"]
+if TYPE_CHECKING:
+    import polars as pl
+
+SpanKind = Literal["cell", "part", "flag", "formatted", "computed", "header", "caption"]
+Reason = Literal["missing", "index", "duplicate", "skipped", "not_chosen", "computed", "grouped"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +25,15 @@ class Span:
     source: str
     cell_start: int | None = None
     cell_end: int | None = None
+    columns: tuple[str, ...] = ()
+    """The table's columns behind a computed value, whose `column` is its name in the plan."""
 
     def to_dict(self) -> dict[str, Any]:
         record = {"column": self.column, "start": self.start, "end": self.end, "kind": self.kind, "source": self.source}
         if self.kind == "part":
             record |= {"cell_start": self.cell_start, "cell_end": self.cell_end}
+        if self.kind == "computed":
+            record["columns"] = list(self.columns)
         return record
 
 
@@ -64,6 +71,12 @@ class Description:
             "omitted": [omission.to_dict() for omission in self.omitted],
         }
 
+    @staticmethod
+    def from_dict(record: dict[str, Any]) -> "Description":
+        spans = tuple(Span(**span | {"columns": tuple(span.get("columns", ()))}) for span in record["spans"])
+        omitted = tuple(Omission(**omission) for omission in record["omitted"])
+        return Description(record["row"], record["line"], record["text"], record["fallback"], spans, omitted)
+
 
 class Describer(Protocol):
     """A plan or a row model, bound to one table's columns. Each method gives one item for each row of the batch.
@@ -71,10 +84,18 @@ class Describer(Protocol):
     Subclasses need only `descriptions`; the other two are there to be made faster.
     """
 
+    skipped: frozenset[str] = frozenset()
+    """The columns that the user left out."""
+
     def descriptions(self, batch: Batch) -> Sequence[Description]: ...
 
-    def texts(self, batch: Batch) -> Sequence[str]:
-        return [description.text for description in self.descriptions(batch)]
+    def texts(self, batch: Batch) -> "pl.Series":
+        import polars as pl
 
-    def json_lines(self, batch: Batch) -> Sequence[str]:
-        return [json.dumps(description.to_dict(), ensure_ascii=False) for description in self.descriptions(batch)]
+        return pl.Series([description.text for description in self.descriptions(batch)], dtype=pl.String)
+
+    def json_lines(self, batch: Batch) -> "pl.Series":
+        import polars as pl
+
+        records = (description.to_dict() for description in self.descriptions(batch))
+        return pl.Series([json.dumps(record, ensure_ascii=False) for record in records], dtype=pl.String)

@@ -3,6 +3,8 @@
 import re
 import tomllib
 import unicodedata
+from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 _DATA = tomllib.loads(Path(__file__).with_name("english.toml").read_text(encoding="utf-8"))
@@ -17,7 +19,16 @@ _MEASURES = frozenset(_DATA["measures"].split())
 PREPOSITIONS = frozenset(_DATA["prepositions"].split())
 MOMENT_PREPOSITIONS = {"date": "on", "timestamp": "at", "time": "at", "period": "in", "year": "in"}
 _ENDS_NOUN_PHRASE = PREPOSITIONS | frozenset(_DATA["conjunctions"].split())
+_ENDS_A_COUNT = frozenset(_DATA["ends_a_count"].split())
 _SAID_AS_A_WORD = re.compile(r"(?:[^AEIOU]|[CSTW]H|[BCFGPS]L|[BCDFGPT]R|S[CKMNPTW]R?)?[AEIOUY][A-Z]*")
+
+
+@cache
+def english_words() -> frozenset[str]:
+    """A dictionary's lower-case words, in all their forms."""
+    import gzip
+
+    return frozenset(gzip.decompress(Path(__file__).with_name("english_words.txt.gz").read_bytes()).decode().split())
 
 
 def takes_an(text: str) -> bool:
@@ -115,11 +126,13 @@ def _head(text: str) -> str:
 
 def after_one(text: str) -> str:
     """The words that follow a count, as they read when it is 1: " full bathrooms" gives " full bathroom"."""
-    words = noun_phrase(text)
+    words = list(takewhile(lambda word: word.group() not in _ENDS_A_COUNT, noun_phrase(text)))
     plurals = [word for word in words if is_plural(word.group())]
     if not plurals or not text.startswith(" ") or words[0].group() in _ENDS_NOUN_PHRASE:
         return text
     start, end = plurals[-1].span()
+    if singular(text[start:end]).lower() not in english_words():  # "trans" is no plural of "tran"
+        return text
     rest = re.sub(r"^( (?:who|that|which)) (were|are|have)\b", _singular_verb, text[end:])
     return text[:start] + singular(text[start:end]) + rest
 

@@ -27,3 +27,7 @@ class OptionError(RowtellError):
 
 class RowtellWarning(UserWarning):
     """The work went on, but in a way that the user should know of."""
+
+
+class RowtellNote(RowtellWarning):
+    """Something was set aside or guessed. The command shows it as a note."""

@@ -83,6 +83,15 @@ def _row_range(text: str) -> range:
     return range(int(found[1]), int(found[3] or found[1]) + 1 if found[3] or not found[2] else sys.maxsize)
 
 
+def given_plan(plan: Plan | PathLike) -> Plan:
+    """A plan that was built or changed in Python can have any mistake that a file can."""
+    if isinstance(plan, Plan):
+        return Plan.from_data(plan.to_data())
+    if not isinstance(plan, str | os.PathLike):
+        raise OptionError(f"A {type(plan).__name__} is not a plan. Give a Plan, or the path of a saved one.")
+    return Plan.load(plan)
+
+
 def load_corrections(folder: PathLike | None) -> tuple[Plan, ...]:
     if folder is None:
         return ()

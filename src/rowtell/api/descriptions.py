@@ -8,33 +8,47 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+from rowtell.api.notes import telling_new_notes
 from rowtell.description import Describer, Description
 from rowtell.errors import OutputError, RowtellWarning
 from rowtell.plans import Plan
 from rowtell.table import Batch, Table
-from rowtell.write.output import output_format, write
 
 _NOTEBOOK_ROWS = 10
 _ROW_MODEL_ROWS = 96
+_ROWS_AS_OBJECTS = 2000
 
 
 class Descriptions:
     """A table's described rows. Each pass over it reads the table again, so it holds no rows itself."""
 
-    def __init__(self, table: Table, describer: Describer, plan: Plan | None, rows: Sequence[range] | None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        describer: Describer,
+        plan: Plan | None,
+        rows: Sequence[range] | None = None,
+        where: str | None = None,
+    ) -> None:
+        from rowtell.render.row_filter import RowFilter
+
         self.table = table
         self.plan = plan
         """The plan that words the rows, or None if a row model does."""
         self._describer, self._rows = describer, rows
+        self._filter = None if where is None else RowFilter(where, table, plan)
+        self._group_key = [table.position(name) for name in plan.group_by] if plan else []
 
     def __iter__(self) -> Iterator[Description]:
-        for batch in self._batches():
-            yield from self._describer.descriptions(batch)
+        with telling_new_notes(self.table):
+            for batch in self._batches(_ROWS_AS_OBJECTS):
+                yield from self._describer.descriptions(batch)
 
     def texts(self) -> Iterator[str]:
-        """Each row's text alone, which is several times faster."""
-        for _, texts in self._texts_by_batch():
-            yield from texts
+        """Each row's text alone, which is many times faster."""
+        with telling_new_notes(self.table):
+            for batch in self._batches():
+                yield from self._describer.texts(batch).to_list()
 
     def write(
         self,
@@ -44,12 +58,14 @@ class Descriptions:
         progress: Callable[[int], None] | None = None,
     ) -> None:
         """Write a file whole or not at all. `progress` is called with the number of each further batch of rows."""
+        from rowtell.write.output import output_format, write
+
         if isinstance(output, io.TextIOBase):
             raise OutputError('Rowtell writes bytes. Give a path, or a file that was opened with "wb".')
         target = Path(output) if isinstance(output, str | os.PathLike) else output
-        format = output_format(target, format)
-        report = progress or (lambda rows: None)
-        write(self.table, self._describer, _reported(self._batches(), report), target, format)
+        batches = _reported(self._batches(), progress or (lambda rows: None))
+        with telling_new_notes(self.table):
+            write(self.table, self._describer, batches, target, output_format(target, format))
 
     def __repr__(self) -> str:
         return f"<Descriptions of a table with {len(self.table.columns)} columns>"
@@ -57,38 +73,41 @@ class Descriptions:
     def _repr_html_(self) -> str:
         from rowtell.write.report import html_fragment
 
-        shown = [batch.cut(0, _NOTEBOOK_ROWS) for batch in islice(self._batches(), 1)]
-        return html_fragment(self.table, self._describer, shown)
+        return html_fragment(self.table, self._describer, list(islice(self._batches(_NOTEBOOK_ROWS), 1)))
 
-    def _texts_by_batch(self) -> Iterator[tuple[Batch, Sequence[str]]]:
-        return ((batch, self._describer.texts(batch)) for batch in self._batches())
+    def _batches(self, size: int | None = None) -> Iterator[Batch]:
+        """The chosen rows. A row model is slow, so its batches are small: output and progress come between them."""
+        from rowtell.render.groups import whole_groups
 
-    def _batches(self) -> Iterator[Batch]:
-        """A row model is slow, so its batches are small: output, progress and an interrupt all come between them."""
-        for batch in self._chosen_rows():
-            size = len(batch) if self.plan else _ROW_MODEL_ROWS
-            yield from (
-                [batch] if len(batch) <= size else (batch.cut(at, at + size) for at in range(0, len(batch), size))
-            )
+        batches = self.table.source.batches()
+        if self._rows:
+            batches = _in_ranges(whole_groups(batches, self._group_key), self._rows, self._group_key)
+        if self._filter:
+            batches = self._filter(batches)
+        if most := size if self.plan else min(size or _ROW_MODEL_ROWS, _ROW_MODEL_ROWS):
+            batches = (batch.cut(at, at + most) for batch in batches for at in range(0, len(batch), most))
+        return whole_groups(batches, self._group_key)
 
-    def _chosen_rows(self) -> Iterator[Batch]:
-        if self._rows is None:
-            yield from self.table.source.batches()
+
+def _in_ranges(batches: Iterable[Batch], ranges: Sequence[range], group_key: Sequence[int]) -> Iterator[Batch]:
+    """A chosen row brings its whole group, so that it is worded as in the whole table."""
+    import polars as pl
+
+    from rowtell.render.groups import group_starts
+
+    last = 0
+    for batch in batches:
+        last = batch.places["row"][-1]
+        is_chosen = pl.any_horizontal(pl.col("row").is_between(rows.start, rows.stop, "left") for rows in ranges)
+        if group_key:
+            is_chosen = is_chosen.any().over(pl.lit(group_starts(batch, group_key).cum_sum()))
+        if (kept := batch.places.select(is_chosen).to_series()).any():
+            yield batch.filter(kept)
+        if last >= ranges[-1].stop - 1:
             return
-        last = 0
-        for batch in self.table.source.batches():
-            last = batch.first_row + len(batch) - 1
-            for rows in self._rows:
-                if rows.start <= last and rows.stop > batch.first_row:
-                    yield batch.cut(max(0, rows.start - batch.first_row), min(len(batch), rows.stop - batch.first_row))
-            if last >= self._rows[-1].stop - 1:
-                return
-        if last < self._rows[-1].start:
-            warnings.warn(
-                f"The table has only {last:,} rows, so row {self._rows[-1].start:,} is not there.",
-                RowtellWarning,
-                stacklevel=3,
-            )
+    if last < ranges[-1].start:
+        message = f"The table has only {last:,} rows, so row {ranges[-1].start:,} is not there."
+        warnings.warn(message, RowtellWarning, stacklevel=3)
 
 
 def _reported(batches: Iterable[Batch], report: Callable[[int], None]) -> Iterator[Batch]:

@@ -1,6 +1,5 @@
 """The three public functions. docs/python.md describes their arguments."""
 
-import os
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +10,7 @@ from rowtell.api.arguments import (
     PathLike,
     checked_noun,
     column_names,
+    given_plan,
     load_corrections,
     load_meanings,
     read_options,
@@ -18,20 +18,20 @@ from rowtell.api.arguments import (
     subject_names,
 )
 from rowtell.api.descriptions import Descriptions
+from rowtell.api.notes import tell
 from rowtell.description import Describer
 from rowtell.errors import OptionError, RowtellWarning
 from rowtell.plans import Plan
-from rowtell.plans.reading import plan_from_data
-from rowtell.plans.writing import plan_data
 from rowtell.read import reader
 from rowtell.read.notes import listed
-from rowtell.render.renderer import Renderer, Style, skipping_all_but
 from rowtell.table import Table
 
 
 def read_table(source: Any, **reading: Any) -> Table:
     """Open a file, a frame or some dicts as a table. Each keyword overrides one of the reader's guesses."""
-    return reader.read_table(source, read_options(reading))
+    table = reader.read_table(source, read_options(reading))
+    tell(() if isinstance(source, Table) else table.notes)
+    return table
 
 
 def plan(
@@ -85,6 +85,7 @@ def describe(
     noun: str | None = None,
     columns: Names | None = None,
     rows: str | range | int | None = None,
+    where: str | None = None,
     brief: bool = False,
     tidy: bool = False,
     repeat_subject: bool = False,
@@ -95,6 +96,8 @@ def describe(
     **reading: Any,
 ) -> Descriptions:
     """Describe each row of a table. The plan is made now; rows are read and described as they are asked for."""
+    from rowtell.render.renderer import Renderer, Style
+
     ranges = row_ranges(rows)
     table = read_table(source, **reading)
     kept = None if columns is None else column_names(table, columns)
@@ -112,7 +115,7 @@ def describe(
 
     def renderer(of: Plan) -> tuple[Renderer, Plan]:
         of = _adjusted(of, table, kept, tidy, repeat_subject)
-        return Renderer(of, table.columns, table.decimal, Style(brief, vary)), of
+        return Renderer(of, table, Style(brief, vary)), of
 
     if plan is None and (row_model := _row_model(model, table, lambda of: renderer(new_plan(None, of))[0])):
         _refuse(
@@ -123,22 +126,24 @@ def describe(
             repeat_subject=repeat_subject,
             vary=vary,
         )
-        return Descriptions(table, row_model, None, ranges)
+        return Descriptions(table, row_model, None, ranges, where)
     if plan is None:
         chosen = new_plan(model)
     else:
         _refuse(
             "a plan is already worded", model=model != "none" and model, corrections=corrections, dictionary=dictionary
         )
-        chosen = _with_subject(_checked(plan), subject_names(table, subject), noun)
+        chosen = _with_subject(given_plan(plan), subject_names(table, subject), noun)
     describer, chosen = renderer(chosen)
+    for doubt in describer.doubts:
+        warnings.warn(doubt, RowtellWarning, stacklevel=2)
     if describer.unplanned:
         warnings.warn(
             f"Skipped what the plan does not name: {listed(describer.unplanned)}. Add each to its sentences or skip.",
             RowtellWarning,
             stacklevel=2,
         )
-    return Descriptions(table, describer, chosen, ranges)
+    return Descriptions(table, describer, chosen, ranges, where)
 
 
 def _row_model(model: PathLike | None, table: Table, fallback: Callable[[Table], Describer]) -> Describer | None:
@@ -172,7 +177,10 @@ def _without(table: Table, target: str | None) -> Table:
 
 def _adjusted(plan: Plan, table: Table, kept: tuple[str, ...] | None, tidy: bool, repeat_subject: bool) -> Plan:
     plan = replace(plan, tidy=plan.tidy or tidy, repeat_subject=plan.repeat_subject or repeat_subject)
-    return plan if kept is None else skipping_all_but(plan, table.columns, kept)
+    if kept is None:
+        return plan
+    wanted = {*kept, *(column for column in plan.subject if column not in plan.skip)}
+    return replace(plan, skip=tuple(header for header in table.columns if header not in wanted))
 
 
 def _with_subject(plan: Plan, subject: tuple[str, ...] | None, noun: str | None) -> Plan:
@@ -180,15 +188,6 @@ def _with_subject(plan: Plan, subject: tuple[str, ...] | None, noun: str | None)
     if subject is None or subject == plan.subject:
         return plan
     return replace(plan, subject=subject, opening=None, skip=tuple(name for name in plan.skip if name not in subject))
-
-
-def _checked(plan: Plan | PathLike) -> Plan:
-    """A plan that was built or changed in Python can have any mistake that a file can."""
-    if isinstance(plan, Plan):
-        return plan_from_data(plan_data(plan))
-    if not isinstance(plan, str | os.PathLike):
-        raise OptionError(f"A {type(plan).__name__} is not a plan. Give a Plan, or the path of a saved one.")
-    return Plan.load(plan)
 
 
 def _refuse(reason: str, **options: Any) -> None:

@@ -6,32 +6,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from rowtell.table import Table
-
 _ROWS_WORTH_A_BAR = 20_000
 
 
 def say(kind: str, message: object) -> None:
-    """One line. A message may quote a cell, which must not drive the terminal."""
-    text = "".join(character if character.isprintable() else " " for character in str(message))
-    print(f"{kind}: {text}", file=sys.stderr)
+    print(f"{kind}: {printable(str(message))}", file=sys.stderr)
+
+
+def printable(text: str) -> str:
+    """One line. It may quote a cell, which must not drive the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def standard_output() -> BinaryIO:
     """Buffered even under `python -u`, where a write to a full disk may stop short with no error."""
     output = sys.stdout.buffer
     return open(output.fileno(), "wb", closefd=False) if isinstance(output, io.RawIOBase) else output
-
-
-@contextmanager
-def notes_of(table: Table) -> Iterator[None]:
-    """Say what the reader set aside: first what it knows already, then what it finds on the way."""
-    for note in (known := list(table.notes)):
-        say("Note", note)
-    yield
-    for note in table.notes:
-        if note not in known:
-            say("Note", note)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typer import Option
 
 import rowtell
 from rowtell.cli import options
-from rowtell.cli.console import notes_of, row_progress, standard_output
+from rowtell.cli.console import row_progress, standard_output
 from rowtell.cli.reading import reading_keywords, with_reading_options
 from rowtell.errors import OutputError
 from rowtell.write.output import FORMATS, output_format
@@ -25,6 +25,7 @@ def describe(
     noun: options.Noun = None,
     columns: options.Columns = None,
     rows: Annotated[str | None, Option(metavar="1-30", help="Only these rows: 5, 1-30, 100- or 1-3,7.")] = None,
+    where: Annotated[str | None, Option(metavar="SQL", help="Only rows that meet this, as in 'Price < 50'.")] = None,
     brief: Annotated[bool, Option("--brief", help="One sentence a row, from its most telling columns.")] = False,
     tidy: options.Tidy = False,
     repeat_subject: options.RepeatSubject = False,
@@ -39,27 +40,27 @@ def describe(
     format = output_format(target, format)
     refuse_to_overwrite(output, plan, dictionary)
     table = rowtell.read_table(file, **reading_keywords(reading))
-    with notes_of(table):
-        descriptions = rowtell.describe(
-            table,
-            plan=plan,
-            model=model,
-            subject=subject,
-            noun=noun,
-            columns=columns,
-            rows=rows,
-            brief=brief,
-            tidy=tidy,
-            repeat_subject=repeat_subject,
-            vary=vary,
-            corrections=corrections,
-            dictionary=dictionary,
-            cache=not no_cache,
-        )
-        # A row model is slow, so it gets a bar however few the rows.
-        expected = table.source.estimated_rows if descriptions.plan else None
-        with row_progress(expected, output is not None or not sys.stdout.isatty()) as progress:
-            descriptions.write(target, format, progress=progress)
+    descriptions = rowtell.describe(
+        table,
+        plan=plan,
+        model=model,
+        subject=subject,
+        noun=noun,
+        columns=columns,
+        rows=rows,
+        where=where,
+        brief=brief,
+        tidy=tidy,
+        repeat_subject=repeat_subject,
+        vary=vary,
+        corrections=corrections,
+        dictionary=dictionary,
+        cache=not no_cache,
+    )
+    # A row model is slow, so it gets a bar however few the rows.
+    expected = table.source.estimated_rows if descriptions.plan else None
+    with row_progress(expected, output is not None or not sys.stdout.isatty()) as progress:
+        descriptions.write(target, format, progress=progress)
 
 
 def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rowtell.cli.check import check
 from rowtell.cli.console import say
 from rowtell.cli.data import data
 from rowtell.cli.describe import describe
@@ -19,14 +20,14 @@ from rowtell.cli.plan import plan
 from rowtell.cli.prepare import prepare
 from rowtell.cli.serve import serve
 from rowtell.cli.train import train
-from rowtell.errors import RowtellError
+from rowtell.errors import RowtellError, RowtellNote
 
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (describe, plan, prepare, train, evaluate, explain, data, serve):
+for command in (describe, plan, check, prepare, train, evaluate, explain, data, serve):
     app.command()(command)
 
 
@@ -78,11 +79,11 @@ def main() -> None:
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    say("Warning", message)
+    say("Note" if isinstance(message, RowtellNote) else "Warning", message)
 
 
 def _stop(number: int, _: FrameType | None) -> None:
-    """Unwind, so that drafts are removed and workers stopped."""
+    """Unwind, so that drafts are removed."""
     raise SystemExit(128 + number)
 
 

@@ -7,7 +7,7 @@ from typer import Option
 
 import rowtell
 from rowtell.cli import options
-from rowtell.cli.console import notes_of, standard_output
+from rowtell.cli.console import standard_output
 from rowtell.cli.describe import refuse_to_overwrite
 from rowtell.cli.reading import reading_keywords, with_reading_options
 
@@ -31,20 +31,19 @@ def plan(
     """Print a table's plan as TOML, to read and edit."""
     table = rowtell.read_table(file, **reading_keywords(reading))
     refuse_to_overwrite(output, table.path, dictionary)
-    with notes_of(table):
-        made = rowtell.plan(
-            table,
-            model=model,
-            subject=subject,
-            noun=noun,
-            columns=columns,
-            tidy=tidy,
-            repeat_subject=repeat_subject,
-            target=target,
-            corrections=corrections,
-            dictionary=dictionary,
-            cache=not no_cache,
-        )
+    made = rowtell.plan(
+        table,
+        model=model,
+        subject=subject,
+        noun=noun,
+        columns=columns,
+        tidy=tidy,
+        repeat_subject=repeat_subject,
+        target=target,
+        corrections=corrections,
+        dictionary=dictionary,
+        cache=not no_cache,
+    )
     if output is None or str(output) == "-":
         stream = standard_output()
         stream.write(made.to_toml().encode())

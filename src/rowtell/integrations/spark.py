@@ -39,7 +39,7 @@ def describe(frame: DataFrame, **options: Any) -> DataFrame:
         raise OptionError("A row model cannot run on Spark. Leave out model, or give a plan.")
     table = local.table
     assert table.to_batch
-    renderer = Renderer(local.plan, table.columns, table.decimal, Style(brief=options.get("brief", False)))
+    renderer = Renderer(local.plan, table, Style(brief=options.get("brief", False)))
     added = description_column(replace(table, columns=tuple(frame.columns)))
     schema = StructType([*frame.schema.fields, StructField(added, StringType())])
     return frame.mapInArrow(partial(_described, renderer, table.to_batch, added), schema)
@@ -61,4 +61,4 @@ def _described(
     """Runs on an executor. The driver's `to_batch` keeps every partition agreed on which cells are missing."""
     for piece in pieces:
         if rows := list(zip(*arrow_columns(pa.Table.from_batches([piece])), strict=True)):
-            yield piece.append_column(name, pa.array(renderer.texts(to_batch(rows, 1)), pa.string()))
+            yield piece.append_column(name, pa.array(renderer.texts(to_batch(rows, 1)).to_list(), pa.string()))

@@ -10,7 +10,7 @@ from rowtell.planner.column import Column
 from rowtell.planner.lexicon import Lexicon, family, flag_verb
 from rowtell.planner.terms import Difference, abbreviates, difference, is_content, is_short, is_unit, stem, terms
 from rowtell.planner.vocabulary import common_words, is_word, word_list
-from rowtell.plans.plan import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS
 from rowtell.plans.template import phrase_fault, references
 
 _ADJECTIVE = re.compile(r"(?:ed|ing|[ai]ble|ive|al|ful|ent|ant|ic|ous|less|proof|free|friendly|ary|ory|an|ate|en)$")

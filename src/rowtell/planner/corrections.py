@@ -12,8 +12,8 @@ from rowtell.planner.context import Context
 from rowtell.planner.header import Header, read_header
 from rowtell.planner.terms import is_content, stem, terms
 from rowtell.plans import ColumnPlan, Plan
-from rowtell.plans.plan import MOMENT_KINDS
-from rowtell.plans.template import escape, parse, references
+from rowtell.plans.column import MOMENT_KINDS
+from rowtell.plans.template import escape, references
 
 _LOOSE = 0.5
 
@@ -88,7 +88,7 @@ def _as_column(name: str, planned: ColumnPlan) -> Column:
 
 
 def _suits(column: Column, planned: ColumnPlan) -> bool:
-    if len(parse(planned.phrase)) == 2:
+    if "{}" not in planned.phrase:
         return column.kind == "flag" or set(column.values) <= {"0", "1"}
     is_measure = [kind in ("number", "amount") for kind in (column.kind, planned.kind)]
     is_moment = [kind in MOMENT_KINDS for kind in (column.kind, planned.kind)]

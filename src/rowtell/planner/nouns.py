@@ -11,7 +11,7 @@ from rowtell.planner.model import Guess
 from rowtell.planner.terms import stem, terms
 from rowtell.planner.vocabulary import common_words, data_file, is_word, word_list
 from rowtell.plans import Plan
-from rowtell.plans.plan import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS
 
 Subject = tuple[Column, ...]
 

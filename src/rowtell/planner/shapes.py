@@ -9,7 +9,7 @@ from rowtell.planner.column import Column
 from rowtell.planner.lexicon import Lexicon, family
 from rowtell.planner.terms import difference, is_content, stem, terms
 from rowtell.planner.vocabulary import is_word, word_list
-from rowtell.plans.plan import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS
 
 _SAME = {"an": "a", "had": "has", "was": "is"}
 _NAMED = r"has (?:the \* \{\}|(?:a |the )?\*(?: date)? of \{\})"

@@ -12,7 +12,7 @@ from rowtell.planner.model import Guess
 from rowtell.planner.nouns import SUPPORTED_NOUN, Subject, is_full_name, noun_by_cues, noun_in_header
 from rowtell.planner.terms import stem, terms
 from rowtell.planner.vocabulary import is_word, word_list
-from rowtell.plans.plan import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS
 
 _MODEL_WEIGHT, _HABIT_WEIGHT = 1.2, 1.2
 _NO_SUBJECT_SCORE, _LEADING_KEY_FITNESS = 2.3, 1.7

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import data_file
 from rowtell.plans import ColumnPlan
-from rowtell.plans.plan import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS
 
 # Not today's date: the same table must give the same plan on any day.
 _LAST_PAST_YEAR = 2025

@@ -1,5 +1,6 @@
-"""A plan: how to word each column of a table, and how to join the phrases. It is data, and never runs code."""
+"""A plan: the sentences that word each row of a table. It is data, and never runs code."""
 
-from rowtell.plans.plan import ColumnPlan, Plan
+from rowtell.plans.column import ColumnPlan
+from rowtell.plans.plan import Plan
 
 __all__ = ["ColumnPlan", "Plan"]

@@ -1,70 +1,111 @@
-"""The plan's data types. docs/plans.md describes each field."""
+"""A plan's top level. docs/plans.md describes each key."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any
 
 from rowtell.errors import PlanError
 from rowtell.files import whole_file
-from rowtell.plans.template import escape
+from rowtell.plans.column import ColumnPlan, stamp
+from rowtell.plans.migration import FORMAT_VERSION
+from rowtell.plans.reading import PRONOUNS, plan_fields
+from rowtell.plans.sql import sql_columns
+from rowtell.plans.template import references
+from rowtell.plans.toml import data_of_toml, toml_of_data
 
-FORMAT_VERSION = 1
 MAX_PLAN_BYTES = 16 << 20
-MOMENT_KINDS = ("date", "timestamp", "time", "period", "year")
-KINDS = ("text", "name", "id", "code", "number", "amount", "flag", *MOMENT_KINDS, "index")
-SOURCES = ("model", "aligned", "plain", "user")
+_ALWAYS_SHOWN = ("noun", "subject", "sentences", "brief", "skip", "columns")
+_NO_SECTION = ColumnPlan(source="plain")
 
 Sentence = tuple[str, ...] | str
-"""The columns whose phrases share a sentence, or a template for a whole sentence."""
-
-
-@dataclass(frozen=True)
-class ColumnPlan:
-    phrase: str
-    source: str = "user"
-    kind: str = "text"
-    label: str = ""
-    """The header in words. Empty means the header as it is."""
-    runners_up: tuple[str, ...] = ()
-    review: bool = False
-    duplicate_of: str | None = None
-    number_format: str | None = None
-    date_format: str | None = None
-    values: Mapping[str, str] = field(default_factory=dict)
+"""A template, or the columns whose phrases share a sentence."""
 
 
 @dataclass(frozen=True)
 class Plan:
     """How a table's rows are worded. Make one with `rowtell.plan`, or `Plan.load` one that was saved."""
 
-    columns: Mapping[str, ColumnPlan]
+    columns: Mapping[str, ColumnPlan] = field(default_factory=dict)
     noun: str = "entry"
     subject: tuple[str, ...] = ()
     sentences: tuple[Sentence, ...] = ()
-    brief: tuple[str, ...] = ()
+    brief: Sentence = ()
     skip: tuple[str, ...] = ()
     opening: str | None = None
     person: bool = False
     repeat_subject: bool = False
     tidy: bool = False
     fallback: bool = False
-    """Whether the phrase model should have worded this plan, and could not be had."""
+    """Whether a model should have worded this plan, or part of it, and did not."""
+    language: str = "en"
+    nouns: str | None = None
+    pronoun: str | None = None
+    group_by: tuple[str, ...] = ()
+    computed: Mapping[str, str] = field(default_factory=dict)
+    source: str = "user"
+    """Who drafted the sentences that `stamps` marks. Any other sentence is the user's."""
+    stamps: tuple[str, ...] = ()
 
     def column(self, name: str) -> ColumnPlan:
-        """A plan written by hand may name a column that it has no section for."""
-        return self.columns.get(name) or ColumnPlan(f"has the {escape(name)} {{}}", "plain")
+        """A column needs no section."""
+        return self.columns.get(name, _NO_SECTION)
 
-    def to_toml(self) -> str:
-        from rowtell.plans.writing import plan_toml
+    def drafted_by(self, source: str) -> "Plan":
+        """The plan with its templates marked as a planner's, so that later edits show."""
+        templates = [text for text in (*self.sentences, self.brief) if isinstance(text, str)]
+        return replace(self, source=source, stamps=tuple(dict.fromkeys(map(stamp, templates))))
 
-        return plan_toml(self)
+    def source_of(self, template: str) -> str:
+        return self.source if stamp(template) in self.stamps else "user"
+
+    def inputs(self, name: str) -> tuple[str, ...]:
+        """The table's columns behind a computed column. A table's own column stands for itself."""
+        found, waiting = {}, [name]
+        while waiting:
+            if (column := waiting.pop()) not in found:
+                found[column] = column in self.computed
+                waiting += reversed(sql_columns(self.computed[column])) if found[column] else ()
+        return tuple(column for column, is_computed in found.items() if not is_computed)
+
+    def named_columns(self) -> Iterator[tuple[str, str]]:
+        """Each column of the table that the plan names, with the place that names it."""
+        return ((column, place) for column, place in self._names() if column not in self.computed)
+
+    def _names(self) -> Iterator[tuple[str, str]]:
+        for key in ("subject", "skip", "group_by"):
+            yield from ((column, key) for column in getattr(self, key))
+        numbered = [(f"sentence {number}", sentence) for number, sentence in enumerate(self.sentences, 1)]
+        for place, sentence in (*numbered, ("opening", self.opening or ()), ("brief", self.brief)):
+            yield from ((column, place) for column in (references(sentence) if isinstance(sentence, str) else sentence))
+        for name, sql in self.computed.items():
+            yield from ((column, f"computed.{name}") for column in sql_columns(sql))
+        for name, column in self.columns.items():
+            yield name, "columns"
+            for phrase in filter(None, (column.phrase, *column.runners_up)):
+                yield from ((other, f"the phrase of {name!r}") for other in references(phrase))
+            if column.duplicate_of is not None:
+                yield column.duplicate_of, f"duplicate_of under {name!r}"
+        if self.pronoun and self.pronoun not in PRONOUNS:
+            yield self.pronoun, "pronoun"
+
+    def to_data(self) -> dict[str, Any]:
+        """The file's keys as lists, dicts, texts and flags, less those that hold their default."""
+        data = {"version": FORMAT_VERSION, **_changed_fields(self, _ALWAYS_SHOWN)}
+        return data | {"columns": {name: _column_data(column) for name, column in self.columns.items()}}
 
     @staticmethod
-    def from_toml(text: str) -> "Plan":
-        from rowtell.plans.reading import parse_plan
+    def from_data(data: Any, name: str = "The plan") -> "Plan":
+        """The checked plan in the data of any format version. An error starts with `name`."""
+        return Plan(**plan_fields(data, name))
 
-        return parse_plan(text, "The plan")
+    def to_toml(self) -> str:
+        return toml_of_data(self.to_data())
+
+    @staticmethod
+    def from_toml(text: str, name: str = "The plan") -> "Plan":
+        return Plan.from_data(data_of_toml(text, name), name)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with whole_file(Path(path)) as draft:
@@ -72,8 +113,6 @@ class Plan:
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> "Plan":
-        from rowtell.plans.reading import parse_plan
-
         try:
             with Path(path).open("rb") as file:
                 data = file.read(MAX_PLAN_BYTES + 1)
@@ -84,4 +123,20 @@ class Plan:
             raise PlanError(f"Cannot read the plan {path}: {error.strerror}. Make one with `rowtell plan`.") from error
         except UnicodeDecodeError as error:
             raise PlanError(f"The plan {path} is not UTF-8 text. Save it as UTF-8.") from error
-        return parse_plan(text, f"The plan {path}")
+        return Plan.from_toml(text, f"The plan {path}")
+
+
+def _column_data(column: ColumnPlan) -> dict[str, Any]:
+    data = _changed_fields(column, ("source",) if column.phrase else ())
+    return data if column.source == "user" else data | {"stamp": stamp(column.phrase)}
+
+
+def _changed_fields(record: Plan | ColumnPlan, always: tuple[str, ...]) -> dict[str, Any]:
+    values = ((item.name, getattr(record, item.name), item.default) for item in fields(record))
+    return {name: _plain(value) for name, value, default in values if name in always or (value and value != default)}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return dict(value) if isinstance(value, Mapping) else value

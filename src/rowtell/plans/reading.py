@@ -1,119 +1,161 @@
-"""From TOML, or the same data as JSON, to a checked Plan. Every error names its place."""
+"""From a plan's data, as TOML or JSON gives it, to its checked fields. Every error names its place."""
 
 import re
-import tomllib
-import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from rowtell.errors import PlanError
-from rowtell.plans.plan import FORMAT_VERSION, KINDS, SOURCES, ColumnPlan, Plan, Sentence
-from rowtell.plans.template import Slot, parse, phrase_fault, references, template_fault
+from rowtell.language import is_english, language_fault
+from rowtell.plans.column import AGGREGATIONS, CASES, DATE_ORDERS, KINDS, SOURCES, ColumnPlan, stamp
+from rowtell.plans.migration import FORMAT_VERSION, from_version_1
+from rowtell.plans.sql import AGGREGATES, SqlError, nodes_in, parse_sql, sql_columns
+from rowtell.plans.template import CONTROL, Phrase, Word, parse, parse_phrase, phrase_fault, template_fault, walk
 
+PRONOUNS = ("it", "he", "she", "they")
+_MOST_COMPUTED, _WIDEST_PAD = 500, 40
 _NUMBER_FORMAT = re.compile(r",?(\.\d\d?)?[f%]?")
 _DATE_FORMAT = re.compile(r"(?:[^%]|%-?[dmHI]|%[aAbBMpSyY%])+")
-_ONE_LINE = re.compile(r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]*")
 _TYPE_NAMES = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a table"}
 
 
-def stamp(phrase: str) -> str:
-    """A mark of the phrase as it was drafted, by which an edit shows."""
-    return f"{zlib.crc32(phrase.encode()) & 0xFFFFFF:06x}"
-
-
-def parse_plan(text: str, name: str) -> Plan:
-    try:
-        data = tomllib.loads(text.removeprefix("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        raise PlanError(f"{name} is not valid TOML: {error}. Correct it, or make a new plan.") from error
-    return plan_from_data(data, name)
-
-
-def plan_from_data(data: Any, name: str = "The plan") -> Plan:
+def plan_fields(data: Any, name: str) -> dict[str, Any]:
     top = _Section(data, name, "")
     version = top.get("version", int, None)
     if version is None or version < 1:
         top.fail("version", f"is missing or wrong. Start the plan with version = {FORMAT_VERSION}")
     if version > FORMAT_VERSION:
         top.fail("version", f"is {version}, which is newer than this Rowtell reads. Upgrade Rowtell")
+    if version == 1:
+        return plan_fields(from_version_1(data), name)
+    language = top.text("language", "en", language_fault)
     sections = top.get("columns", dict, {})
-    plan = Plan(
-        columns={key: _column(_Section(value, name, f"columns.{key!r}.")) for key, value in sections.items()},
-        noun=top.text("noun", Plan.noun, _blank_fault).strip(),
-        subject=top.texts("subject"),
-        sentences=tuple(_sentences(top)),
-        brief=top.texts("brief"),
-        skip=top.texts("skip"),
-        opening=top.text("opening", None, template_fault),
-        person=top.get("person", bool, False),
-        repeat_subject=top.get("repeat_subject", bool, False),
-        tidy=top.get("tidy", bool, False),
-        fallback=top.get("fallback", bool, False),
-    )
-    top.refuse_unknown_keys()
-    if plan.opening and set(references(plan.opening)) != set(plan.subject):
-        top.fail("opening", "must name each column of subject, and no other. Edit or delete it")
-    if plan.opening and any(isinstance(part, Slot) and part.choice for part in parse(plan.opening)[0]):
-        top.fail("opening", "cannot choose words by a flag. Name the column alone, as in {Name}")
-    return plan
-
-
-def named_columns(plan: Plan) -> Iterator[tuple[str, str]]:
-    """Each column that the plan names, with the place that names it."""
-    for key in ("subject", "skip", "brief"):
-        yield from ((column, key) for column in getattr(plan, key))
-    for number, sentence in enumerate(plan.sentences, 1):
-        columns = references(sentence) if isinstance(sentence, str) else sentence
-        yield from ((column, f"sentence {number}") for column in columns)
-    for name, column in plan.columns.items():
-        yield name, "columns"
-        for phrase in (column.phrase, *column.runners_up):
-            yield from ((other, f"the phrase of {name!r}") for other in references(phrase))
-        if column.duplicate_of is not None:
-            yield column.duplicate_of, f"duplicate_of under {name!r}"
-
-
-def _column(section: "_Section") -> ColumnPlan:
-    phrase = section.text("phrase", None, phrase_fault)
-    source = section.choice("source", SOURCES, "user")
-    drafted = section.get("stamp", str, None)
-    values = section.get("values", dict, {})
-    texts = [*values, *values.values()]
-    if not all(isinstance(text, str) and text.strip() and _ONE_LINE.fullmatch(text) for text in texts):
-        section.fail("values", 'must map each cell to one line of text, as in { FT = "full-time" }')
-    rest = {
-        "kind": section.choice("kind", KINDS, "text"),
-        "label": section.text("label", "").strip(),
-        "runners_up": section.texts("runners_up", phrase_fault),
-        "duplicate_of": section.text("duplicate_of", None) or None,
-        "number_format": section.text("number_format", None, _number_format_fault),
-        "date_format": section.text("date_format", None, _date_format_fault),
+    group_by = top.texts("group_by")
+    fields = {
+        "language": language,
+        "columns": {
+            key: _column(_Section(value, name, f"columns.{key!r}."), language) for key, value in sections.items()
+        },
+        "noun": top.text("noun", "entry", _blank_fault).strip(),
+        "nouns": top.text("nouns", None, _blank_fault),
+        "subject": top.texts("subject"),
+        "opening": top.text("opening", None, _opening_fault),
+        "pronoun": top.text("pronoun", None) or None,
+        "sentences": _sentences(top, language),
+        "brief": _sentence(
+            top, "brief", top.get("brief", str if isinstance(data.get("brief"), str) else list, []), language
+        ),
+        "skip": top.texts("skip"),
+        "group_by": group_by,
+        "computed": _computed(top, bool(group_by)),
+        "source": top.choice("source", SOURCES, "user"),
+        "stamps": top.texts("stamps"),
+        **{key: top.get(key, bool, False) for key in ("person", "repeat_subject", "tidy", "fallback")},
     }
-    review = section.get("review", bool, False)
+    top.refuse_unknown_keys()
+    for key in ("skip", "group_by"):
+        for column in filter(fields["computed"].__contains__, fields[key]):
+            top.fail(key, f"names {column!r}, which is computed. Name a column of the table")
+    return fields
+
+
+def _column(section: "_Section", language: str) -> ColumnPlan:
+    def fault(phrase: str) -> str | None:
+        return phrase_fault(phrase) or _english_only(Word("its") in walk(parse_phrase(phrase)), language)
+
+    phrase = section.text("phrase", None, fault)
+    source = section.choice("source", SOURCES, "user")
+    edited = section.get("stamp", str, None) not in (None, stamp(phrase))
+    values = section.get("values", dict, {})
+    if not all(_is_line(text) and text.strip() for text in (*values, *values.values())):
+        section.fail("values", 'must map each cell to one line of text, as in { FT = "full-time" }')
+    column = ColumnPlan(
+        phrase,
+        "user" if edited else source,
+        review=section.get("review", bool, False) and not edited,
+        values=values,
+        kind=section.choice("kind", KINDS, "text"),
+        label=section.text("label", "").strip(),
+        runners_up=section.texts("runners_up", fault),
+        duplicate_of=section.text("duplicate_of", None) or None,
+        number_format=section.text("number_format", None, _number_format_fault),
+        date_format=section.text("date_format", None, _date_format_fault),
+        unit=section.text("unit", "").strip() or None,
+        aggregate=section.choice("aggregate", AGGREGATIONS),
+        quiet=section.get("quiet", bool, False),
+        case=section.choice("case", CASES),
+        ordinal=section.get("ordinal", bool, False),
+        list=section.text("list", None) or None,
+        html=section.get("html", bool, False),
+        pad=section.get("pad", int, None),
+        date_order=section.choice("date_order", DATE_ORDERS),
+        decimal=section.choice("decimal", (".", ",")),
+    )
     section.refuse_unknown_keys()
-    if phrase is None:
-        section.fail("phrase", 'is missing. Add one, as in phrase = "costs {}"')
-    edited = drafted is not None and drafted != stamp(phrase)
-    return ColumnPlan(phrase, "user" if edited else source, review=review and not edited, values=values, **rest)
+    if column.pad is not None and not 1 <= column.pad <= _WIDEST_PAD:
+        section.fail("pad", f"is {column.pad}. Give a number of digits from 1 to {_WIDEST_PAD}")
+    return column
 
 
-def _sentences(top: "_Section") -> Iterator[Sentence]:
+def _sentences(top: "_Section", language: str) -> tuple[str | tuple[str, ...], ...]:
+    given = enumerate(top.get("sentences", list, []), 1)
+    sentences = tuple(_sentence(top, f"sentence {number}", sentence, language) for number, sentence in given)
     placed: set[str] = set()
-    for number, sentence in enumerate(top.get("sentences", list, []), 1):
-        place = f"sentence {number}"
-        if isinstance(sentence, str):
-            if fault := template_fault(sentence):
-                top.fail(place, fault)
-            yield sentence
-        elif isinstance(sentence, list) and all(isinstance(c, str) and _ONE_LINE.fullmatch(c) for c in sentence):
-            for column in sentence:
-                if column in placed:
-                    top.fail(place, f"lists {column!r} a second time. Keep it in one sentence")
-                placed.add(column)
-            yield tuple(sentence)
-        else:
-            top.fail(place, "must be a list of column names, or a template in quotes")
+    for number, sentence in enumerate(sentences, 1):
+        for column in () if isinstance(sentence, str) else sentence:
+            if column in placed:
+                top.fail(f"sentence {number}", f"lists {column!r} a second time. Keep it in one sentence")
+            placed.add(column)
+    return sentences
+
+
+def _sentence(top: "_Section", place: str, sentence: Any, language: str) -> str | tuple[str, ...]:
+    if isinstance(sentence, str):
+        if fault := template_fault(sentence) or _english_only(Word("its") in walk(parse(sentence)), language):
+            top.fail(place, fault)
+        return sentence
+    if not (isinstance(sentence, list) and all(map(_is_line, sentence))):
+        top.fail(place, "must be a template in quotes, or a list of column names")
+    return tuple(dict.fromkeys(sentence) if place == "brief" else sentence)
+
+
+def _computed(top: "_Section", has_groups: bool) -> dict[str, str]:
+    computed = top.get("computed", dict, {})
+    if len(computed) > _MOST_COMPUTED:
+        top.fail("computed", f"has over {_MOST_COMPUTED} columns. Delete some")
+    later = set(computed)
+    for name, sql in computed.items():
+        place = f"computed.{name}"
+        if not (name and _is_line(name) and _is_line(sql)):
+            top.fail(place, 'must be one line of SQL in quotes, as in saving = "Was - Price"')
+        try:
+            kinds = {node.kind for node in nodes_in(parse_sql(sql))}
+        except SqlError as error:
+            top.fail(place, str(error))
+        for column in filter(later.__contains__, sql_columns(sql)):
+            top.fail(place, f"uses {column!r}, which is not computed above it. Move or rename one of them")
+        for function in () if has_groups else kinds.intersection(AGGREGATES):
+            top.fail(
+                place, f"uses {function}, which needs group_by. For several cells of one row, use least or greatest"
+            )
+        later.remove(name)
+    return computed
+
+
+def _is_line(text: Any) -> bool:
+    return isinstance(text, str) and not CONTROL.search(text)
+
+
+def _english_only(is_used: bool, language: str) -> str | None:
+    return "uses {@its}, which is English. Write the word itself" if is_used and not is_english(language) else None
+
+
+def _opening_fault(opening: str) -> str | None:
+    if fault := template_fault(opening):
+        return fault
+    if any(isinstance(part, Phrase | Word) and part != Word("noun") for part in walk(parse(opening))):
+        return "is the row's name, so it cannot use a phrase, {@name}, {@it} or {@its}. Name cells, as in {Name}"
+    return None
 
 
 def _blank_fault(text: str) -> str | None:
@@ -152,7 +194,7 @@ class _Section:
         text = self.get(key, str, None)
         if text is None:
             return default
-        if not _ONE_LINE.fullmatch(text):
+        if CONTROL.search(text):
             self.fail(key, "has a line break or a control character. Keep it to one line of text")
         if find_fault and (fault := find_fault(text)):
             self.fail(key, fault)
@@ -161,15 +203,15 @@ class _Section:
     def texts(self, key: str, find_fault: Callable[[str], str | None] | None = None) -> tuple[str, ...]:
         texts = self.get(key, list, [])
         for text in texts:
-            if not (isinstance(text, str) and _ONE_LINE.fullmatch(text)):
+            if not _is_line(text):
                 self.fail(key, "must be a list of one-line texts in quotes")
             if find_fault and (fault := find_fault(text)):
                 self.fail(key, f"holds {text!r}, which {fault}")
         return tuple(dict.fromkeys(texts))
 
-    def choice(self, key: str, choices: Collection[str], default: str) -> str:
-        if (value := self.get(key, str, default)) not in choices:
-            self.fail(key, f"is {value!r}. Choose one of {', '.join(choices)}")
+    def choice(self, key: str, choices: Collection[str], default: str | None = None) -> Any:
+        if (value := self.get(key, str, default)) not in (*choices, default):
+            self.fail(key, f"is {value!r}. Choose one of {', '.join(map(repr, choices))}")
         return value
 
     def refuse_unknown_keys(self) -> None:

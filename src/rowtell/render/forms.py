@@ -1,80 +1,103 @@
-"""A form is a passage's words for one combination of cell states, with holes to fill from many rows at once."""
+"""Choose a passage's form for each row of a batch. Each kind of row is composed once, however many rows are of it."""
 
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
-from operator import add, attrgetter, call, itemgetter
-from typing import NamedTuple
+from typing import Any
 
-from rowtell.render.pieces import FlagWords, Hole, Pieces
+import polars as pl
 
-_WORDS, _ARRANGE = attrgetter("words"), attrgetter("arrange")
-# With more forms than this in a batch, looking for what they share costs more than it saves.
-_FEW_FORMS = 32
+from rowtell.render.batch_cells import State
+from rowtell.render.composer import Composer, Form, Mark, Question
+from rowtell.render.passages import Passage
 
-
-class Mark(NamedTuple):
-    """A span that lacks only its place."""
-
-    gap: int
-    """The characters between the mark before and this one."""
-    column: str
-    source: str
-    value: int | None
-    """Which of the passage's columns fills it. None for a flag's words."""
-    length: int
+_LIKELY_YES = ("present", "fits", "answer")
 
 
-class Form:
-    def __init__(self, pieces: Pieces, columns: Sequence[str], progress: int) -> None:
-        self._pieces, self._columns = pieces, columns
-        self.progress = progress
-        words, holes = [""], []
-        for piece in pieces:
-            if isinstance(piece, Hole):
-                holes.append(columns.index(piece.column))
-                words.append("")
-            else:
-                words[-1] += piece if isinstance(piece, str) else piece.text
-        self.holes = tuple(holes)
-        self.words = tuple(map(sys.intern, words))  # thousands of forms share a few words
-        """What stands before each hole, and after the last."""
-        order = [place for at, hole in enumerate(holes, len(columns)) for place in (at, hole)]
-        self.arrange = itemgetter(*order, -1)
-        """Puts a row's values, followed by `words`, in the order of the text."""
+@dataclass(frozen=True)
+class Chosen:
+    forms: Sequence[Form]
+    index: pl.Series | None
+    """Each row's place in `forms`, or None if there is only one."""
+
+    def each(self, values: Iterable[Any], dtype: Any) -> Any:
+        """From a value for each form to a Series with one for each row, or to the one value that all share."""
+        first, *others = values = list(values)
+        if all(other == first for other in others):
+            return first
+        return pl.Series(values, dtype=dtype).gather(self.index)  # type: ignore[arg-type]
 
     @cached_property
-    def marks(self) -> tuple[tuple[Mark, ...], int]:
-        """The marks, and the characters after the last."""
-        marks, gap = [], 0
-        for piece in self._pieces:
-            if isinstance(piece, str):
-                gap += len(piece)
-                continue
-            if isinstance(piece, FlagWords):
-                marks.append(Mark(gap, piece.column, piece.source, None, len(piece.text)))
+    def marks(self) -> list[Mark]:
+        """Those of every form, in the order of the text."""
+        return sorted({mark for form in self.forms for mark in form.marks})
+
+    def words_between(self) -> list[Any]:
+        """What stands before each hole of `marks`, and after the last."""
+        slots = {mark: at for at, mark in enumerate((mark for mark in self.marks if mark.is_hole), 1)}
+        columns = [[""] * len(self.forms) for _ in range(len(slots) + 1)]
+        for number, form in enumerate(self.forms):
+            own = (slots[mark] for mark in form.marks if mark.is_hole)
+            for slot, words in zip((0, *own), form.words, strict=True):
+                columns[slot][number] = words
+        return [self.each(column, pl.String) for column in columns]
+
+
+class FormChooser:
+    """Learns which questions its passage asks, so that a batch answers no others."""
+
+    def __init__(self, composer: Composer, passage: Passage, capacity: int) -> None:
+        self.passage = passage
+        self._composer, self._capacity = composer, capacity
+        self._questions: dict[Question, int] = {}
+        self._forms: dict[tuple[int, ...], Form] = {}
+
+    def choose(self, state: Callable[[Question], State]) -> Chosen:
+        while True:
+            states = [state(question) for question in self._questions]
+            keys, index = _distinct(states)
+            forms = []
+            for key in keys:
+                forms.append(self._forms.get(key) or self._composed(key))
+                if len(self._questions) > len(states):
+                    self._forms.clear()
+                    break
             else:
-                marks.append(Mark(gap, piece.column, piece.source, self._columns.index(piece.column), 0))
-            gap = 0
-        return tuple(marks), gap
+                return Chosen(forms, index)
 
-    @cached_property
-    def said(self) -> frozenset[str]:
-        return frozenset(mark.column for mark in self.marks[0])
+    def _composed(self, key: tuple[int, ...]) -> Form:
+        def ask(question: Question) -> int:
+            # A new question gets a guess, and the form is then thrown away.
+            at = self._questions.setdefault(question, len(self._questions))
+            return key[at] if at < len(key) else question.test in _LIKELY_YES
+
+        if len(self._forms) >= self._capacity:
+            self._forms.clear()
+        form = self._forms[key] = self._composer.form(self.passage, ask)
+        return form
 
 
-def filled(forms: Sequence[Form], values: Sequence[Sequence[str]]) -> list[Iterable[str]]:
-    """Streams with one item for each row. A row's text is its items, joined."""
-    first, *others = distinct = set(forms)
-    if len(distinct) > _FEW_FORMS or any(form.holes != first.holes for form in others):
-        rows = map(add, zip(*values, strict=True), map(_WORDS, forms))
-        return [map("".join, map(call, map(_ARRANGE, forms), rows))]
-    streams: list[Iterable[str]] = []
-    for at, words in enumerate(first.words):
-        if any(form.words[at] != words for form in others):
-            streams.append(map({form: form.words[at] for form in distinct}.__getitem__, forms))
-        else:
-            streams.append(repeat(words, len(forms)))
-        streams += [values[hole] for hole in first.holes[at : at + 1]]
-    return streams
+def _distinct(states: Sequence[State]) -> tuple[list[tuple[int, ...]], pl.Series | None]:
+    """The different rows of these states, and each row's place among them."""
+    varying = [state for state in states if isinstance(state, pl.Series)]
+    if not varying:
+        return [tuple(states)], None  # type: ignore[arg-type]
+    code, size = varying[0].cast(pl.UInt64), _radix(varying[0])
+    for state in varying[1:]:
+        if size > 2**55:
+            code, size = code.rank("dense").cast(pl.UInt64), len(code) + 1
+        code, size = code * (radix := _radix(state)) + state, size * radix
+    firsts = code.arg_unique()
+    columns = [
+        state.gather(firsts).to_list() if isinstance(state, pl.Series) else [state] * len(firsts) for state in states
+    ]
+    places = pl.int_range(len(firsts), dtype=pl.UInt32, eager=True)
+    if size <= len(code):
+        index = pl.zeros(size, pl.UInt32, eager=True).scatter(code.gather(firsts), places).gather(code)
+    else:
+        index = code.replace_strict(code.gather(firsts), places)
+    return list(zip(*columns, strict=True)), index
+
+
+def _radix(states: pl.Series) -> int:
+    return int(states.max()) + 1  # type: ignore[arg-type]

@@ -1,69 +1,78 @@
-"""How a sentence names its row: "3M", "Order 1042", "In 2019, France", "This penguin"."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
+"""The templates that name a row, and that say a cell for which the plan has no words."""
 
 from rowtell.english import MOMENT_PREPOSITIONS
+from rowtell.language import is_english
 from rowtell.plans import Plan
-from rowtell.plans.plan import MOMENT_KINDS
-from rowtell.plans.template import Slot, parse
-from rowtell.render.cell_states import MISFIT, PRESENT
-from rowtell.render.pieces import Hole, Pieces, listed
+from rowtell.plans.column import MOMENT_KINDS
+from rowtell.plans.template import CONTROL, Cell, Choice, Items, Optional, Parts, Word, parse
+
+_HAS = Choice(None, ("have",), ("has",), "plural")
 
 
-@dataclass(frozen=True)
-class Naming:
-    setting: Pieces
-    """When the row holds, with its comma: "on 2024-03-01, "."""
-    name: Pieces
-    """Empty if the row has no name."""
-    is_bare: bool = False
-    """Whether the name is made of cells alone, and so does not say the noun."""
-
-    @property
-    def columns(self) -> list[str]:
-        return [piece.column for piece in (*self.setting, *self.name) if isinstance(piece, Hole)]
-
-
-def naming(plan: Plan, states: Mapping[str, int]) -> Naming:
-    present = [column for column in plan.subject if states[column] & PRESENT]
-    if plan.opening and len(present) == len(plan.subject):
-        parts = parse(plan.opening)[0]
-        return Naming([], [_hole(str(part.column)) if isinstance(part, Slot) else part for part in parts])
-    moments = [c for c in present if plan.column(c).kind in MOMENT_KINDS and not states[c] & MISFIT]
-    setting: Pieces = []
-    for column in moments:
-        setting += [" " if setting else "", f"{MOMENT_PREPOSITIONS[plan.column(column).kind]} ", _hole(column)]
-    others = [column for column in present if column not in moments]
-    name = _name(plan, others)
-    return Naming(
-        [*setting, ", "] if setting else [], name, all(piece == " " for piece in name if isinstance(piece, str))
-    )
-
-
-def _name(plan: Plan, columns: list[str]) -> Pieces:
-    if not columns:
-        return []
-    kinds = [plan.column(column).kind for column in columns]
-    names = [column for column, kind in zip(columns, kinds, strict=True) if kind == "name"]
-    is_only_key = sum(plan.column(column).kind not in MOMENT_KINDS for column in plan.subject) == 1
-    if names:
-        head: Pieces = [_hole(names[0])]
-        for column in names[1:]:
-            head += [" ", _hole(column)]
-    elif kinds == ["text"] and is_only_key:
-        names, head = columns, [_hole(columns[0])]
-    elif kinds[0] in ("id", "index"):
-        names, head = columns[:1], [f"{plan.noun} ", _hole(columns[0])]
+def first_name(plan: Plan) -> Parts:
+    """The first that a row's cells allow: "3M", "order 1042", "France in 2019", "this penguin"."""
+    moments = [name for name in plan.subject if plan.column(name).kind in MOMENT_KINDS]
+    others = [name for name in plan.subject if name not in moments]
+    names = _proper_names(plan)
+    forms: list[Parts] = [parse(plan.opening)] if plan.opening else []
+    if not is_english(plan.language):
+        forms += [(_each("space", names),), (_labelled(plan, list(plan.subject), "comma"),), (Word("noun"),)]
+        return (Items("first", tuple(forms)),)
+    when = tuple(Optional((f" {MOMENT_PREPOSITIONS[plan.column(name).kind]} ", Cell(name))) for name in moments)
+    if not names and others and plan.column(others[0]).kind in ("id", "index"):
+        names, head = others[:1], (Word("noun"), " ", Cell(others[0]))
     else:
-        return [f"the {plan.noun} with ", *listed([_labelled(plan, column) for column in columns])]
-    details = [_labelled(plan, column) for column in columns if column not in names]
-    return [*head, " (", *listed(details), ")"] if details else head
+        head = (_each("space", names),)  # type: ignore[assignment]
+    details = Optional((" (", _labelled(plan, [name for name in others if name not in names]), ")"))
+    forms += [
+        (*head, details, *when),
+        ("the ", Word("noun"), " with ", _labelled(plan, others), *when),
+        ("the ", Word("noun"), " for ", _each("space", moments)),
+        (Choice(None, ("these ",), ("this ",), "plural"), Word("noun")),
+    ]
+    return (Items("first", tuple(forms)),)
 
 
-def _labelled(plan: Plan, column: str) -> Pieces:
-    return [f"{plan.column(column).label or column} ", _hole(column)]
+def later_name(plan: Plan) -> Parts:
+    """For a row that has been named, and has no pronoun."""
+    otherwise = ("the ", Word("noun")) if is_english(plan.language) else first_name(plan)
+    return (Items("first", ((_each("space", _proper_names(plan)),), otherwise)),)
 
 
-def _hole(column: str) -> Hole:
-    return Hole(column, "subject")
+def plain_phrase(plan: Plan, name: str, fits: bool) -> Parts:
+    if not fits:
+        return (_HAS, f" {_label(plan, name)} recorded as ", Cell(name))
+    return (_HAS, f" the {_label(plan, name)} ", *_with_unit(plan, name))
+
+
+def plain_pair(plan: Plan, name: str) -> Parts:
+    """The plain form in a language other than English."""
+    return (f"{_label(plan, name)}: ", *_with_unit(plan, name))
+
+
+def _proper_names(plan: Plan) -> list[str]:
+    others = [name for name in plan.subject if plan.column(name).kind not in MOMENT_KINDS]
+    names = [name for name in others if plan.column(name).kind == "name"]
+    return names or (others if [plan.column(name).kind for name in others] == ["text"] else [])
+
+
+def _each(joiner: str, names: list[str]) -> Items:
+    return Items(joiner, tuple((Cell(name),) for name in names))
+
+
+def _labelled(plan: Plan, names: list[str], joiner: str = "and") -> Items:
+    return Items(joiner, tuple((f"{_label(plan, name)} ", Cell(name)) for name in names))
+
+
+def _label(plan: Plan, name: str) -> str:
+    return plan.column(name).label or CONTROL.sub("", name)
+
+
+def _with_unit(plan: Plan, name: str) -> Parts:
+    """A header that stands as it is already shows its unit, and so does an amount such as £5."""
+    column = plan.column(name)
+    if not (column.unit and column.label and column.kind == "number"):
+        return (Cell(name),)
+    if column.unit in ("$", "£", "€", "¥") and is_english(plan.language):
+        return (column.unit, Cell(name))
+    return (Cell(name), column.unit if column.unit == "%" else f" {column.unit}")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 
-from rowtell.cells import MONTHS, bare_number, iso_moment
+from rowtell.cells import MONTHS, bare_number, moment_value
 from rowtell.style.words import NUMBER_WORDS
 
 AS_IS = "as_is"
@@ -32,7 +32,7 @@ def _ordinal(cell: str) -> str | None:
 
 def _date(pattern: str) -> Callable[[str], str | None]:
     def write(cell: str) -> str | None:
-        day = iso_moment(cell) if len(cell) == len("2000-01-01") else None
+        day = moment_value(cell) if len(cell) == len("2000-01-01") else None
         return pattern.format(day=day.day, month=MONTHS[day.month - 1], year=day.year) if day else None
 
     return write

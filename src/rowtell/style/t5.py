@@ -149,7 +149,7 @@ def load(folder: ModelFolder) -> T5Model:
 def default_texts(examples: Sequence[Example]) -> Sequence[str]:
     """What a plan with no phrase model says of rows from one table."""
     table = table_from_rows(examples[0].attributes, [example.cells for example in examples], ReadOptions())
-    renderer = Renderer(make_plan(table, PlanOptions(), None), table.columns)
+    renderer = Renderer(make_plan(table, PlanOptions(), None), table)
     return [text for batch in table.source.batches() for text in renderer.texts(batch)]
 
 

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from rowtell.plans import Plan
-from rowtell.plans.writing import plan_data
 from rowtell.render.renderer import Renderer
 from rowtell.web import schemas
 from rowtell.web.exports import FILES, plan_file, table_file
@@ -50,7 +49,7 @@ def describe(body: schemas.DescribeRequest, server: Server) -> Response:
 @router.post("/plan", response_model=schemas.Planned)
 def plan(body: schemas.PlanRequest, server: Server) -> Response:
     """Draft a plan for the table in the request."""
-    return Json({"plan": plan_data(server.wording.plan(body.table(), body.subject, body.noun))})
+    return Json({"plan": server.wording.plan(body.table(), body.subject, body.noun).to_data()})
 
 
 @router.post(
@@ -87,13 +86,13 @@ async def delete_table(id: str, server: Server) -> None:
 @router.post("/tables/{id}/plan", response_model=schemas.Planned)
 def plan_table(body: schemas.TablePlanRequest, upload: Uploaded, server: Server) -> Response:
     """Draft a plan for an uploaded table."""
-    return Json({"plan": plan_data(server.wording.plan(upload.table, body.subject, body.noun))})
+    return Json({"plan": server.wording.plan(upload.table, body.subject, body.noun).to_data()})
 
 
 @router.post("/tables/{id}/check", response_model=schemas.Planned)
 def check_plan(body: schemas.CheckRequest, upload: Uploaded) -> Response:
     """Check that a plan fits an uploaded table, and return it as JSON."""
-    return Json({"plan": plan_data(_fitting(schemas.read_plan(body.plan), upload))})
+    return Json({"plan": _fitting(schemas.read_plan(body.plan), upload).to_data()})
 
 
 @router.post("/tables/{id}/describe", response_model=schemas.Window)
@@ -124,7 +123,7 @@ def explain_row(body: schemas.ExplainRequest, upload: Uploaded, server: Server) 
 
 
 def _fitting(given: Plan, upload: Upload) -> Plan:
-    Renderer(given, upload.table.columns)  # raises where the plan names a column that the table lacks
+    Renderer(given, upload.table)  # raises where the plan names a column that the table lacks
     return given
 
 

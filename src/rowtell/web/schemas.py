@@ -6,7 +6,6 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from rowtell.description import Reason, SpanKind
 from rowtell.plans import Plan
-from rowtell.plans.reading import plan_from_data
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows
 from rowtell.table import Table
@@ -16,7 +15,7 @@ _PLAN = "A plan as JSON, or the text of its TOML file."
 
 
 def read_plan(plan: dict[str, Any] | str) -> Plan:
-    return Plan.from_toml(plan) if isinstance(plan, str) else plan_from_data(plan)
+    return Plan.from_toml(plan) if isinstance(plan, str) else Plan.from_data(plan)
 
 
 class _Request(BaseModel):

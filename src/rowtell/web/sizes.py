@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rowtell.plans import Plan
-from rowtell.plans.template import Slot, parse
+from rowtell.plans.template import references
 from rowtell.table import Batch
 
 _RECORD = 100
@@ -18,7 +18,7 @@ class Sizer:
         if plan:
             sentences = len(plan.sentences) + len(plan.columns) // 4 + 1
             naming = plan.noun + (plan.opening or "") + "".join(plan.column(name).label for name in plan.subject)
-            texts = [column.phrase for column in plan.columns.values()]
+            texts = [column.phrase or "" for column in plan.columns.values()]
             texts += [sentence for sentence in plan.sentences if isinstance(sentence, str)]
             mentions.update(name for text in texts for name in _mentioned(text))
             for name in (*plan.subject, *_mentioned(plan.opening or "")):
@@ -36,4 +36,4 @@ class Sizer:
 
 
 def _mentioned(text: str) -> list[str]:
-    return [part.column for side in parse(text) for part in side if isinstance(part, Slot) and part.column]
+    return references(text)

@@ -73,7 +73,7 @@ class Wording:
             plan = self.plan(table)
         batches = self._bounded(batches, Sizer(table.columns, plan), most)
         if plan is not None:
-            renderer = Renderer(plan, table.columns, table.decimal)
+            renderer = Renderer(plan, table)
             return Descriptions(replace(table, source=_Once(batches)), renderer, plan, None)
         table = replace(table, source=_Once(in_pieces(batches, _ROW_MODEL_STEP)))
         if self._network is None:

@@ -1,0 +1,60 @@
+"""Read whole columns of cells as numbers, dates or answers. A cell that is none gives null."""
+
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+
+from rowtell.cells import CURRENCY_SIGNS, FALSE_WORDS, TRUE_WORDS, moment_value
+
+NUMBER = pl.Decimal(38, 18)
+"""Exact, so that money adds up. It holds 20 digits before the point and 18 after."""
+
+
+def mapped(cells: pl.Series, function: Callable[[str], Any], dtype: Any) -> pl.Series:
+    """Apply a Python function once for each different cell."""
+    distinct = cells.drop_nulls().unique()
+    results = pl.Series([function(cell) for cell in distinct.to_list()], dtype=dtype)
+    return (
+        cells.replace_strict(distinct, results, default=None)
+        if len(distinct)
+        else pl.repeat(None, len(cells), dtype=dtype, eager=True)
+    )
+
+
+def numerals(cells: pl.Series, decimal: str = ".") -> pl.Series:
+    """Each amount as a plain numeral, to cast: "(£1,200.50)" gives "-1200.50", and "4%" gives "4"."""
+    if decimal == "." and cells.str.contains(r"^-?[0-9]+(?:\.[0-9]+)?$").all():
+        return cells
+    group = "[,'’ ]" if decimal == "." else "[.'’ ]"
+    digits = rf"(?:[0-9]{{1,3}}(?:{group}[0-9]{{3}})+|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
+    signed = cells.str.replace(r"^\((.*)\)$", "-${1}").str.replace("−", "-", literal=True)
+    bare = signed.str.replace(rf"^([-+]?)[A-Z]{{0,2}}[{CURRENCY_SIGNS}] ?| ?[%{CURRENCY_SIGNS}]$", "${1}")
+    number = bare.str.extract(rf"^\+?(-?(?:{digits})(?:[eE][-+]?[0-9]{{1,3}})?)$")
+    return number.str.replace_all(group, "").str.replace(",", ".", literal=True)
+
+
+def numbers(cells: pl.Series, decimal: str = ".") -> pl.Series:
+    """Amounts as NUMBER. One that is too large or too small for it gives null, and never 0."""
+    plain = numerals(cells, decimal)
+    exact = plain.cast(NUMBER, strict=False)
+    return only_where((exact != 0) | (plain.cast(pl.Float64, strict=False) == 0), exact)
+
+
+def moments(cells: pl.Series, order: str | None = None) -> pl.Series:
+    """Dates and timestamps, each by the clock of its own time zone."""
+
+    def moment(cell: str) -> Any:
+        return (value := moment_value(cell, order)) and value.replace(tzinfo=None)
+
+    return mapped(only_where(cells.str.contains(r"[0-9]{4}[-/.]|[-/. ][0-9]{4}"), cells), moment, pl.Datetime("us"))
+
+
+def answers(cells: pl.Series) -> pl.Series:
+    """True for a yes and false for a no."""
+    words = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
+    return cells.str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)
+
+
+def only_where(condition: pl.Series, values: pl.Series) -> pl.Series:
+    return pl.select(pl.when(condition).then(values)).to_series()

@@ -1,0 +1,190 @@
+"""One batch's cells as a plan sees them: what each shows, and the answers to what the wording asks of it."""
+
+import zlib
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import polars as pl
+
+from rowtell.cell_series import answers, mapped, numerals, only_where
+from rowtell.english import takes_an
+from rowtell.plans.column import MOMENT_KINDS
+from rowtell.plans.sql import parse_sql
+from rowtell.render.binding import Binding
+from rowtell.render.composer import NO, SEVERAL, YES, Question
+from rowtell.render.computing import Computer, Value
+from rowtell.render.formats import items_of
+from rowtell.table import Batch
+
+State = int | pl.Series
+"""One small number for the whole batch, or one for each row."""
+
+_PRONOUNS = {"it": 1, "he": 2, "she": 3, "they": 4}
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _kept(method: _Method) -> _Method:
+    """Like `functools.cache`, but freed with the batch."""
+
+    @wraps(method)
+    def kept(self: Any, argument: Any) -> Any:
+        if (method, argument) not in self._results:
+            self._results[method, argument] = method(self, argument)
+        return self._results[method, argument]
+
+    return kept  # type: ignore[return-value]
+
+
+class BatchCells:
+    def __init__(self, binding: Binding, batch: Batch, groups: pl.Series | None = None) -> None:
+        self._binding, self._plan, self._batch, self.groups = binding, binding.plan, batch, groups
+        self.rows = batch.places["row"]
+        self._results: dict[Any, Any] = {}
+
+    @_kept
+    def raw(self, name: str) -> pl.Series:
+        """The cells, all null if they are skipped or come from a column that is."""
+        if not self._binding.skipped.isdisjoint(self._plan.inputs(name)):
+            return pl.repeat(None, len(self.rows), dtype=pl.String, eager=True)
+        if name not in self._plan.computed:
+            return self._batch.frame.to_series(self._binding.positions[name])
+        value = self.value(name)
+        return self._figures(name, value.read("text")) if value.kind == "number" else value.read("text")
+
+    @_kept
+    def value(self, name: str) -> Value:
+        binding = self._binding
+        if name in self._plan.computed:
+            for earlier in self._plan.computed:  # in order, so that a long chain of them needs no deep recursion
+                if earlier == name:
+                    break
+                self.value(earlier)
+            return Computer(len(self.rows), self.value, self.groups).value(parse_sql(self._plan.computed[name]))
+        separator = self._plan.column(name).list or ","
+        return Value.of_cells(self.raw(name), name, binding.decimal(name), binding.date_order(name), separator)
+
+    @_kept
+    def shown(self, name: str) -> pl.Series:
+        if not self._plan.column(name).list:
+            format = self._format(name)
+            return mapped(self.raw(name), lambda cell: format(cell) or None, pl.String) if format else self.raw(name)
+        return _listed(self.items(name), self._binding)
+
+    def items(self, name: str) -> pl.Series:
+        """Each row's shown items, as a list."""
+        if not (separator := self._plan.column(name).list):
+            return self.shown(name).reshape((-1, 1)).arr.to_list()
+        format = self._format(name) or str
+        distinct = self.raw(name).drop_nulls().unique()
+        lists = pl.Series(
+            [[*filter(None, map(format, items_of(cell, separator)))] for cell in distinct], dtype=pl.List(pl.String)
+        )
+        index = self.raw(name).replace_strict(distinct, range(len(distinct)), default=None, return_dtype=pl.UInt32)
+        return lists.gather(index)
+
+    @_kept
+    def state(self, question: Question) -> State:
+        if question.test == "present" and not self.shown(question.column).null_count():
+            return 1
+        return uniform(self._states(question).fill_null(False).cast(pl.UInt8))
+
+    def _states(self, question: Question) -> pl.Series:
+        name, test = question.column, question.test
+        if test == "pick":
+            # Two products spread the bits: with one, two columns would change together.
+            mixed = (self.rows.cast(pl.UInt64) + zlib.crc32(name.encode())) * 0x9E3779B97F4A7C15
+            return (mixed ^ (mixed // 2**29)) * 0xBF58476D1CE4E5B9 // 2**40 % 60
+        if test in ("fits", "answer", "unsaid"):
+            return self.meaning(question)
+        shown = self.shown(name)
+        if test == "present":
+            return shown.is_not_null()
+        if test == "one":
+            return shown.is_in(["1", "-1"])
+        if test == "stop":
+            return shown.str.tail(1).is_in([".", "!", "?", "。"])
+        if test == "vowel":
+            return mapped(shown.str.head(24).str.extract(r"([0-9][0-9,]*|\p{L}+)"), takes_an, pl.Boolean)
+        return shown.str.to_lowercase().replace_strict(_PRONOUNS, default=0)
+
+    def meaning(self, question: Question) -> pl.Series:
+        """The answer to a question about the cell itself, however it is shown."""
+        name, column = question.column, self._plan.column(question.column)
+        cells = self.raw(name)
+        if question.test == "answer":
+            said = answers(cells).replace_strict({True: YES, False: NO}, default=0)
+            if (said > 0).sum() == cells.count():
+                return said
+            count = numerals(cells, self._binding.decimal(name)).cast(pl.Float64, strict=False)
+            return pl.select(
+                pl.when(said > 0).then(said).when(count > 0).then(SEVERAL).when(count == 0).then(NO).otherwise(0)
+            ).to_series()
+        if question.test == "unsaid":
+            if column.kind == "index":
+                return cells.str.contains("^[0-9]+$")
+            return cells == self.raw(column.duplicate_of)
+        if column.kind in MOMENT_KINDS:
+            fits = cells.str.contains("[0-9]") & (cells.str.len_bytes() >= (5 if column.kind == "date" else 1))
+        else:
+            fits = ~cells.str.contains("[^-0-9.,+eE<>~ '−’]")
+        return (fits | cells.is_in(list(column.values))).fill_null(True)
+
+    def _format(self, name: str) -> Callable[[str], str] | None:
+        return self._binding.format(name, name in self._plan.computed and self.value(name).kind == "number")
+
+    def _figures(self, name: str, figures: pl.Series) -> pl.Series:
+        """Results are written like their inputs: 120.00 less 99.50 is 20.50."""
+        if inputs := self._plan.inputs(name):
+            cents = (
+                self.raw(column).str.contains(f"[{self._binding.decimal(column)}][0-9]{{2}}\\D*$") for column in inputs
+            )
+            is_short = pl.any_horizontal(cents) & figures.str.contains(r"\.[0-9]$")
+            figures = pl.select(pl.when(is_short).then(figures + "0").otherwise(figures)).to_series()
+        return figures.str.replace(".", self._binding.decimal(name), literal=True)
+
+
+class GroupCells(BatchCells):
+    """Each run of rows with one key, as one row. Where its cells differ, it shows the list of them."""
+
+    def __init__(self, binding: Binding, batch: Batch, starts: pl.Series) -> None:
+        groups = starts.cum_sum()
+        super().__init__(binding, batch.filter(starts), groups)
+        self._of_rows = BatchCells(binding, batch, groups)
+
+    @_kept
+    def raw(self, name: str) -> pl.Series:
+        distinct = self._gathered(self._of_rows.raw(name))
+        return only_where(distinct.list.len() > 0, distinct.list.join("\n"))
+
+    @_kept
+    def shown(self, name: str) -> pl.Series:
+        return _listed(self._gathered(self._of_rows.items(name)), self._binding)
+
+    def meaning(self, question: Question) -> pl.Series:
+        states = only_where(self._of_rows.raw(question.column).is_not_null(), self._of_rows.meaning(question))
+        distinct = self._gathered(states.cast(pl.UInt8))
+        if question.test != "answer":
+            return distinct.list.min().fill_null(question.test == "fits")
+        are_counts = distinct.list.eval(pl.element().is_in([YES, SEVERAL])).list.all()
+        return only_where((distinct.list.len() == 1) | are_counts, distinct.list.max())
+
+    def _gathered(self, series: pl.Series) -> pl.Series:
+        """The different values of each group, in order."""
+        frame = pl.DataFrame({"group": self.groups, "value": series})
+        if series.dtype == pl.List:
+            frame = frame.explode("value", empty_as_null=True, keep_nulls=True)
+        distinct = pl.col("value").drop_nulls().unique(maintain_order=True)
+        return frame.group_by("group", maintain_order=True).agg(distinct)["value"]
+
+
+def uniform(states: pl.Series) -> State:
+    least: Any = states.min()
+    return least if least == states.max() else states
+
+
+def _listed(lists: pl.Series, binding: Binding) -> pl.Series:
+    middle, last = binding.language.separators(3)
+    items, count = pl.lit(lists), pl.lit(lists).list.len().cast(pl.Int64)
+    several = items.list.head(count - 1).list.join(middle) + last + items.list.last()
+    return pl.select(pl.when(count > 1).then(several).otherwise(items.list.first())).to_series()

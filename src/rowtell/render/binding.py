@@ -1,0 +1,68 @@
+"""A plan, bound to one table's columns."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rowtell.cells import date_order, flag_value, is_number
+from rowtell.errors import PlanError
+from rowtell.language import Language
+from rowtell.plans import Plan
+from rowtell.plans.template import Choice, parse, walk
+from rowtell.render.formats import cell_format
+from rowtell.table import Table, suggest_column
+
+
+class Binding:
+    """It keeps nothing of the table's source, so it can be sent to another process."""
+
+    def __init__(self, plan: Plan, table: Table) -> None:
+        self.plan, self.language = plan, Language(plan.language)
+        self.positions = {header: position for position, header in enumerate(table.columns)}
+        self._decimal = table.decimal
+        for name in filter(self.positions.__contains__, plan.computed):
+            raise PlanError(
+                f"The plan computes {name!r}, but the table has a column of that name. Rename it in the plan."
+            )
+        for column, place in plan.named_columns():
+            if column not in self.positions:
+                cure = suggest_column(column, [*table.columns, *plan.computed])
+                if "?" in column.rstrip("?"):
+                    cure = "A choice needs both sides, as in {Used?used|new} or {Used?used|}."
+                raise PlanError(f"The plan names {column!r} in {place}, but the table has no such column. {cure}")
+        self.named = list(dict.fromkeys(column for column, _ in plan.named_columns()))
+        named = set(self.named)
+        self.unplanned = [header for header in table.columns if header not in named]
+        self.skipped = frozenset({*plan.skip, *self.unplanned})
+        read_as_values = {column for name in plan.computed for column in plan.inputs(name)}
+        self._orders = {name: date_order(row[self.positions[name]] for row in table.sample) for name in read_as_values}
+
+    def decimal(self, name: str) -> str:
+        """A computed column is written with its first input's mark."""
+        declared = (self.plan.column(column).decimal for column in (name, *self.plan.inputs(name)))
+        return next(filter(None, declared), self._decimal)
+
+    def date_order(self, name: str) -> str | None:
+        return self.plan.column(name).date_order or self._orders.get(name)
+
+    def format(self, name: str, holds_figures: bool) -> Callable[[str], str] | None:
+        column = self.plan.column(name)
+        column = replace(column, kind="amount") if holds_figures and column.kind == "text" else column
+        return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
+
+
+def unanswered_choices(plan: Plan, table: Table) -> list[str]:
+    """A warning for each choice by a column in which no sampled cell says yes or no."""
+    doubts = []
+    for number, sentence in enumerate(plan.sentences, 1):
+        parts = walk(parse(sentence)) if isinstance(sentence, str) else ()
+        for name in {part.column for part in parts if isinstance(part, Choice) and part.test == "yes"}:
+            if name not in table.columns or name in plan.skip:
+                continue
+            at, counts = table.columns.index(name), plan.column(name).kind != "flag"
+            cells = [row[at] for row in table.sample if row[at]]
+            if cells and not any(flag_value(cell) is not None or (counts and is_number(cell)) for cell in cells):
+                doubts.append(
+                    f"Sentence {number} chooses by {name!r}, whose cells, such as {cells[0][:40]!r}, are no yes, no or "
+                    "count. Give the column values, or choose by a computed column."
+                )
+    return doubts
