@@ -3,16 +3,24 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rowtell.errors import OutputError
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("ROWTELL_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rowtell"
+    from platformdirs.unix import Unix  # the same place on every system
+
+    return Path(os.environ.get("ROWTELL_CACHE") or Unix("rowtell").user_cache_dir)
+
+
+def refuse_input(output: Path, *inputs: Path | os.stat_result | None) -> None:
+    """Stop if the output is one of these files, by whatever name, link or open file it was read."""
+    for one in filter(None, inputs):
+        with suppress(OSError):
+            if output.is_file() and os.path.samestat(output.stat(), one.stat() if isinstance(one, Path) else one):
+                raise OutputError(f"{output} is the input, which Rowtell never writes over. Name another file.")
 
 
 @contextmanager
@@ -27,9 +35,9 @@ def whole_file(path: Path) -> Iterator[Path]:
         target = path.resolve()
         draft = _draft_beside(target)
         try:
+            draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
             yield draft
-            if target.exists():
-                shutil.copymode(target, draft)
+            _take_access(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -41,9 +49,10 @@ def whole_folder(path: Path) -> Iterator[Path]:
     with _reporting(path):
         target = path.resolve()
         draft, old = _draft_beside(target), _draft_beside(target)
-        draft.mkdir(parents=True)
+        draft.mkdir(0o700 if target.exists() else 0o777, parents=True)
         try:
             yield draft
+            _take_access(target, draft)
             if target.exists():
                 target.rename(old)
             draft.rename(target)
@@ -52,6 +61,15 @@ def whole_folder(path: Path) -> Iterator[Path]:
                 old.rename(target)
             shutil.rmtree(draft, ignore_errors=True)
             shutil.rmtree(old, ignore_errors=True)
+
+
+def _take_access(target: Path, draft: Path) -> None:
+    """Those who could read the target, and no others, can read what replaces it."""
+    if target.exists():
+        old = target.stat()
+        with suppress(OSError, AttributeError):
+            os.chown(draft, -1, old.st_gid)
+        draft.chmod(old.st_mode & (0o7777 if draft.stat().st_gid == old.st_gid else 0o707))
 
 
 def _draft_beside(target: Path) -> Path:

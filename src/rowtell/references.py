@@ -29,6 +29,11 @@ def column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def part_name(member: str) -> str:
+    """One spelling for a file inside a workbook: case does not count, and some programs write backslashes."""
+    return member.replace("\\", "/").lower()
+
+
 def cell_name(line: int, column: int) -> str:
     return f"{column_letters(column)}{line}"
 

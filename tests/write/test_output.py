@@ -1,19 +1,22 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree.ElementTree import canonicalize
 
 import openpyxl
 import pytest
 import xlsxwriter
 
+from rowtell import read_table
 from rowtell.description import Describer, Description, Span
 from rowtell.errors import OptionError, OutputError, TableError
-from rowtell.write.output import FORMATS, encode_batch, output_format, write, write_encoded
+from rowtell.write.output import FORMATS, output_format, write
 from rowtell.write.report import html_fragment
-from tests.read.helpers import cells, read
+from tests.read.helpers import cells, noted, read
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 
@@ -21,15 +24,15 @@ INPUTS = Path(__file__).parents[1] / "inputs"
 class Listing(Describer):
     """Says a row's cells one after another."""
 
-    def __init__(self, table):
-        self.columns = table.columns
+    def __init__(self, table, skipped=()):
+        self.columns, self.skipped = table.columns, frozenset(skipped)
 
     def descriptions(self, batch):
         described = []
         for at, row in enumerate(zip(*batch.cells, strict=True)):
             text, spans = "", []
             for column, cell in zip(self.columns, row, strict=True):
-                if cell:
+                if cell and column not in self.skipped:
                     spans.append(Span(column, len(text), len(text) + len(cell), "cell", "plain"))
                     text += f"{cell} "
             described.append(Description(batch.first_row + at, batch.lines[at], text.strip(), False, tuple(spans), ()))
@@ -81,16 +84,35 @@ def test_line_formats():
         ["Ann", "NA", "Ann"],
         ['Bob, "B"', "two\nlines", 'Bob, "B" two lines'],
     ]
-    file = io.BytesIO()
-    write_encoded(
-        table, [encode_batch(table, Listing(table), one, "csv") for one in table.source.batches()], file, "csv"
-    )
-    assert file.getvalue() == written(table, "csv")
+
+
+def test_a_row_with_no_text_has_no_line_but_keeps_its_cells():
+    table = read([{"Name": "Ann"}, {"Name": None}, {"Name": "Bob"}])
+    assert written(table, "text") == b"Ann\nBob\n"
+    assert written(table, "csv") == b"Name,description\nAnn,Ann\n,\nBob,Bob\n"
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_a_total_and_a_note_stay_with_no_description(format):
+    data = written(read("Name,Age\nAnn,3\nBob,4\nTotal,7\nSource: our files\n"), format)
+    rows = cells(read(data, keep_totals=True, keep_notes=True))
+    assert rows[2:] == [["Bob", "4", "Bob 4"], ["Total", "7", None], ["Source: our files", None, None]]
+
+
+def test_signs():
+    table = read(INPUTS / "signs.csv")
+    rows = list(csv.reader(io.StringIO(written(table, "csv").decode())))
+    assert rows[1][:6] == ["Zoë", "+44 20 7946 0958", "'@zoe", "-1 234,50", "+5%", "NA"]
+    assert rows[2][:6] == ["Bob", "+33 1 23 45", "'@bob", "-12,5 €", "-3 pts", "'- see above"]
+    assert noted(table, "apostrophe")
+    written(table := read("Name,Change\nAnn,+5%\n"), "csv")
+    assert table.notes == []
 
 
 @pytest.mark.parametrize(
     ("cell", "guarded"),
-    [("=1+1", True), ("+1", True), ("@home", True), ("-2+3", True), ("\t=1", True), ("-7", False), ("-1,200.5", False)],
+    [(cell, True) for cell in ("=1+1", "@SUM(A1)", "-2+3", "\t=1", "+A1", "+44-20-79", "-1 a|'x'!A0", "-1*SUM(A1)")]
+    + [(cell, False) for cell in ("-7", "+1", "-1,200.5", "-$5", "-1e-3", "--", "-5 km/h", "+1 (555) 123-4567")],
 )
 def test_no_csv_cell_becomes_a_formula(cell, guarded):
     header, row = csv.reader(io.StringIO(written(read([{"=name": cell}]), "csv").decode()))
@@ -99,12 +121,12 @@ def test_no_csv_cell_becomes_a_formula(cell, guarded):
 
 
 def test_a_new_workbook_shows_what_the_input_did():
-    values = ["=1+1", "007", "0.10", "-12", "12345678901234567890", "a < b & c", "_x0041_"]
+    values = ["=1+1", "007", "0.10", "-12", "12345678901234567890", "a < b & c", "_x0041_", "<r><t>x</t></r>"]
     table = read([{"Value": value} for value in values])
     data = written(table, "xlsx")
     assert cells(read(data)) == [["Value", "description"], *([value, value] for value in values)]
     sheet = sheet_of(data)
-    assert [cell.data_type for cell in sheet["A"][1:]] == list("ssnnsss")
+    assert [cell.data_type for cell in sheet["A"][1:]] == list("ssnnssss")
     assert {cell.data_type for cell in sheet["B"]} == {"s"}
 
 
@@ -138,7 +160,19 @@ def test_a_workbook_keeps_its_formats_formulas_charts_and_other_sheets():
     )
     assert [(one.min, one.max) for one in sheet.column_dimensions.values()] == [(1, 2), (3, 3), (4, 26)]
     before, after = zipfile.ZipFile(file), zipfile.ZipFile(io.BytesIO(data))
-    assert [name for name in before.namelist() if before.read(name) != after.read(name)] == ["xl/worksheets/sheet1.xml"]
+    changed = [name for name in before.namelist() if canonicalize(before.read(name)) != canonicalize(after.read(name))]
+    assert changed == ["xl/worksheets/sheet1.xml"]
+
+
+def test_a_long_sheet_is_copied_whole_and_without_macros():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet().write_column("A1", ["Name", *(f"Zoë {number}" for number in range(3000))])
+        book.add_vba_project(io.BytesIO(b"macros"), is_stream=True)
+    data = written(read(file.getvalue()), "xlsx")
+    assert list(sheet_of(data).values)[1:] == [(f"Zoë {number}",) * 2 for number in range(3000)]
+    copy = zipfile.ZipFile(io.BytesIO(data))
+    assert not any(word in copy.read(name) for name in copy.namelist() for word in (b"macro", b"vbaProject.bin"))
 
 
 def test_the_new_column_joins_its_own_sheet_s_filter():
@@ -205,6 +239,15 @@ def test_the_report_links_each_value_to_its_cell_and_holds_no_markup_from_the_ta
     assert not first.cells.keys() & second.cells.keys()
 
 
+def test_the_report_holds_nothing_of_a_skipped_column():
+    table, file = read("Salary,Team\n71234,Red\n81234,Blue\nSource: payroll 91234,\n"), io.BytesIO()
+    describer = Listing(table, ["Salary"])
+    write(table, describer, table.source.batches(), file, "html")
+    for html in (file.getvalue().decode(), html_fragment(table, describer, table.source.batches())):
+        assert "Salary" not in html and "1234" not in re.sub(r'"[^"]*"', "", html)
+        assert Page(html).links == Page(html).cells != {}
+
+
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_late_fault_leaves_the_old_file_alone(tmp_path, format):
     def failing(table):
@@ -227,6 +270,26 @@ def test_the_input_is_never_written_over(tmp_path):
         with pytest.raises(OutputError, match="is the input"):
             write(table, Listing(table), table.source.batches(), output)
     assert path.read_text() == "Name\nAnn\n"
+
+
+@pytest.mark.parametrize("how", ["binary", "text", "stdin"])
+def test_an_open_input_is_never_written_over(tmp_path, monkeypatch, how):
+    (path := tmp_path / "people.csv").write_text("Name\nAnn\n")
+    with path.open("rb" if how == "binary" else "r") as file:
+        monkeypatch.setattr("sys.stdin", file)
+        table = read_table("-" if how == "stdin" else file)
+    with pytest.raises(OutputError, match="is the input"):
+        write(table, Listing(table), table.source.batches(), path, "text")
+    assert path.read_text() == "Name\nAnn\n"
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_full_disk_is_one_line(format):
+    if not Path("/dev/full").exists():
+        pytest.skip("This system has no /dev/full")
+    table = read("Name\nAnn\n")
+    with pytest.raises(OutputError, match="No space left"):
+        write(table, Listing(table), table.source.batches(), Path("/dev/full"), format)
 
 
 def test_a_text_too_long_for_a_workbook_is_refused():

@@ -1,32 +1,38 @@
-"""CSV output, in which no cell can become a formula."""
+"""Lines of text, and CSV in which no cell can run as a formula. No row becomes a Python object."""
 
-import re
-from collections.abc import Sequence
+import io
 
-_FORMULA_START = re.compile(r"\x1e[\s\ufeff]*+[-=+@＝＋－＠]")
-_NEGATIVE_NUMBER = re.compile(r"-(?:[$€£¥]?\d[\d,.]*|[.,]\d+)(?:[eE][-+]?\d+)?%?|-+", re.ASCII)
-_NEEDS_QUOTES = re.compile(r'[,"\n\r;\t]')
+import polars as pl
 
-
-def csv_header(names: Sequence[str]) -> str:
-    return csv_rows([[name] for name in names])
-
-
-def csv_rows(columns: Sequence[Sequence[str]]) -> str:
-    return "\n".join(map(",".join, zip(*map(_fields, columns), strict=True))) + "\n"
+_SIGNED = r"^[\s\x{feff}]*[-=+@＝＋－＠]"
+_AMOUNT = r"[-+] ?\p{Sc}? ?[.,]?\d[\d.,'’ ]*([eE][-+]?\d+)?"
+_WORDS = r"[^-=+*/^&|!(<>@]*| \pL[^=|!(]*"
+_PHONE = r"\+\d+ ?(\(\d+\)| \d)[\d ().-]*"
+_HARMLESS = rf"^\s*([-+]+|=|{_AMOUNT}({_WORDS})|{_PHONE})\s*$"
+# Excel splits at semicolons or tabs in some locales, which would start a new cell in the middle of this one.
+_NEEDS_QUOTES = r'[,"\n\r;\t]'
+_GUARDED = "Put an apostrophe before cells that a spreadsheet would run as formulas. To keep them bare, write xlsx."
 
 
-def _fields(column: Sequence[str]) -> Sequence[str]:
-    """Most columns need no change, which one look at the joined column shows."""
-    joined = "\x1e" + "\x1e".join(column)
-    if _FORMULA_START.search(joined):
-        column = [_as_text(cell) for cell in column]
-    if any(mark in joined for mark in ',"\n\r;\t'):
-        column = ['"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell for cell in column]
-    return column
+def lines(frame: pl.DataFrame) -> bytes:
+    file = io.BytesIO()
+    frame.write_csv(file, include_header=False, quote_style="never")
+    return file.getvalue()
 
 
-def _as_text(cell: str) -> str:
-    """A leading apostrophe makes a spreadsheet take the cell for text."""
-    is_formula = _FORMULA_START.match("\x1e" + cell) and not _NEGATIVE_NUMBER.fullmatch(cell.strip())
-    return "'" + cell if is_formula else cell
+def csv_lines(frame: pl.DataFrame, notes: list[str]) -> bytes:
+    """Most columns need no change, which one look at each shows."""
+    signed = pl.col(_holding(frame, _SIGNED))
+    is_formula = signed.str.contains(_SIGNED) & ~signed.str.contains(_HARMLESS)
+    if any(column.any() for column in frame.select(is_formula)):
+        frame = frame.with_columns(pl.when(is_formula).then("'" + signed).otherwise(signed).name.keep())
+        notes += [_GUARDED] * (_GUARDED not in notes)
+    split = pl.col(_holding(frame, _NEEDS_QUOTES))
+    quoted = '"' + split.str.replace_all('"', '""', literal=True) + '"'
+    return lines(
+        frame.with_columns(pl.when(split.str.contains(_NEEDS_QUOTES)).then(quoted).otherwise(split).name.keep())
+    )
+
+
+def _holding(frame: pl.DataFrame, pattern: str) -> list[str]:
+    return [column.name for column in frame.select(pl.all().str.contains(pattern).any()) if column.item()]

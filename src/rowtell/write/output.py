@@ -1,35 +1,22 @@
 """Write descriptions in one of the output formats."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from rowtell.description import Describer
 from rowtell.errors import OptionError, OutputError
-from rowtell.files import whole_file
+from rowtell.files import refuse_input, whole_file
 from rowtell.table import Batch, Table
-from rowtell.write.delimited import csv_header, csv_rows
+
+if TYPE_CHECKING:
+    import polars as pl
 
 FORMATS = ("text", "jsonl", "csv", "xlsx", "html")
-LINE_FORMATS = ("text", "jsonl", "csv")
-"""The formats that `encode_batch` takes."""
 
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}
-_OTHER_SUFFIXES = (
-    ".json",
-    ".tsv",
-    ".xls",
-    ".xlsm",
-    ".ods",
-    ".parquet",
-    ".sqlite",
-    ".db",
-    ".pdf",
-    ".docx",
-    ".gz",
-    ".zip",
-)
+_OTHER_SUFFIXES = ("json", "tsv", "xls", "xlsm", "ods", "parquet", "sqlite", "db", "pdf", "docx", "gz", "zip")
 
 
 def output_format(output: Path | BinaryIO, format: str | None) -> str:
@@ -39,71 +26,83 @@ def output_format(output: Path | BinaryIO, format: str | None) -> str:
             raise OptionError(f"There is no output format {format!r}. Use one of {', '.join(FORMATS)}.")
         return format
     suffix = output.suffix.lower() if isinstance(output, Path) else ""
-    if suffix in _OTHER_SUFFIXES:
+    if suffix[1:] in _OTHER_SUFFIXES:
         raise OptionError(
             f"Rowtell writes no {suffix} files. Use .txt, .jsonl, .csv, .xlsx or .html, or give --format."
         )
     return _SUFFIXES.get(suffix, "text")
 
 
-def encode_batch(table: Table, describer: Describer, batch: Batch, format: str) -> bytes:
-    """One batch in a line format. It has no side effects, so any process can do it."""
-    if format == "csv":
-        return csv_rows([*batch.shown, describer.texts(batch)]).encode(errors="replace")
-    lines = describer.json_lines(batch) if format == "jsonl" else describer.texts(batch)
-    return ("\n".join(lines) + "\n").encode(errors="replace")
-
-
-def write_encoded(table: Table, chunks: Iterable[bytes], output: Path | BinaryIO, format: str) -> None:
-    """Write what `encode_batch` gave, after the format's header if it has one."""
-    with _opened(table, output) as file:
-        if format == "csv":
-            file.write(csv_header([*table.columns, description_column(table)]).encode())
-        for chunk in chunks:
-            file.write(chunk)
-
-
 def write(
     table: Table, describer: Describer, batches: Iterable[Batch], output: Path | BinaryIO, format: str | None = None
 ) -> None:
     format = output_format(output, format)
-    if format in LINE_FORMATS:
-        write_encoded(table, (encode_batch(table, describer, batch, format) for batch in batches), output, format)
-    elif format == "html":
-        from rowtell.write.report import report
+    with _opened(table, output) as file:
+        if format != "xlsx":
+            for piece in _pieces(table, describer, batches, format):
+                file.write(piece)
+        elif file.isatty():
+            raise OutputError("A workbook cannot be shown on a terminal. Name a file with -o.")
+        elif table.place is None:
+            from rowtell.write.workbook import write_workbook
 
-        write_encoded(
-            table, (part.encode(errors="replace") for part in report(table, describer, batches)), output, format
-        )
-    else:
-        from rowtell.write.workbook import write_workbook
+            write_workbook(table, _described(table, describer, batches), file)
+        else:
+            from rowtell.write.workbook_copy import write_copy
 
-        with _opened(table, output) as file:
-            if file.isatty():
-                raise OutputError("A workbook cannot be shown on a terminal. Name a file with -o.")
-            described = ((batch, describer.texts(batch)) for batch in batches)
-            write_workbook(table, description_column(table), described, file)
+            texts = {line: text for one in batches for line, text in zip(one.lines, describer.texts(one), strict=True)}
+            write_copy(table.place, description_column(table), texts, file)
 
 
 def description_column(table: Table) -> str:
-    taken = {column.lower() for column in table.columns}
-    names = ("description", *(f"description {number}" for number in range(2, len(taken) + 2)))
-    return next(name for name in names if name not in taken)
+    return unused_name("description", table.columns)
+
+
+def unused_name(wanted: str, taken: Sequence[str]) -> str:
+    lower = set(map(str.lower, taken))
+    names = (wanted, *(f"{wanted} {number}" for number in range(2, len(taken) + 2)))
+    return next(name for name in names if name not in lower)
+
+
+def _pieces(table: Table, describer: Describer, batches: Iterable[Batch], format: str) -> Iterator[bytes]:
+    import polars as pl
+
+    from rowtell.write.delimited import csv_lines, lines
+    from rowtell.write.report import report
+
+    if format == "html":
+        return (piece.encode(errors="replace") for piece in report(table, describer, batches))
+    if format == "csv":
+        return (csv_lines(frame, table.notes) for frame in _described(table, describer, batches))
+    series = map(pl.Series, map(describer.json_lines if format == "jsonl" else describer.texts, batches))
+    return (lines(texts.filter(texts != "").to_frame()) for texts in series)  # a group's later rows have no text
+
+
+def _described(table: Table, describer: Describer, batches: Iterable[Batch]) -> Iterator["pl.DataFrame"]:
+    """The header, the rows beside their descriptions, and then the totals and notes, which have none."""
+    import polars as pl
+
+    def frame(rows: Iterable[Sequence[str]]) -> pl.DataFrame:
+        return pl.DataFrame(list(rows), {str(at): pl.String for at in range(len(table.columns) + 1)}, orient="row")
+
+    yield frame([(*table.columns, description_column(table))])
+    for batch in batches:
+        yield batch.shown_frame.with_columns(description=pl.Series(describer.texts(batch)))
+    if table.aside:
+        yield frame((*table.aside[line], "") for line in sorted(table.aside))
 
 
 @contextmanager
 def _opened(table: Table, output: Path | BinaryIO) -> Iterator[BinaryIO]:
-    if not isinstance(output, Path):
-        try:
-            yield output
-            output.flush()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise OutputError(f"Cannot write the output: {error.strerror or error}. Check its disk.") from error
-        return
-    with whole_file(output) as draft:
-        if table.path and table.path.is_file() and output.exists() and output.samefile(table.path):
-            raise OutputError(f"{output} is the input, which Rowtell never writes over. Name another file.")
-        with draft.open("wb") as file:
+    if isinstance(output, Path):
+        refuse_input(output, table.path, table.file_stat)
+        with whole_file(output) as draft, draft.open("wb") as file:
             yield file
+        return
+    try:
+        yield output
+        output.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"Cannot write the output: {error.strerror or error}. Check its disk.") from error

@@ -23,7 +23,7 @@ def report(table: Table, describer: Describer, batches: Iterable[Batch]) -> Iter
         "<p>Select a marked value to see the cell that it came from.</p>\n"
     )
     yield from _table(table, describer, batches, "")
-    if table.notes:
+    if table.notes and not getattr(describer, "skipped", ()):  # a note may quote a column that was left out
         yield f"<h2>Notes on reading</h2>\n<ul>{''.join(f'<li>{escape(note)}</li>' for note in table.notes)}</ul>\n"
     yield "</body>\n</html>\n"
 
@@ -39,10 +39,11 @@ def _style() -> str:
 
 
 def _table(table: Table, describer: Describer, batches: Iterable[Batch], prefix: str) -> Iterator[str]:
-    names = [escape(name) for name in table.columns]
-    heads = "".join(f'<th scope="col">{name}</th>' for name in ("Row", "Description", *names))
+    numbers = {
+        name: number for number, name in enumerate(table.columns, 1) if name not in getattr(describer, "skipped", ())
+    }
+    heads = "".join(f'<th scope="col">{escape(name)}</th>' for name in ("Row", "Description", *numbers))
     yield f'<table class="rowtell">\n<thead><tr>{heads}</tr></thead>\n<tbody>\n'
-    numbers = {name: number for number, name in enumerate(table.columns, 1)}
     for batch in batches:
         described = zip(describer.descriptions(batch), zip(*batch.shown, strict=True), strict=True)
         yield "".join(_row(description, cells, numbers, prefix) for description, cells in described)
@@ -51,7 +52,7 @@ def _table(table: Table, describer: Describer, batches: Iterable[Batch], prefix:
 
 def _row(description: Description, cells: Sequence[str], numbers: dict[str, int], prefix: str) -> str:
     key = f"{prefix}r{description.row}c"
-    shown = "".join(f'<td id="{key}{number}" dir="auto">{escape(cell)}</td>' for number, cell in enumerate(cells, 1))
+    shown = "".join(f'<td id="{key}{at}" dir="auto">{escape(cells[at - 1])}</td>' for at in numbers.values())
     text = _marked(description, numbers, key)
     return f'<tr><th scope="row">{description.row}</th><td class="text">{text}</td>{shown}</tr>\n'
 
@@ -59,8 +60,9 @@ def _row(description: Description, cells: Sequence[str], numbers: dict[str, int]
 def _marked(description: Description, numbers: dict[str, int], key: str) -> str:
     text, pieces, done = description.text, [], 0
     for span in sorted(description.spans, key=lambda span: (span.start, -span.end)):
-        if span.column in numbers and span.kind != "header" and done <= span.start < span.end:
-            link = f'<a href="#{key}{numbers[span.column]}" title="{escape(span.column)}" dir="auto">'
+        column = next((name for name in getattr(span, "columns", ()) or (span.column,) if name in numbers), None)
+        if column is not None and span.kind != "header" and done <= span.start < span.end:
+            link = f'<a href="#{key}{numbers[column]}" title="{escape(column)}" dir="auto">'
             pieces += [escape(text[done : span.start]), link, escape(text[span.start : span.end]), "</a>"]
             done = span.end
     return "".join(pieces) + escape(text[done:])

@@ -1,69 +1,56 @@
 """Bring a new column into the filter or declared table beside it, so that sorting moves it with its rows."""
 
 import re
-from html import escape, unescape
+from typing import NamedTuple
+
+from lxml.etree import SubElement
+from lxml.etree import _Element as Element
 
 from rowtell.references import column_letters, parse_range
-from rowtell.write.xml_edits import PREFIX, attribute, with_attribute
-
-_FILTER = re.compile(rf"<{PREFIX}(?:autoFilter|sortState)\s[^>]*>")
-_TABLE = re.compile(rf"<{PREFIX}table\s[^>]*>")
-_TABLE_COLUMN = re.compile(rf"""<{PREFIX}tableColumn\s(?:[^>"']|"[^"]*"|'[^']*')*>""")
-_TABLE_COLUMNS = re.compile(rf"(<({PREFIX})tableColumns\b[^>]*>)(.*)(</\2tableColumns\s*>)", re.DOTALL)
-_FILTER_NAME = re.compile(rf"(<{PREFIX}definedName\s[^>]*_FilterDatabase[^>]*>)([^<]*!)(\$[A-Z]+\$\d+(?::[$A-Z\d]+)?)<")
+from rowtell.write.output import unused_name
 
 
-def with_wider_filters(xml: str, column: int, lines: range) -> str:
-    """Each filter and saved sort that ends just before the column, on any of these lines, takes it in."""
-
-    def widened(tag: re.Match[str]) -> str:
-        wider = _wider(attribute(tag[0], "ref"), column, lines)
-        return with_attribute(tag[0], "ref", wider) if wider else tag[0]
-
-    return _FILTER.sub(widened, xml)
+def child(parent: Element, tag: str, /, **attributes: str) -> Element:
+    """A new last child, in its parent's namespace."""
+    return SubElement(parent, parent.tag[: parent.tag.find("}") + 1] + tag, attributes)
 
 
-def with_wider_filter_name(workbook: str, sheet_index: int, column: int, lines: range) -> str:
-    """The workbook repeats each sheet's filter as a hidden name, which some programs go by."""
+class NewColumn(NamedTuple):
+    number: int
+    lines: range
+    """From the first line that gains a cell to the last."""
 
-    def widened(name: re.Match[str]) -> str:
-        wider = _wider(name[3], column, lines)
-        if not wider or attribute(name[1], "localSheetId") != str(sheet_index):
-            return name[0]
-        return name[1] + name[2] + re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", wider) + "<"
+    def join_filters(self, root: Element) -> None:
+        for one in root.iter("{*}autoFilter", "{*}sortState"):
+            if wider := self._wider(one.get("ref", "")):
+                one.set("ref", wider)
 
-    return _FILTER_NAME.sub(widened, workbook)
+    def join_filter_name(self, workbook: Element, sheet_index: int) -> None:
+        """The workbook repeats each sheet's filter as a hidden name, which some programs go by."""
+        for name in workbook.iterfind(f".//{{*}}definedName[@localSheetId='{sheet_index}']"):
+            sheet, _, cells = (name.text or "").rpartition("!")
+            if name.get("name", "").endswith("_FilterDatabase") and (wider := self._wider(cells)):
+                name.text = f"{sheet}!" + re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", wider)
 
+    def join_table(self, table: Element, header_line: int | None, heading: str) -> str:
+        """Join it unless Excel would call that damage. Gives the heading, which no hidden column may have."""
+        columns, wider = table.findall("{*}tableColumns/{*}tableColumn"), self._wider(table.get("ref", ""))
+        heading = unused_name(heading, [one.get("name", "") for one in columns])
+        # A column's name must stand in the table's header row, and a query's columns are also listed in another part.
+        is_headed = table.get("headerRowCount") == "0" or header_line == parse_range(table.attrib["ref"]).top
+        if columns and wider and is_headed and table.get("tableType", "worksheet") == "worksheet":
+            key = max(int(one.attrib["id"]) for one in columns) + 1
+            child(columns[0].getparent(), "tableColumn", id=str(key), name=heading)
+            columns[0].getparent().set("count", str(len(columns) + 1))
+            table.set("ref", wider)
+            self.join_filters(table)
+        return heading
 
-def unused_heading(table: str, heading: str) -> str:
-    """A table's column names must all differ, and a hidden column may have taken this one."""
-    taken = {unescape(attribute(tag, "name")).lower() for tag in _TABLE_COLUMN.findall(table)}
-    names = (heading, *(f"{heading} {number}" for number in range(2, len(taken) + 2)))
-    return next(name for name in names if name.lower() not in taken)
-
-
-def with_table_column(table: str, column: int, lines: range, header_line: int | None, heading: str) -> str:
-    """The table with the column as its last, or unchanged where Excel would call that damage."""
-    tag, columns = _TABLE.search(table), _TABLE_COLUMNS.search(table)
-    if not tag or not columns or not (wider := _wider(attribute(tag[0], "ref"), column, lines)):
-        return table
-    # A column's name must stand in the table's header row, and a query's columns are also listed in another part.
-    is_headed = attribute(tag[0], "headerRowCount") == "0" or header_line == parse_range(wider).top
-    if not is_headed or attribute(tag[0], "tableType") not in ("", "worksheet"):
-        return table
-    ids = [int(attribute(one, "id")) for one in _TABLE_COLUMN.findall(columns[3])]
-    added = f'<{columns[2]}tableColumn id="{max(ids) + 1}" name="{escape(heading)}"/>'
-    table = table.replace(
-        columns[0], with_attribute(columns[1], "count", len(ids) + 1) + columns[3] + added + columns[4]
-    )
-    return with_wider_filters(table.replace(tag[0], with_attribute(tag[0], "ref", wider)), column, lines)
-
-
-def _wider(reference: str, column: int, lines: range) -> str | None:
-    try:
+    def _wider(self, reference: str) -> str | None:
+        if reference.endswith(before := f":{column_letters(self.number - 1)}"):  # whole columns, as in A:C
+            return f"{reference.removesuffix(before)}:{column_letters(self.number)}"
+        if not re.search(r"[A-Z]\$?\d", reference):
+            return None
         cells = parse_range(reference)
-    except ValueError:  # whole columns, as in A:C
-        before = f":{column_letters(column - 1)}"
-        return f"{reference.removesuffix(before)}:{column_letters(column)}" if reference.endswith(before) else None
-    is_beside = cells.right == column - 1 and cells.top < lines.stop and cells.bottom >= lines.start
-    return str(cells._replace(right=column)) if is_beside else None
+        is_beside = cells.right == self.number - 1 and cells.top < self.lines.stop and cells.bottom >= self.lines.start
+        return str(cells._replace(right=self.number)) if is_beside else None
