@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -14,7 +15,9 @@ from openpyxl.worksheet.table import Table
 from rowtell.errors import TableError
 from rowtell.read.formats import archive
 from tests.read.helpers import flat, noted, read
+from tests.write.test_output import written
 
+INPUTS = Path(__file__).parents[1] / "inputs"
 PEOPLE = [["Name", "Age"], ["Ann", 3], ["Bob", 4]]
 
 
@@ -44,7 +47,8 @@ def edited(data, old, new):
 
 def ods(rows):
     body = f'<table:table table:name="Rates">{rows}</table:table>'
-    return zipped(**{"content.xml": f"<office:document-content>{body}</office:document-content>"})
+    names = " ".join(f'xmlns:{name}="urn:oasis:{name}"' for name in ("office", "table", "text"))
+    return zipped(**{"content.xml": f"<office:document-content {names}>{body}</office:document-content>"})
 
 
 def ods_row(*texts, extra=""):
@@ -87,7 +91,10 @@ def test_hidden_rows_and_columns():
 def test_merged_title_headers_and_cells():
     rows = [["Rates"], [None, "2024"], ["Hotel", "Low", "High"], ["Gull", 4], ["Pine", 2, 3], ["Source: us"]]
     table = read(workbook(rows, lambda sheet: [sheet.merge_cells(at) for at in ("A1:C1", "B2:C2", "B4:C4", "A6:C6")]))
-    assert (flat(table), table.caption) == ("Hotel,2024 Low,2024 High/Gull,4,4/Pine,2,3", "Rates")
+    assert (flat(table), table.caption) == (
+        "Hotel,2024 Low,2024 High/Gull,4 (shared by Low to High),/Pine,2,3",
+        "Rates",
+    )
 
 
 def test_a_declared_table_marks_its_own_header_and_end():
@@ -152,7 +159,7 @@ def test_typed_cells():
 def test_formulas_with_no_stored_result_are_reported():
     table = read(workbook([["Name", "Age", "Next"], ["Ann", 3, "=B2+1"], ["Total", "=SUM(B2:B2)"]]))
     assert flat(table) == "Name,Age,Next/Ann,3,"
-    assert noted(table, "2 formulas", "C2")
+    assert noted(table, "no stored result", "2 lines (2, 3)")
 
 
 @pytest.mark.parametrize(("stored", "shown"), [(0, ""), (4, "4")])
@@ -202,12 +209,73 @@ def test_ods():
     assert (flat(table), table.sheet) == ("Bank,Low,High/North Bank,7.5%,7.5%/North Bank,1%,2%", "Rates")
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("rich-text.xlsx", "Pump,Price,Service hours/Aqua,£29,10⁴/Brook,,250¹"),
+        ("scaled-formats.xlsx", "Company,Revenue,Profit/Acme,1,250,000,-40,000/Bolt,980,000,30,000"),
+        ("merged-across.xlsx", "Team,Q1,Q2,Q3/A,900 (shared by Q1 to Q3),,/B,1,2,3/C,4,5,6"),
+        (
+            "hyperlinks.xlsx",
+            "Product,Price,Manual/Drill,£60,Open (https://example.com/drill.pdf)"
+            "/Sander,£45,Open (https://example.com/sander.pdf)",
+        ),
+    ],
+)
+def test_samples(name, expected):
+    assert flat(read(INPUTS / name)) == expected
+
+
+def test_a_stray_cell_far_away():
+    assert len(read(INPUTS / "stray-cell.xlsx").columns) == 8
+    table = read(workbook(PEOPLE, lambda sheet: sheet.cell(3, 16384, "x")))
+    assert flat(table) == "Name,Age/Ann,3/Bob,4"
+    assert noted(table, "far to the right", "line 3")
+    far_down = read(edited(workbook(PEOPLE), b'<row r="3"', b'<row r="1048576"'))
+    assert next(far_down.source.batches()).lines == [2, 1_048_576]
+
+
+def test_merged_labels_hold_for_each_cell_but_merged_figures_are_shared():
+    rows = [["Order", "Year", "Item", "Total"], [17, 2024, "Lamp", 90], [None, None, "Rug"], [18, 2023, "Mat", 5]]
+    table = read(workbook(rows, lambda sheet: [sheet.merge_cells(at) for at in ("A2:A3", "B2:B3", "D2:D3")]))
+    assert list(table)[:2] == [("17", "2024", item, "90 (shared by 2 rows)") for item in ("Lamp", "Rug")]
+
+
+def test_an_inline_text_with_a_value_beside_it():
+    data = edited(workbook(PEOPLE), b't="n"><v>3</v>', b't="inlineStr"><v>3</v><is><t>3</t></is>')
+    assert flat(read(data)) == "Name,Age/Ann,3/Bob,4"
+
+
+def test_backslashes_in_member_names():
+    source = zipfile.ZipFile(io.BytesIO(workbook(PEOPLE)))
+    data = zipped(**{name.replace("/", "\\"): source.read(name) for name in source.namelist()})
+    assert flat(read(data)) == "Name,Age/Ann,3/Bob,4"
+    assert flat(read(written(read(data), "xlsx"))) == "Name,Age,description/Ann,3,Ann 3/Bob,4,Bob 4"
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (zipped(**{"[Content_Types].xml": "", "word/document.xml": ""}), "a Word document"),
+        (zipped(**{"[Content_Types].xml": "", "ppt/presentation.xml": ""}), "a PowerPoint presentation"),
+        (zipped(mimetype="application/vnd.oasis.opendocument.text", **{"content.xml": ""}), "an OpenDocument text"),
+        (b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), "a Word document"),
+        (b"%PDF-1.7", "a PDF"),
+    ],
+    ids=["docx", "pptx", "odt", "doc", "pdf"],
+)
+def test_other_documents_are_refused_by_name(data, name):
+    with pytest.raises(TableError, match=f"is {name}, which Rowtell cannot read"):
+        read(data)
+
+
 def test_small_files_that_claim_too_much(monkeypatch):
     data = workbook(PEOPLE)
     cases = [
         (ods(ods_row("a", "b", extra='table:number-rows-repeated="999999999"')), "cells, which is the limit"),
-        (edited(data, b'<row r="3"', b'<row r="99999999"'), "cells, which is the limit"),
-        (edited(data, b'r="B3"', b'r="XFD3"'), "columns, which is the limit"),
+        (ods(ods_row("a", extra='table:number-rows-repeated="1000000"')), "cells, which is the limit"),
+        (workbook([range(5001)]), "columns, which is the limit"),
+        (edited(data, b'<row r="3">', b'<row r="3">' + b" <!-- -->" * (2 << 20)), "damaged"),
         (edited(data, b"Ann", b"x" * (2 << 20)), "characters, which is the limit"),
         (edited(data, b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "b">]><worksheet'), "damaged"),
         (data[:-200], "damaged"),

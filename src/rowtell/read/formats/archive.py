@@ -1,150 +1,99 @@
 """Zip files: workbooks, whose parts are XML, and plain archives that hold one table."""
 
 import lzma
-import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import IO, NamedTuple
-from xml.parsers import expat
+from functools import lru_cache
+from zipfile import BadZipFile, ZipFile
+
+from lxml.etree import LxmlError, XMLPullParser
+from lxml.etree import _Element as Element
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content, Opener, from_opener, reading
-from rowtell.read.limits import MAX_CELL, MAX_LINE, MAX_UNPACKED, cell_too_long, megabytes
+from rowtell.read.formats.content import Content, from_opener, reading
+from rowtell.read.formats.detection import foreign
+from rowtell.read.limits import MAX_UNPACKED, megabytes
 from rowtell.read.notes import listed
+from rowtell.references import part_name
 
-Attributes = dict[str, str]
-
-_PIECE = 1 << 16
-_MOST_ELEMENTS = 1_000_000
-_DEEPEST = 200
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    expat.ExpatError,
-    ArithmeticError,
-    EOFError,
-    LookupError,
-    OSError,
-    RuntimeError,
-    ValueError,
-)
-
-
-class Element(NamedTuple):
-    name: str
-    parent: str
-    attributes: Attributes
-
-
-class Text:
-    """Gathers one cell's text, within the limit."""
-
-    def __init__(self) -> None:
-        self.value = ""
-        self.wanted = False
-
-    def add(self, text: str) -> None:
-        if self.wanted:
-            self.value += text
-            if len(self.value) > MAX_CELL:
-                raise cell_too_long("The workbook")
+_LONGEST_ELEMENT = 16 << 20
+_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, LxmlError, EOFError, OSError, RuntimeError)
+_FOREIGN = {
+    "word/document.xml": "a Word document",
+    "ppt/presentation.xml": "a PowerPoint presentation",
+    "xl/workbook.bin": "a binary workbook (xlsb)",
+    "index/document.iwa": "a Numbers, Pages or Keynote file",
+    "opendocument.text": "an OpenDocument text",
+    "opendocument.presentation": "an OpenDocument presentation",
+}
 
 
 def unzipped(content: Content) -> tuple[Content, str | None]:
     """A workbook and its format, or else the one file in the archive."""
     with opened(content) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX/")]
-        if "content.xml" in names:
-            return content, "ods"
-        if "xl/workbook.bin" in names:
-            raise TableError("The file is a binary workbook (xlsb), which Rowtell cannot read. Save it as xlsx.")
-        if "[Content_Types].xml" in names or "xl/workbook.xml" in names:
-            return content, "xlsx"
+        parts = set(map(part_name, names))
+        kind = archive.open("mimetype").read(99).decode() if "mimetype" in parts else ""
+        if what := next((what for sign, what in _FOREIGN.items() if sign in parts or sign in kind), None):
+            raise foreign(what)
+        if parts & {"content.xml", "[content_types].xml", "xl/workbook.xml"}:
+            return content, "ods" if "content.xml" in parts else "xlsx"
         if len(names) != 1:
             raise TableError(f"The zip file holds {listed(names, 5) or 'nothing'}. Unpack it and name one table.")
-        inner = from_opener(partial(_member, content.open, names[0]), names[0])
-    return inner, None
-
-
-def _member(opener: Opener, name: str) -> IO[bytes]:
-    return zipfile.ZipFile(opener()).open(name)
+        return from_opener(lambda: ZipFile(content.open()).open(names[0]), names[0]), None
 
 
 @contextmanager
-def opened(content: Content) -> Iterator[zipfile.ZipFile]:
-    """The archive. Whatever goes wrong while its parts are read is put down to damage."""
+def opened(content: Content) -> Iterator[ZipFile]:
+    """The archive, whose members also open by `part_name`. Whatever goes wrong in reading it is put down to damage."""
     with reading(content.open) as file:
         try:
-            with zipfile.ZipFile(file) as archive:
+            with ZipFile(file) as archive:
                 if any(member.flag_bits & 1 for member in archive.infolist()):
-                    raise TableError("The file is protected by a password. Save a copy without one.")
+                    raise locked()
                 # zipfile stops at the size that a member declares, so the sum can be trusted.
                 if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                    raise TableError(
-                        f"The file unpacks to over {megabytes(MAX_UNPACKED)}, which is the limit. Save it as CSV."
-                    )
+                    limit = megabytes(MAX_UNPACKED)
+                    raise TableError(f"The file unpacks to over {limit}, which is the limit. Save it as CSV.")
+                archive.NameToInfo |= {part_name(member.filename): member for member in archive.infolist()}
                 yield archive
-        except _DAMAGE as error:
+        except (*_DAMAGE, ArithmeticError, LookupError, ValueError) as error:
             raise TableError("The workbook or zip file is damaged or cut short. Open it and save it again.") from error
 
 
-def walk(
-    archive: zipfile.ZipFile,
-    part: str,
-    start: Callable[[str, Attributes], None],
-    end: Callable[[str], None],
-    text: Callable[[str], None] | None = None,
-) -> None:
-    """Stream an XML part through the handlers. Element names come without their prefixes."""
-    depth = 0
+def locked() -> TableError:
+    return TableError("The file is protected by a password. Save a copy without one.")
 
-    def on_start(name: str, attributes: Attributes) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > _DEEPEST:
-            raise ValueError("nested too deeply")
-        start(name.rpartition(":")[2] if ":" in name else name, attributes)
 
-    def on_end(name: str) -> None:
-        nonlocal depth
-        depth -= 1
-        end(name.rpartition(":")[2] if ":" in name else name)
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = on_start, on_end, text
-    parser.EntityDeclHandler = _refuse_entity
+def elements(archive: ZipFile, part: str, *names: str) -> Iterator[tuple[str, Element]]:
+    """Each element with one of these names, whole. The next step empties it, so that no part is held in memory."""
+    parser, held = (
+        XMLPullParser(
+            tag=[f"{{*}}{name}" for name in names], resolve_entities=False, remove_pis=True, remove_comments=True
+        ),
+        0,
+    )
     with archive.open(part) as file:
-        fed = 0
-        while piece := file.read(_PIECE):
-            parser.Parse(piece)
-            fed += len(piece)
-            if fed - parser.CurrentByteIndex > MAX_LINE:
-                raise ValueError("an endless tag")
-        parser.Parse(b"", True)
+        while piece := file.read(1 << 16):
+            parser.feed(piece)
+            held += len(piece)
+            for _, element in parser.read_events():
+                yield local(element.tag), element
+                element.clear()
+                held = 0
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+            if held > _LONGEST_ELEMENT or b"<!ENTITY" in piece:
+                raise ValueError("no spreadsheet is written so")
+    parser.close()
 
 
-def elements(archive: zipfile.ZipFile, part: str) -> list[Element]:
-    """Every element of a small part."""
-    found: list[Element] = []
-    path = [""]
-
-    def start(name: str, attributes: Attributes) -> None:
-        if len(found) == _MOST_ELEMENTS:
-            raise ValueError("too many elements")
-        found.append(Element(name, path[-1], unprefixed(attributes)))
-        path.append(name)
-
-    walk(archive, part, start, lambda _: path.__delitem__(-1))
-    return found
+@lru_cache(maxsize=1024)
+def local(name: object) -> str:
+    return str(name).rpartition("}")[2]
 
 
-def unprefixed(attributes: Attributes) -> Attributes:
-    return {name.rpartition(":")[2]: value for name, value in attributes.items()}
-
-
-def _refuse_entity(*_: object) -> None:
-    raise ValueError("no spreadsheet declares entities")
+def attributes(element: Element) -> dict[str, str]:
+    """By their names without a namespace."""
+    return {local(name): value for name, value in element.items()}

@@ -62,8 +62,8 @@ def _is_minutes(tokens: Sequence[Token], index: int) -> bool:
 
 
 def _date_part(day: date, letter: str, length: int) -> str:
-    if letter in "ye":
-        return f"{day.year % 100:02}" if length <= 2 and letter == "y" else f"{day.year:04}"
+    if letter == "y":
+        return f"{day.year % 100:02}" if length <= 2 else f"{day.year:04}"
     if length <= 2:
         return f"{day.month if letter == 'm' else day.day:0{length}}"
     name = MONTHS[day.month - 1] if letter == "m" else _WEEKDAYS[day.weekday()]

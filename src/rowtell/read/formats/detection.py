@@ -32,6 +32,10 @@ _RULE = re.compile(r"(?=.*[|+])[ |+:]*+-[-|+: ]*")
 _LOOK = 1 << 14
 
 
+def foreign(what: str) -> TableError:
+    return TableError(f"The file is {what}, which Rowtell cannot read. Save the table as CSV or xlsx.")
+
+
 def binary_format(content: Content, options: ReadOptions) -> tuple[Content, str | None]:
     """The format that the user named or the first bytes show, with the content taken out of any zip archive."""
     if content.start.startswith(b"PK\x03\x04"):
@@ -42,7 +46,7 @@ def binary_format(content: Content, options: ReadOptions) -> tuple[Content, str 
             return content, format
     for magic, what in _FOREIGN.items():
         if content.start.startswith(magic):
-            raise TableError(f"The file is {what}, which Rowtell cannot read. Save the table as CSV or xlsx.")
+            raise foreign(what)
     shown = next((format for magic, format in _MAGIC.items() if content.start.startswith(magic)), None)
     if content.suffix == ".parquet" and content.start.startswith(b"PAR1"):
         shown = "parquet"

@@ -3,47 +3,30 @@
 import operator
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 LONGEST_CODE = 255
+_DATE = "yyyy-mm-dd"
 
 # Codes 14 and 22 follow the reader's locale, so the file does not say how they look: year first cannot be misread.
 BUILT_IN = {
-    1: "0",
-    2: "0.00",
-    3: "#,##0",
-    4: "#,##0.00",
-    5: '"$"#,##0_);("$"#,##0)',
-    6: '"$"#,##0_);("$"#,##0)',
-    7: '"$"#,##0.00_);("$"#,##0.00)',
-    8: '"$"#,##0.00_);("$"#,##0.00)',
-    9: "0%",
-    10: "0.00%",
-    11: "0.00E+00",
-    12: "# ?/?",
-    13: "# ??/??",
-    15: "d-mmm-yy",
-    16: "d-mmm",
-    17: "mmm-yy",
-    18: "h:mm AM/PM",
-    19: "h:mm:ss AM/PM",
-    20: "h:mm",
-    21: "h:mm:ss",
-    22: "yyyy-mm-dd h:mm",
-    45: "mm:ss",
-    46: "[h]:mm:ss",
-    47: "mm:ss.0",
-    48: "##0.0E+0",
-    **dict.fromkeys((37, 38, 41, 42), "#,##0;(#,##0)"),
-    **dict.fromkeys((39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
-    **dict.fromkeys((32, 33), "h:mm:ss"),
-    **dict.fromkeys((14, *range(27, 32), 34, 35, 36, *range(50, 59)), "yyyy-mm-dd"),
+    **dict(enumerate(("0", "0.00", "#,##0", "#,##0.00", *["$#,##0;($#,##0)"] * 2, *["$#,##0.00;($#,##0.00)"] * 2), 1)),
+    **dict(enumerate(("0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", _DATE, "d-mmm-yy", "d-mmm", "mmm-yy"), 9)),
+    **dict(enumerate(("h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss", f"{_DATE} h:mm"), 18)),
+    **dict(enumerate((*(["#,##0;(#,##0)"] * 2 + ["#,##0.00;(#,##0.00)"] * 2) * 2, "mm:ss", "[h]:mm:ss"), 37)),
+    47: "mm:ss.0", 48: "##0.0E+0", 32: "h:mm", 33: "h:mm:ss",
+    # In China, Japan and Korea one code may be a date or a time, which only the value can tell.
+    **dict.fromkeys((*range(27, 32), 34, 35, 36, *range(50, 59)), f"[<1]h:mm:ss;{_DATE}"),
+    # Thailand's
+    **dict(enumerate(("0", "0.00", "#,##0", "#,##0.00", "", "", "", "", "0%", "0.00%", "# ?/?", "# ??/??"), 59)),
+    **dict(enumerate((*[_DATE] * 4, "h:mm", "h:mm:ss", f"{_DATE} h:mm", "mm:ss", "[h]:mm:ss", "mm:ss.0", _DATE), 71)),
 }
 
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"?|[\\!](?P<escaped>.)|(?P<pad>_.)|(?P<fill>\*.)|\[(?P<elapsed>h+|m+|s+)\]|\[(?P<bracket>[^\]]*)\]'
-    r"|(?P<general>general|standard)|(?P<half>am/pm|a/p)|(?P<exponent>e[-+])|(?P<date>y+|m+|d+|h+|s+|e+(?<![a-df-z]e))"
-    r"|(?P<digit>[0#?])|(?P<mark>[.,%/@;])|(?P<text>.)",
+    r"|(?P<general>general|standard|g/標準|g/通用格式)|(?P<half>am/pm|a/p|上午/下午)|(?P<exponent>(?<=[0#.])e[-+])"
+    r"|(?P<date>y+|m+|d+|h+|s+|a{3,4})|(?P<era>[bge]+)|(?P<thai>^t(?=[0#]))|(?P<digit>[0#?])|(?P<mark>[.,%/@;])|(?P<text>.)",
     re.IGNORECASE | re.DOTALL,
 )
 _CONDITION = re.compile(r"(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)", re.ASCII)
@@ -59,7 +42,7 @@ _COMPARISONS = {
 
 class Token(NamedTuple):
     kind: str
-    """"text", "digit", "general", "exponent", "date", "elapsed", "half", or one of the marks . , % / @ itself."""
+    """"text", "digit", "general", "exponent", "date", "era", "elapsed", "half", or one of the marks . , % / @."""
     text: str
 
 
@@ -70,6 +53,11 @@ class Section:
 
     def has(self, *kinds: str) -> bool:
         return any(token.kind in kinds for token in self.tokens)
+
+    @cached_property
+    def is_scaled(self) -> bool:
+        """Whether a comma after its digits shows the number in thousands."""
+        return re.search(r"d\.?,(?!,*d)|d,+\.", "".join(token.kind[0] for token in self.tokens)) is not None
 
     def admits(self, value: float) -> bool:
         return self.condition is None or _COMPARISONS[self.condition[0]](value, self.condition[1])
@@ -92,6 +80,6 @@ def sections(code: str) -> list[Section]:
                 tokens.append(Token("text", text[1:].partition("-")[0]))
         elif kind in ("quoted", "escaped"):
             tokens.append(Token("text", text))
-        elif kind not in ("pad", "fill"):
+        elif kind not in ("pad", "fill", "thai"):
             tokens.append(Token(text if kind == "mark" else kind, text))
     return [*found, Section(tuple(tokens), condition)]

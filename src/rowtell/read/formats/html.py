@@ -1,194 +1,148 @@
 """The tables of a web page, or of a spreadsheet that was saved as one."""
 
 import re
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
+from typing import NamedTuple
+
+from lxml import etree
 
 from rowtell.errors import TableError
 from rowtell.read.cleaning import tidy
 from rowtell.read.formats.content import Content
+from rowtell.read.formats.detection import foreign
 from rowtell.read.formats.encoding import Encoding
-from rowtell.read.grid import CellBudget, Grid, Merge, put_cell
+from rowtell.read.formats.html_text import Element, Styles, add_cells, parse
+from rowtell.read.formats.rich_text import plain_text
+from rowtell.read.formats.sheet import Sheet
+from rowtell.read.grid import CellBudget, Grid, Merge
 from rowtell.read.layout.kinds import filled
 from rowtell.read.layout.sheets import table_of_document
 from rowtell.read.limits import check_width
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-_BREAKS = ("br", "p", "div", "li", "hr", "dd", "dt")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_VOID = ("br", "hr", "img", "input", "meta", "link", "col", "wbr", "source")
-_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
-_HIDING = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# Pages that say Latin-1 mean cp1252, as the guess does.
+_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?(?!iso-8859-1\b|latin1)([\w-]++)", re.IGNORECASE)
+_ROW = re.compile(r"<tr(?=[\s>]|$)", re.IGNORECASE)
+
+
+class _Row(NamedTuple):
+    section: tuple[str, int]
+    """Its section's tag and number."""
+    line: int
+    mark: str
+    cells: list[tuple[Element, str]]
+    """Each with its mark."""
 
 
 def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    if notes and (declared := _declared_encoding(content.start)):  # the page's own word beats a guess
-        encoding, notes = declared, []
+    if notes and (declared := _CHARSET.search(content.start[:4096])):  # the page's own word beats a guess
+        with suppress(LookupError, ValueError):
+            content.start.decode(name := declared[1].decode())
+            encoding, notes = Encoding(name), []
     text = encoding.text(content.whole(), notes)
     if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<Workbook" in text[:2000]:
-        raise TableError("The file is an Excel 2003 XML workbook, which Rowtell cannot read. Save it as xlsx.")
-    page = _Page()
-    try:
-        page.feed(text)
-        page.close()
-    except (AssertionError, ValueError) as error:
-        raise TableError("The file is not sound HTML. Save the table as CSV.") from error
-    grids = [table.finished() for table in page.tables if any(map(filled, table.grid.rows))]
+        raise foreign("an Excel 2003 XML workbook")
+    # lxml counts no more than 65,535 lines, so each row carries its own.
+    root = parse("\n".join(_ROW.sub(f"<tr line={at} ", line) for at, line in enumerate(text.split("\n"), 1)))
+    styles = Styles("".join(style.text or "" for style in root.iter("style") if style.get("media") != "print"))
+    grids, title, budget = [], None, CellBudget()
+    for element in root.iter("table", "h1", "h2", "h3", "h4", "h5", "h6"):
+        if element.tag != "table":
+            title = element if next(element.iterancestors("table"), None) is None else title
+            continue
+        budget.spend(100, 1)
+        grid = _grid(element, styles, Sheet(options, budget))
+        title = next(element.iterfind("caption"), title)
+        grid.caption, title = None if title is None else tidy(plain_text(styles.runs(title))) or None, None
+        grids += [grid] * any(grid.rows)
     if not grids:
         raise TableError("The file has no <table> with cells in it. Save the table as CSV, or check --input-format.")
     return table_of_document(grids, options, notes)
 
 
-def _declared_encoding(start: bytes) -> Encoding | None:
-    match = _CHARSET.search(start[:4096])
-    name = match[1].decode().lower() if match else ""
-    name = "cp1252" if name in ("iso-8859-1", "latin1") else name  # as browsers read it
-    try:
-        start.decode(name)
-    except (LookupError, ValueError):
-        return None
-    return Encoding(name)
+def _grid(table: Element, styles: Styles, sheet: Sheet) -> Grid:
+    rows = sorted(_rows(table, styles), key=lambda row: row.section[0] == "tfoot")  # HTML 4 puts <tfoot> first
+    ways = [rows]
+    if any(mark == "hidden" for row in rows for _, mark in row.cells):
+        # A hidden cell may belong to a column, or be an extra that takes no place. The more even layout tells which.
+        ways.append([row._replace(cells=[one for one in row.cells if one[1] != "hidden"]) for row in rows])
+    rows, (places, _) = min(((way, _placed(way, sheet.budget)) for way in ways), key=lambda way: len(way[1][1]))
+    shown, hidden = set(), set()
+    for index, (row, areas) in enumerate(zip(rows, places, strict=True)):
+        for (_, mark), area in zip(row.cells, areas, strict=True):
+            (hidden if mark == "hidden" else shown).update([area.left] * (area.left == area.right))
+        sheet.merges += [area for area in areas if area[:2] != area[2:]]
+        sheet.hidden_rows.update([index] * (row.mark == "hidden"))
+    sheet.hidden_columns = hidden - shown
+    for index, (row, areas) in enumerate(zip(rows, places, strict=True)):
+        cells = zip(row.cells, areas, strict=True)
+        own = {at: (cell, "" if at in sheet.hidden_columns else mark) for (cell, mark), (_, at, _, _) in cells}
+        add_cells(sheet, index, own, styles)
+    grid = sheet.grid(list(accumulate((row.line for row in rows), max)))
+    grid.header = _header(grid, rows, places)
+    return grid
 
 
-@dataclass
-class _OpenTable:
-    grid: Grid
-    lines: list[int] = field(default_factory=list)
-    is_head: list[bool] = field(default_factory=list)
-    """For each row, whether it is in <thead> or has only <th> cells."""
-    covered: dict[int, int] = field(default_factory=dict)
-    """For each column, the last row that a cell from above covers."""
-    section: str = ""
-    column: int = 0
-    in_row: bool = False
-    cell: list[str] | None = None
-    cell_column: int = 0
-    feet: list[int] = field(default_factory=list)
-
-    def close_cell(self) -> None:
-        if self.cell is not None:
-            put_cell(self.grid.rows[-1], self.cell_column, "".join(self.cell).strip())
-        self.cell = None
-
-    def finished(self) -> Grid:
-        grid = self.grid
-        self.close_cell()
-        grid.lines = self.lines
-        heads = next((index for index, is_head in enumerate(self.is_head) if not is_head), 0)
-        widest = max(len(filled(row)) for row in grid.rows)
-        named = [index for index in range(heads) if filled(grid.rows[index])]
-        while len(named) > 1 and widest > 1 and _spans_all(grid, named[0]):
-            named.pop(0)
-        if named and not (widest > 1 and _spans_all(grid, named[0])):
-            grid.header = range(named[0], named[-1] + 1)
-        if self.feet and not grid.merges and self.feet[-1] + 1 < len(grid.rows):  # HTML 4 puts <tfoot> first
-            order = sorted(range(len(grid.rows)), key=self.feet.__contains__)
-            grid.rows, grid.lines = [grid.rows[at] for at in order], [self.lines[at] for at in order]
-            grid.hidden_rows = {new for new, old in enumerate(order) if old in grid.hidden_rows}
-        return grid
+def _rows(table: Element, styles: Styles) -> Iterator[_Row]:
+    """By the order of the tags, since a tag that is left open makes lxml put one cell inside another."""
+    section, outer, row = ("", 0), "", None
+    walk = etree.iterwalk(table, events=("start", "end"), tag=("table", "thead", "tbody", "tfoot", "tr", "td", "th"))
+    for event, one in walk:
+        if one.tag in ("thead", "tbody", "tfoot"):
+            section = one.tag if event == "start" else "", section[1] + 1
+            outer, row = styles.mark(one) if event == "start" else "", None
+        elif event == "end":
+            row = None if one.tag == "tr" else row
+        elif one.tag == "table":
+            if one is not table:
+                walk.skip_subtree()
+        else:
+            if row is None or one.tag == "tr":
+                line = int(one.get("line", 0)) if one.tag == "tr" else one.sourceline or 1
+                yield (row := _Row(section, line, styles.mark(one, outer) if one.tag == "tr" else outer, []))
+            if one.tag != "tr":
+                row.cells.append((one, styles.mark(one, "struck" * (row.mark == "struck"))))
 
 
-def _spans_all(grid: Grid, index: int) -> bool:
-    return filled(grid.rows[index]) == [0] and (len(grid.rows[index]) == 1 or bool(grid.merges_in(index)))
+def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Merge]], set[int]]:
+    """The area of each cell, and the widths that the rows come to. No cell reaches past its section."""
+    ends = {row.section: index for index, row in enumerate(rows)}
+    covered: dict[int, int] = {}
+    places, widths = [], set()
+    for index, row in enumerate(rows):
+        covered = {at: bottom for at, bottom in covered.items() if bottom >= index}
+        column, areas = 0, []
+        for cell, _ in row.cells:
+            while column in covered:
+                column += 1
+            bottom = min(index + (_span(cell, "rowspan") or len(rows)) - 1, ends[row.section])
+            areas.append(Merge(index, column, bottom, column + min(_span(cell, "colspan") or 1, 1000) - 1))
+            column = areas[-1].right + 1
+            check_width(column)
+            if bottom > index:
+                covered |= dict.fromkeys(range(areas[-1].left, column), bottom)
+        budget.spend(bool(covered), len(covered))
+        places.append(areas)
+        widths.add(max(column, max(covered, default=0) + 1))
+    return places, widths
 
 
-class _Page(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.tables: list[_OpenTable] = []
-        self._open: list[_OpenTable] = []
-        self._budget = CellBudget()
-        self._unseen: list[str] = []
-        """The open tags of an element that a browser would not show."""
-        self._title: list[str] = []
-        self._in_title = False
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name: value or "" for name, value in attrs}
-        hidden = "hidden" in attributes or bool(_HIDING.search(attributes.get("style", "")))
-        if tag in ("tr", "td", "th", "table") and "template" not in self._unseen[:1]:
-            self._unseen.clear()
-        is_footnote = tag == "sup" and "reference" in attributes.get("class", "")
-        in_cell = bool(self._open) and self._open[-1].cell is not None and tag not in ("tr", "td", "th", "table")
-        if self._unseen or tag in ("script", "style", "template") or (in_cell and (hidden or is_footnote)):
-            if tag not in _VOID and (not self._unseen or tag == self._unseen[0]):
-                self._unseen.append(tag)
-        elif tag == "table":
-            self._budget.spend(100, 1)
-            self._open.append(_OpenTable(Grid([], [], is_sheet=True, caption=tidy("".join(self._title)) or None)))
-            self.tables.append(self._open[-1])
-            self._title, self._in_title = [], False
-        elif tag == "caption" or (tag in _HEADINGS and not self._open):
-            self._title, self._in_title = [], True
-        elif self._open:
-            self._start_in_table(self._open[-1], tag, attributes, hidden)
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._unseen and tag == self._unseen[0]:
-            self._unseen.pop()
-        elif tag == "caption" and self._open:
-            self._open[-1].grid.caption = tidy("".join(self._title)) or None
-            self._title, self._in_title = [], False
-        elif tag in _HEADINGS:
-            self._in_title = False
-        elif self._open and tag in ("td", "th", "tr", "thead", "tfoot", "table"):
-            table = self._open.pop() if tag == "table" else self._open[-1]
-            table.close_cell()
-            table.in_row = table.in_row and tag in ("td", "th")
-            table.section = "" if tag == table.section else table.section
-        elif tag in _BREAKS:
-            self.handle_data(" ")
-
-    def handle_data(self, data: str) -> None:
-        if self._unseen:
-            return
-        if self._in_title:
-            self._title.append(data)
-        elif self._open and (cell := self._open[-1].cell) is not None:
-            cell.append(data)
-
-    def _start_in_table(self, table: _OpenTable, tag: str, attributes: dict[str, str], hidden: bool) -> None:
-        if tag in ("thead", "tbody", "tfoot"):
-            table.section = tag
-        elif tag == "tr":
-            self._start_row(table, hidden)
-        elif tag in ("td", "th"):
-            if not table.in_row:
-                self._start_row(table, hidden=False)
-            self._start_cell(table, tag, attributes)
-        elif tag in _BREAKS:
-            self.handle_data(" ")
-
-    def _start_row(self, table: _OpenTable, hidden: bool) -> None:
-        table.close_cell()
-        self._budget.spend(1, max(len(table.covered), table.column))
-        self._in_title = False
-        if hidden:
-            table.grid.hidden_rows.add(len(table.lines))
-        if table.section == "tfoot":
-            table.feet.append(len(table.lines))
-        table.grid.rows.append([])
-        table.lines.append(self.getpos()[0])
-        table.is_head.append(True)
-        table.column, table.in_row = 0, True
-
-    def _start_cell(self, table: _OpenTable, tag: str, attributes: dict[str, str]) -> None:
-        table.close_cell()
-        row = len(table.lines) - 1
-        while table.covered.get(table.column, -1) >= row:
-            table.column += 1
-        down, across = _span(attributes, "rowspan"), min(_span(attributes, "colspan"), 1000)
-        check_width(table.column + across)
-        if down > 1 or across > 1:
-            table.grid.merges.append(Merge(row, table.column, row + down - 1, table.column + across - 1))
-        if down > 1:
-            table.covered.update(dict.fromkeys(range(table.column, table.column + across), row + down - 1))
-        table.is_head[-1] &= tag == "th" or table.section == "thead"
-        table.cell, table.cell_column = [], table.column
-        table.column += across
+def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Merge]]) -> range | None:
+    """The rows of <thead>, or else the first rows of <th>: not titles, nor row headers, which reach into the data."""
+    is_head = [row.section[0] == "thead" for row in rows]
+    if not any(is_head):
+        is_head = [
+            all(cell.tag == "th" and "row" not in cell.get("scope", "") for cell, _ in row.cells) for row in rows
+        ]
+    stop, is_wide = [*is_head, False].index(False), any(len(filled(row)) > 1 for row in grid.rows)
+    named = [index for index in range(stop) if grid.rows[index] and any(area.bottom < stop for area in places[index])]
+    full = [index for index in named if not (is_wide and len(places[index]) == 1 and not places[index][0].left)]
+    return range(full[0], full[-1] + 1) if full else None
 
 
-def _span(attributes: dict[str, str], name: str) -> int:
-    match = re.match(r"\s*(\d{1,6})", attributes.get(name, ""), re.ASCII)
-    return max(1, int(match[1])) if match else 1
+def _span(cell: Element, name: str) -> int:
+    match = re.match(r"\s*(\d{1,6})", cell.get(name, ""), re.ASCII)
+    return int(match[1]) if match else 1

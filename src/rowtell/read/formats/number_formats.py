@@ -1,6 +1,7 @@
 """What a spreadsheet shows for a number under a format code."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
@@ -11,11 +12,24 @@ from rowtell.read.formats.format_codes import Section, Token, sections
 from rowtell.read.formats.values import float_text
 
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
+_FIGURE = re.compile(r"(\D*?)([.,]?\d(?:[\d.,'’\s]*\d)?)(\D*)")
+_CURRENCY_CODE = re.compile(r"\b(?:[A-Z]{3}|kr|zł|Kč|Ft)\b")
 
 
 def general_text(value: float) -> str:
     """To the 15 digits that a spreadsheet keeps, so that 0.1 + 0.2 shows as 0.3."""
     return str(int(value)) if value.is_integer() and abs(value) < 1e16 else float_text(float(f"{value:.15g}"))
+
+
+def unscaled(shown: str, value: float, separator: str = ",") -> str:
+    """A number that is shown in thousands or millions, in full, unless its text names the scale, as 12.3M does."""
+    before, figure, after = match.groups() if (match := _FIGURE.fullmatch(shown)) else ("", "", "")
+    if any(map(str.isalpha, _CURRENCY_CODE.sub("", before + after).replace("R$", ""))):
+        if re.search("[1-9]", figure) or not value:
+            return shown
+        before = after = ""
+    sign = "-" * (value < 0 and not re.search("[-−(]", before + after))
+    return sign + before + f"{Decimal(general_text(abs(value))):,f}".replace(",", separator) + after
 
 
 @lru_cache(maxsize=512)
@@ -30,12 +44,15 @@ def _shown(parts: list[Section], from_1904: bool, value: float) -> str:
     if not math.isfinite(value):
         return general_text(value)
     section, signed = _section_for(parts, value)
+    if section.has("era") and not section.has("digit", "general"):  # a year of another calendar would mislead
+        section = sections("yyyy-mm-dd" + " h:mm" * any(token.text[:1] in ("h", "H") for token in section.tokens))[0]
     if section.has("date", "elapsed"):
         return moment_text(section.tokens, value, from_1904) or general_text(value)
     text = " ".join(_number(section.tokens, Decimal(f"{abs(value):.15g}")).split())
     if value == 0 and section is not parts[0] and not any(map(str.isalnum, text)):
         return _shown(parts[:1], from_1904, value)  # accounts show zero as a dash, which would be taken for missing
-    return f"-{text}" if signed and value < 0 and any(digit in text for digit in "123456789") else text
+    text = f"-{text}" if signed and value < 0 and any(digit in text for digit in "123456789") else text
+    return unscaled(text, value) if section.is_scaled else text
 
 
 def _section_for(parts: list[Section], value: float) -> tuple[Section, bool]:

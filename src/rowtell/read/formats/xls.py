@@ -1,58 +1,68 @@
 """An Excel 97-2003 workbook."""
 
 import io
+from itertools import pairwise
 from typing import Any
 
 import xlrd
 
 from rowtell.errors import RowtellError, TableError
+from rowtell.read.formats.archive import locked
 from rowtell.read.formats.content import Content
+from rowtell.read.formats.detection import foreign
 from rowtell.read.formats.format_codes import BUILT_IN
 from rowtell.read.formats.number_formats import number_format
-from rowtell.read.grid import CellBudget, Grid, Merge
+from rowtell.read.formats.sheet import Cell, Sheet
+from rowtell.read.grid import Grid, Merge
 from rowtell.read.layout.sheets import choose_sheet, table_from_grid, with_sheet
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
 _LOCALE_DATES = (14, 22)
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_FOREIGN = {"WordDocument": "a Word document", "PowerPoint Document": "a PowerPoint presentation"}
 
 
 def read(content: Content, options: ReadOptions) -> Table:
     data = content.whole()
     try:
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
-        names = book.sheet_names()
         hidden = {index for index, sheet in enumerate(book.sheets()) if sheet.visibility}
-        index, grid = choose_sheet(names, hidden, lambda index: _grid(book, book.sheet_by_index(index)), options)
+        index, grid = choose_sheet(book.sheet_names(), hidden, lambda at: _grid(book, book[at], options), options)
     except RowtellError:
         raise
     except Exception as error:  # xlrd has no one error for a damaged file
-        if _ENCRYPTED in data or "encrypted" in str(error):
-            raise TableError("The workbook is protected by a password. Save a copy without one.") from error
+        if "EncryptedPackage".encode("utf-16-le") in data or "encrypted" in str(error):
+            raise locked() from error
+        if what := next((what for stream, what in _FOREIGN.items() if stream.encode("utf-16-le") in data), None):
+            raise foreign(what) from error
         raise TableError("The file is not a whole Excel workbook. Open it and save it as xlsx.") from error
-    return with_sheet(table_from_grid(grid, options, [])[0], names, index, "sheet", options)
+    return with_sheet(table_from_grid(grid, options, [])[0], book.sheet_names(), index, "sheet", options)
 
 
-def _grid(book: Any, sheet: Any) -> Grid:
-    codes = BUILT_IN | {
-        key: one.format_str for key, one in book.format_map.items() if one.format_str and key not in _LOCALE_DATES
-    }
-    formats = [number_format(codes.get(style.format_key, ""), bool(book.datemode)) for style in book.xf_list]
+def _grid(book: Any, source: Any, options: ReadOptions) -> Grid:
+    own = {key: one.format_str for key, one in book.format_map.items() if one.format_str and key not in _LOCALE_DATES}
+    formats = [number_format((BUILT_IN | own).get(one.format_key, ""), bool(book.datemode)) for one in book.xf_list]
+    marks = [
+        "struck" if one.struck_out else {1: "raised", 2: "lowered"}.get(one.escapement, "") for one in book.font_list
+    ]
 
-    def shown(cell: Any) -> str:
+    def shown(cell: Any, place: tuple[int, int]) -> Cell:
+        text = xlrd.error_text_from_code[cell.value] if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-            return formats[cell.xf_index](float(cell.value))
-        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-            return "TRUE" if cell.value else "FALSE"
-        return xlrd.error_text_from_code[cell.value] if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+            text = formats[cell.xf_index](float(cell.value))
+        elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            text = "TRUE" if cell.value else "FALSE"
+        fonts = [(0, book.xf_list[cell.xf_index].font_index), *source.rich_text_runlist_map.get(place, ()), (None, 0)]
+        runs = [(text[start:stop], marks[font]) for (start, font), (stop, _) in pairwise(fonts)]
+        return runs if any(mark for _, mark in runs) else text
 
-    CellBudget().spend(sheet.nrows, sheet.ncols)
-    return Grid(
-        [[shown(cell) for cell in sheet.row(index)] for index in range(sheet.nrows)],
-        range(1, sheet.nrows + 1),
-        is_sheet=True,
-        merges=[Merge(top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells],
-        hidden_rows={index for index, row in sheet.rowinfo_map.items() if row.hidden},
-        hidden_columns={index for index, column in sheet.colinfo_map.items() if column.hidden},
-    )
+    sheet = Sheet(options)
+    for row in range(source.nrows):
+        sheet.add(row, {at: shown(cell, (row, at)) for at, cell in enumerate(source.row(row)) if cell.value != ""})
+    for link in source.hyperlink_list:
+        if link.type == "url":
+            sheet.links[link.fcolx][link.frowx] = link.url_or_path
+    sheet.merges = [Merge(top, left, bottom - 1, right - 1) for top, bottom, left, right in source.merged_cells]
+    sheet.hidden_rows = {index for index, row in source.rowinfo_map.items() if row.hidden}
+    sheet.hidden_columns = {index for index, column in source.colinfo_map.items() if column.hidden}
+    return sheet.grid()

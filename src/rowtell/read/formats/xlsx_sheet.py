@@ -1,15 +1,25 @@
 """One sheet of an xlsx workbook, streamed from its XML into a grid of the texts that it shows."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from zipfile import ZipFile
 
-from rowtell.read.formats.archive import Attributes, Text
-from rowtell.read.formats.number_formats import general_text, number_format
-from rowtell.read.grid import CellBudget, Grid, Merge, put_cell
+from rowtell.read.formats.archive import Element, attributes, elements, local
+from rowtell.read.formats.number_formats import general_text
+from rowtell.read.formats.sheet import FAR, NO_RESULT, Cell, Sheet
+from rowtell.read.grid import Grid, Merge
 from rowtell.read.limits import MAX_COLUMNS
+from rowtell.read.options import ReadOptions
 from rowtell.references import column_number, parse_range
 
+Style = tuple[Callable[[float], str], str]
+"""How a cell shows a number, and its font's mark."""
+Text = str | list[tuple[str, str | None]]
+"""A run with no mark of its own takes that of its cell."""
+
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"[,)]')
 
 
 def unescaped(text: str) -> str:
@@ -20,106 +30,101 @@ def is_set(flag: str | None) -> bool:
     return flag in ("1", "true")
 
 
-def area(reference: str) -> Merge:
-    return Merge(*(number - 1 for number in parse_range(reference)))
+def font_mark(font: Element) -> str:
+    own = {local(one.tag): one.get("val", "1") for one in font}
+    shift = {"superscript": "raised", "subscript": "lowered"}.get(own.get("vertAlign", ""), "")
+    return "struck" if is_set(own.get("strike")) else shift
+
+
+def stored_text(item: Element) -> Text:
+    if len(item) == 1 and local(item[0].tag) == "t":
+        return unescaped(item[0].text or "")
+    texts = [text for text in item.iter("{*}t") if local(text.getparent().tag) != "rPh"]  # not the reading aids
+    fonts = [text.getparent().find("{*}rPr") for text in texts]
+    return [(unescaped(t.text or ""), None if f is None else font_mark(f)) for t, f in zip(texts, fonts, strict=True)]
 
 
 class SheetReader:
-    def __init__(self, strings: Sequence[str], format_codes: Sequence[str], from_1904: bool) -> None:
-        self.text = Text()
-        self.uncomputed: list[tuple[int, int]] = []
+    def __init__(self, options: ReadOptions, strings: Sequence[Text], styles: Mapping[str, Style]) -> None:
         self.used_columns: set[int] = set()
-        """The indices of the columns that hold a value, a formula or part of a merged cell."""
-        self._strings = strings
-        self._formats = {str(style): number_format(code, from_1904) for style, code in enumerate(format_codes)}
-        self._grid = Grid([], [], is_sheet=True)
-        self._budget = CellBudget()
-        self._row: list[str] = []
-        self._line, self._column = 0, -1
-        self._cell: Attributes = {}
-        self._formula = self._phonetic = self._computed = False
+        """The indices of the columns that hold a value, a formula or the end of a merged cell."""
+        self._sheet, self._strings, self._styles = Sheet(options), strings, styles
         self._zeros: list[tuple[int, int]] = []
+        self._is_computed = False
 
-    def start(self, name: str, attributes: Attributes) -> None:
-        if name == "c":
-            reference = attributes.get("r")
-            self._column = column_number(reference.rstrip("0123456789")) - 1 if reference else self._column + 1
-            self._cell, self._formula, self.text.value = attributes, False, ""
-        elif name == "v" or name == "t":
-            self.text.wanted = not self._phonetic
-        elif name == "row":
-            self._line, self._column = int(float(attributes.get("r") or self._line + 1)), -1
-            if is_set(attributes.get("hidden")):
-                self._budget.spend(1, 1)
-                self._grid.hidden_rows.add(self._line - 1)
-        elif name == "f":
-            self._formula = True
-        elif name == "rPh":
-            self._phonetic = True
-        elif name == "mergeCell":
-            self._budget.spend(1, 1)
-            self._grid.merges.append(area(attributes["ref"]))
-        elif name == "col" and is_set(attributes.get("hidden")):
-            columns = range(max(int(attributes["min"]), 1) - 1, min(int(attributes["max"]), MAX_COLUMNS))
-            self._budget.spend(1, len(columns))
-            self._grid.hidden_columns.update(columns)
-
-    def end(self, name: str) -> None:
-        self.text.wanted = False
-        if name == "c":
-            if self._formula:
-                self._note_formula()
-            if self.text.value and (shown := self._shown(self.text.value)):
-                put_cell(self._row, self._column, shown)
-                self.used_columns.add(self._column)
-        elif name == "row" and self._row:
-            rows = self._grid.rows
-            if self._line <= len(rows):
-                raise ValueError("rows out of order")
-            self._budget.spend(self._line - len(rows) - 1, 0)
-            self._budget.spend(1, len(self._row))
-            rows.extend([] for _ in range(self._line - len(rows) - 1))
-            rows.append(self._row)
-            self._row = []
-        elif name == "rPh":
-            self._phonetic = False
-
-    def grid(self, never_computed: bool) -> Grid:
-        grid = self._grid
-        grid.lines = range(1, len(grid.rows) + 1)
-        for left, right in {(merge.left, merge.right) for merge in grid.merges}:
-            self._budget.spend(1, min(right + 1 - left, MAX_COLUMNS))
-            self.used_columns.update(range(left, min(right, left + MAX_COLUMNS)), [right])
-        if never_computed and not self._computed:  # some libraries store 0 for every formula, and ask for a recount
+    def read(self, archive: ZipFile, part: str, addresses: Mapping[str, str], asks_recount: bool) -> Grid:
+        sheet, row = self._sheet, -1
+        for name, one in elements(archive, part, "row", "col", "mergeCell", "hyperlink", "control"):
+            sheet.budget.spend(name != "row" or is_set(one.get("hidden")), 0)  # these are kept in memory
+            if name == "row" and local(one.getparent().tag) == "sheetData":
+                row = int(float(one.get("r") or row + 2)) - 1
+                sheet.add(row, self._cells(one, row))
+                sheet.hidden_rows.update([row] * is_set(one.get("hidden")))
+            elif name == "col" and is_set(one.get("hidden")):
+                columns = range(max(int(one.attrib["min"]), 1) - 1, min(int(one.attrib["max"]), MAX_COLUMNS))
+                sheet.budget.spend(1, len(columns))
+                sheet.hidden_columns.update(columns)
+            elif name == "mergeCell":
+                sheet.merges.append(Merge(*(number - 1 for number in parse_range(one.attrib["ref"]))))
+                self.used_columns.add(sheet.merges[-1].right)
+            elif name == "hyperlink" and (address := addresses.get(attributes(one).get("id", ""))):
+                cells = parse_range(one.attrib["ref"])
+                sheet.links[cells.left - 1][cells.top - 1] = address
+            elif name == "control":
+                top = int(one.findtext(".//{*}from/{*}row") or 0)
+                sheet.noted["Left out check boxes or other controls that float over the cells: {}."].add(top)
+        if asks_recount and not self._is_computed:  # some libraries store 0 for every formula
             for row, column in self._zeros:
-                if row < len(grid.rows):
-                    put_cell(grid.rows[row], column, "")
-            self.uncomputed = sorted(self.uncomputed + self._zeros)
-        return grid
+                sheet.noted[NO_RESULT].add(row)
+                if column < len(sheet.rows.get(row, [])):
+                    sheet.rows[row][column] = ""
+        return sheet.grid()
 
-    def _note_formula(self) -> None:
-        self.used_columns.add(self._column)
-        value, kind = self.text.value, self._cell.get("t", "n")
-        if kind == "n" and value in ("", "0"):
-            self._budget.spend(1, 1)
-            (self._zeros if value else self.uncomputed).append((self._line - 1, self._column))
+    def free_column(self) -> int:
+        last = max((column for column in self.used_columns if column < self._sheet.width + FAR), default=-1)
+        return next(column for column in count(last + 1) if column not in self.used_columns)
+
+    def _cells(self, element: Element, row: int) -> dict[int, Cell]:
+        cells: dict[int, Cell] = {}
+        column = -1
+        for cell in element:
+            reference = cell.get("r")
+            column = column_number(reference.rstrip("0123456789")) - 1 if reference else column + 1
+            if not (parts := {local(part.tag): part for part in cell}):
+                continue
+            kind, value = cell.get("t", "n"), (parts["v"].text or "") if "v" in parts else ""
+            if "f" in parts:
+                self._note_formula(parts["f"].text or "", value if kind == "n" else "text", row, column)
+            show, mark = self._styles.get(cell.get("s", "0")) or (general_text, "")
+            is_inline = "is" in parts and (kind == "inlineStr" or not value)
+            text = stored_text(parts["is"]) if is_inline else self._shown(value, kind, show)
+            if isinstance(text, str):
+                cells[column] = [(text, mark)] if mark else text
+            else:
+                cells[column] = [(piece, mark if own is None else own) for piece, own in text]
+        self.used_columns.update(cells)
+        return cells
+
+    def _note_formula(self, formula: str, result: str, row: int, column: int) -> None:
+        if link := _LINK_FORMULA.match(formula):
+            self._sheet.links[column][row] = link[1]
+        if not result:
+            self._sheet.noted[NO_RESULT].add(row)
+        elif result == "0":
+            self._zeros.append((row, column))
         else:
-            self._computed = True
+            self._is_computed = True
 
-    def _shown(self, value: str) -> str:
-        kind = self._cell.get("t", "n")
+    def _shown(self, value: str, kind: str, show: Callable[[float], str]) -> Text:
+        if not value or (kind == "n" and show is general_text and value.isdigit()):  # all the digits of a long id
+            return value
         if kind == "s":
             return self._strings[int(value)]
         if kind == "b":
             return "TRUE" if is_set(value) else "FALSE"
         if kind == "d":
             return value.replace("T", " ").removesuffix("Z").removesuffix(" 00:00:00")
-        if kind != "n":
-            return unescaped(value)
-        show = self._formats.get(self._cell.get("s", "0"), general_text)
-        if show is general_text and value.isdigit():  # all the digits of a long id, where the file kept them
-            return value
         try:
-            return show(float(value))
+            return show(float(value)) if kind == "n" else unescaped(value)
         except ValueError:
             return value

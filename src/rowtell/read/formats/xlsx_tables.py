@@ -1,19 +1,18 @@
 """The tables that an xlsx sheet declares ("Format as Table"), whose headers, totals and edges need no guessing."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from rowtell.read.formats.archive import Attributes
 from rowtell.read.formats.xlsx_sheet import unescaped
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import filled, is_blank
-from rowtell.read.notes import add_note, line_range, quoted
+from rowtell.read.layout.kinds import filled
+from rowtell.read.notes import quoted
 from rowtell.read.options import ReadOptions
 from rowtell.references import Range, column_letters, parse_range
 
 
-@dataclass(frozen=True, order=True)
-class Declared:
+class Declared(NamedTuple):
     cells: Range
     name: str
     part: str
@@ -21,7 +20,7 @@ class Declared:
     total_rows: int
 
     @staticmethod
-    def of(part: str, attributes: Attributes) -> "Declared":
+    def of(part: str, attributes: Mapping[str, str]) -> "Declared":
         name, totals = unescaped(attributes.get("displayName", "")), int(attributes.get("totalsRowCount", 0))
         return Declared(parse_range(attributes["ref"]), name, part, attributes.get("headerRowCount") != "0", totals)
 
@@ -35,45 +34,33 @@ def choose_declared(tables: Sequence[Declared], options: ReadOptions) -> Declare
     return min(reaching, key=lambda table: (not table.is_named(options.sheet), table), default=None)
 
 
-def mark_declared(
-    grid: Grid, own: Declared, tables: Sequence[Declared], options: ReadOptions, notes: list[str]
-) -> None:
-    """Mark the table's header and end in the grid, and take out its totals and the sheet's other tables."""
+def mark_declared(grid: Grid, own: Declared, tables: Sequence[Declared], options: ReadOptions) -> None:
+    """Mark the table's header, totals and end in the grid, and take out the sheet's other tables."""
     top, _, bottom, _ = own.cells
-    if own.has_header and top <= len(grid.rows):
-        grid.header, grid.end = range(top - 1, top), bottom
-    used = {at + 1 for row in grid.rows[top - 1 : bottom] for at in filled(row)} if len(tables) > 1 else set()
+    first, totals, stop = (bisect_left(grid.lines, line) for line in (top, bottom + 1 - own.total_rows, bottom + 1))
+    grid.totals = range(max(first + 1, totals), stop)
+    if own.has_header and first < len(grid.rows):
+        grid.header, grid.end = range(first, first + 1), stop
+    used = {at + 1 for row in grid.rows[first:stop] for at in filled(row)} if len(tables) > 1 else set()
     for other in sorted(tables):
         if other is own or (options.keep_notes and other.cells.top > bottom):
             continue
-        cells, place = other.cells, str(other.cells)
-        if cells.top <= bottom and top <= cells.bottom:
-            left, right = _side(cells, own.cells, used)
-            cells = Range(1, left, len(grid.rows), right)
+        (high, left, low, right), place, name = other.cells, str(other.cells), quoted(other.name)
+        rows = grid.rows[bisect_left(grid.lines, high) : bisect_left(grid.lines, low + 1)]
+        if high <= bottom and top <= low:
+            (left, right), rows = _side(other.cells, own.cells, used), grid.rows
             place = f"columns {column_letters(left)}-{column_letters(right)}"
-        _clear(grid, cells)
-        name = quoted(other.name)
-        add_note(notes, f"Set aside {place}, where the table {name} stands. To read it, use --sheet {name}.")
-    first = max(top + 1, bottom - own.total_rows + 1)
-    if not options.keep_totals and not all(map(is_blank, grid.rows[first - 1 : bottom])):
-        grid.rows[first - 1 : bottom] = [[] for _ in grid.rows[first - 1 : bottom]]
-        add_note(notes, f"Set aside the total row on {line_range(first, bottom)}. To keep it, use --keep-totals.")
+        for row in rows:
+            row[left - 1 : right] = [""] * len(row[left - 1 : right])
+            while row and not row[-1]:
+                row.pop()
+        grid.notes.append(f"Set aside {place}, where the table {name} stands. To read it, use --sheet {name}.")
 
 
 def _side(other: Range, own: Range, used: set[int]) -> tuple[int, int]:
     """The first and last column of a table beside our own, with any that were typed beside it."""
-    left, right = other.left, other.right
     if other.left > own.right:
-        gaps = [column for column in range(own.right + 1, other.left) if column not in used]
-        left, right = max(gaps, default=left - 1) + 1, max([right, *used])
-    elif other.right < own.left:
-        gaps = [column for column in range(other.right + 1, own.left) if column not in used]
-        left, right = min([left, *used]), min(gaps, default=right + 1) - 1
-    return left, right
-
-
-def _clear(grid: Grid, cells: Range) -> None:
-    for row in grid.rows[cells.top - 1 : cells.bottom]:
-        row[cells.left - 1 : cells.right] = [""] * len(row[cells.left - 1 : cells.right])
-        while row and not row[-1]:
-            row.pop()
+        gaps = set(range(own.right + 1, other.left)) - used
+        return max(gaps, default=other.left - 1) + 1, max([other.right, *used])
+    gaps = set(range(other.right + 1, own.left)) - used
+    return min([other.left, *used]), min(gaps, default=other.right + 1) - 1

@@ -7,7 +7,7 @@ from rowtell.read.grid import CellBudget, Grid, put_cell
 from rowtell.read.layout.kinds import cell_at, filled, is_year
 
 _MEASURE = re.compile(r"\d[\d,.]* [^\W\d]{1,5}")
-_CODE = re.compile(r"0\d")
+_CODE_NAME = re.compile(r"(?:(?:\b|_)(?:id|no\.?|number|code|zip)|#)$", re.IGNORECASE)
 
 
 def fill_merges(grid: Grid, header: range) -> None:
@@ -21,8 +21,8 @@ def fill_merges(grid: Grid, header: range) -> None:
         columns = [at for at in used if left <= at <= right] if left > used[0] else [left]
         rows = [row for row in grid.rows[top + (top in bare) : bottom + 1] if filled(row)]
         budget.spend(min(bottom, len(grid.rows)) + 1 - top, len(columns))
-        if left > used[0] and _is_figure(text) and len(rows) * len(columns) > 1:
-            ends = [_label(grid, header, at) for at in (left, columns[-1])]
+        ends = [cell_at(grid.rows[header[-1]], at) if header else "" for at in (left, columns[-1])]
+        if left > used[0] and _is_figure(text, ends[0]) and len(rows) * len(columns) > 1:
             across = " to ".join(ends) if all(ends) else f"{len(columns)} columns"
             sharers = [across] * (len(columns) > 1) + [f"{len(rows)} rows"] * (len(rows) > 1)
             text, columns = f"{text} (shared by {' and '.join(sharers)})", [left]
@@ -39,9 +39,6 @@ def _holds_only_row_headers(grid: Grid, index: int) -> bool:
     return tall.issuperset(filled(grid.rows[index])) and any(map(filled, grid.rows[index + 1 : index + 2]))
 
 
-def _is_figure(text: str) -> bool:
-    return (is_number(text) or _MEASURE.fullmatch(text) is not None) and not is_year(text) and not _CODE.match(text)
-
-
-def _label(grid: Grid, header: range, position: int) -> str:
-    return cell_at(grid.rows[header[-1]], position) if header else ""
+def _is_figure(text: str, name: str) -> bool:
+    is_code = is_year(text) or re.match(r"0\d", text) or _CODE_NAME.search(name)
+    return bool(is_number(text) or _MEASURE.fullmatch(text)) and not is_code
