@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from rowtell import read_table
+from rowtell import describe, read_table
 from rowtell.description import Describer, Description, Span
 from rowtell.errors import OptionError, OutputError, TableError
 from rowtell.write.output import FORMATS, output_format, write
@@ -246,6 +246,13 @@ def test_the_report_holds_nothing_of_a_skipped_column():
     for html in (file.getvalue().decode(), html_fragment(table, describer, table.source.batches())):
         assert "Salary" not in html and "1234" not in re.sub(r'"[^"]*"', "", html)
         assert Page(html).links == Page(html).cells != {}
+
+
+def test_a_computed_value_links_to_its_first_column(tmp_path):
+    plan = tmp_path / "plan.toml"
+    plan.write_text('version = 2\nsentences = ["It saves {saving}."]\n[computed]\nsaving = "Was - Price"\n')
+    describe([{"Was": 9, "Price": 7}], plan=plan).write(tmp_path / "out.html")
+    assert list(Page((tmp_path / "out.html").read_text()).links.values()) == ["2"]
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -65,8 +65,6 @@ def unused_name(wanted: str, taken: Sequence[str]) -> str:
 
 
 def _pieces(table: Table, describer: Describer, batches: Iterable[Batch], format: str) -> Iterator[bytes]:
-    import polars as pl
-
     from rowtell.write.delimited import csv_lines, lines
     from rowtell.write.report import report
 
@@ -74,7 +72,7 @@ def _pieces(table: Table, describer: Describer, batches: Iterable[Batch], format
         return (piece.encode(errors="replace") for piece in report(table, describer, batches))
     if format == "csv":
         return (csv_lines(frame, table.notes) for frame in _described(table, describer, batches))
-    series = map(pl.Series, map(describer.json_lines if format == "jsonl" else describer.texts, batches))
+    series = map(describer.json_lines if format == "jsonl" else describer.texts, batches)
     return (lines(texts.filter(texts != "").to_frame()) for texts in series)  # a group's later rows have no text
 
 
@@ -87,7 +85,7 @@ def _described(table: Table, describer: Describer, batches: Iterable[Batch]) -> 
 
     yield frame([(*table.columns, description_column(table))])
     for batch in batches:
-        yield batch.shown_frame.with_columns(description=pl.Series(describer.texts(batch)))
+        yield batch.shown_frame.with_columns(description=describer.texts(batch))
     if table.aside:
         yield frame((*table.aside[line], "") for line in sorted(table.aside))
 

@@ -23,7 +23,7 @@ def report(table: Table, describer: Describer, batches: Iterable[Batch]) -> Iter
         "<p>Select a marked value to see the cell that it came from.</p>\n"
     )
     yield from _table(table, describer, batches, "")
-    if table.notes and not getattr(describer, "skipped", ()):  # a note may quote a column that was left out
+    if table.notes and not describer.skipped:  # a note may quote a column that was left out
         yield f"<h2>Notes on reading</h2>\n<ul>{''.join(f'<li>{escape(note)}</li>' for note in table.notes)}</ul>\n"
     yield "</body>\n</html>\n"
 
@@ -39,9 +39,7 @@ def _style() -> str:
 
 
 def _table(table: Table, describer: Describer, batches: Iterable[Batch], prefix: str) -> Iterator[str]:
-    numbers = {
-        name: number for number, name in enumerate(table.columns, 1) if name not in getattr(describer, "skipped", ())
-    }
+    numbers = {name: number for number, name in enumerate(table.columns, 1) if name not in describer.skipped}
     heads = "".join(f'<th scope="col">{escape(name)}</th>' for name in ("Row", "Description", *numbers))
     yield f'<table class="rowtell">\n<thead><tr>{heads}</tr></thead>\n<tbody>\n'
     for batch in batches:
@@ -60,7 +58,7 @@ def _row(description: Description, cells: Sequence[str], numbers: dict[str, int]
 def _marked(description: Description, numbers: dict[str, int], key: str) -> str:
     text, pieces, done = description.text, [], 0
     for span in sorted(description.spans, key=lambda span: (span.start, -span.end)):
-        column = next((name for name in getattr(span, "columns", ()) or (span.column,) if name in numbers), None)
+        column = next((name for name in span.columns or (span.column,) if name in numbers), None)
         if column is not None and span.kind != "header" and done <= span.start < span.end:
             link = f'<a href="#{key}{numbers[column]}" title="{escape(column)}" dir="auto">'
             pieces += [escape(text[done : span.start]), link, escape(text[span.start : span.end]), "</a>"]

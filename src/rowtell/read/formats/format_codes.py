@@ -15,7 +15,7 @@ BUILT_IN = {
     **dict(enumerate(("0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", _DATE, "d-mmm-yy", "d-mmm", "mmm-yy"), 9)),
     **dict(enumerate(("h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss", f"{_DATE} h:mm"), 18)),
     **dict(enumerate((*(["#,##0;(#,##0)"] * 2 + ["#,##0.00;(#,##0.00)"] * 2) * 2, "mm:ss", "[h]:mm:ss"), 37)),
-    47: "mm:ss.0", 48: "##0.0E+0", 32: "h:mm", 33: "h:mm:ss",
+    **dict(zip((32, 33, 47, 48), ("h:mm", "h:mm:ss", "mm:ss.0", "##0.0E+0"), strict=True)),
     # In China, Japan and Korea one code may be a date or a time, which only the value can tell.
     **dict.fromkeys((*range(27, 32), 34, 35, 36, *range(50, 59)), f"[<1]h:mm:ss;{_DATE}"),
     # Thailand's
