@@ -269,7 +269,10 @@ def turned(text):
         "Plan,Basic,Pro/Price,$5,$9/Users,1,5/Storage,10 GB,50 GB/Support,email,phone",
         "Name,Ann,Bob,Cy/Age,30,41,22/City,York,Ely,Rye/Joined,2020-01-05,2021-03-04,2019-07-01",
         "Name,Ann,Bob/City,York,Ely/Job,Nurse,Chef/Department,Care,Kitchen",
-        "Feature,Phone X,Phone Y/Weight,150 g,180 g/Screen,6 in,7 in/Colour,black,blue",
+        "Name,Ann,Bob/Age,30,41/Height,170,181/Salary,900,950",
+        "Model,Ka,Fiesta/Price,£900,£950/Weight,900 kg,980 kg/Doors,3,5",
+        "Date,2024-01-01,2024-01-02/Venue,York,Ely/Score,3,1/Visits,200,310",
+        "Model,Phone X,Phone Y/Weight,150 g,180 g/Screen,6 in,7 in/Colour,black,blue",
         "Name,Ann Lee/Date of birth,1990-04-02/Email,ann@example.org/Department,Sales",
         "Invoice,1001/Customer,Acme/Due date,2024-05-01/Amount,£120",
     ],
@@ -295,6 +298,7 @@ def test_a_shape_that_cannot_be_told_stops():
 
 def test_transpose_on_request():
     assert_reads("Price,25,25/Weight,3,4", "Price,Weight/25,3/25,4", transpose=True)
+    assert_reads("Feature,A,B/Price,1,2", "Name,Price/A,1/B,2", transpose=True)
     assert_reads("Field,Value/Hull,oak/Masts,2", "Hull,Masts/oak,2", transpose=True)
     records = [{"Model": "Price", "A": 1, "B": 2}, {"Model": "Gears", "A": 3, "B": None}]
     for source in (records, json.dumps(records), pl.DataFrame(records)):

@@ -50,7 +50,7 @@ def fill_variants(table: Table, rows: Sequence[Row]) -> Table:
         note = f"Filled the blanks of {listed(names, 6)} from the row above. To leave them, use --fill-down none."
         add_note(table.notes, note)
         return fill_down(table, shared, key)
-    if names and (len(names) > 1 or 4 * len(children) >= len(rows)):
+    if names and column_kind(rows, shared[0]) != "number" and (len(names) > 1 or 4 * len(children) >= len(rows)):
         option = f"--fill-down {shlex.quote(','.join(names))}"
         add_note(table.notes, f"Left the blanks in {listed(names, 6)}. If they stand for the row above, use {option}.")
     return table

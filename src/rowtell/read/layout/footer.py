@@ -12,6 +12,7 @@ from rowtell.read.options import ReadOptions
 from rowtell.read.words import share, words
 
 _LONGEST_FOOTER = 60
+_MOST_TOTALS = 5
 _ABOVE = 200
 _MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(\d+ (?:rows?|records?)\b|\d+ (?:rows?|records?)\b|```|[-=_]{4,}$")
 _NUMBERED = re.compile(r"(?:\(\w\)|\[\w\]|\d[./)]) \w+ \w")
@@ -32,7 +33,8 @@ def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, options: Rea
         later = [rows[after] for after in used[at + 1 :]]
         if not _only_footer(later, near):
             continue
-        if width > 1 and is_total(rows[index], [rows[earlier] for earlier in used[:at]], gap and set_off):
+        may_total = width > 1 and sum(len(filled(row)) > 1 and not _is_prose(row) for row in later) < _MOST_TOTALS
+        if may_total and is_total(rows[index], [rows[earlier] for earlier in used[:at]], gap and set_off):
             if not options.keep_totals and not (options.keep_notes and later):
                 report_total([lines[index]], notes)
                 report_below(later, [lines[after] for after in used[at + 1 :]], notes)

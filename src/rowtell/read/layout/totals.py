@@ -5,9 +5,11 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from rowtell.cells import CURRENCY_SIGNS
 from rowtell.read.layout.kinds import Row, amount, cell_at, cell_kind, filled, is_year
 from rowtell.read.words import is_field, words
 
+_ORNAMENTS = re.compile(rf"[%{CURRENCY_SIGNS}]|,(?=\d{{3}}\b)")
 _ROUNDING = 0.005
 _COLUMNS_SUMMED = 12
 _MANY = 5
@@ -32,9 +34,11 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
     label = cells[texts[0]] if texts else ""
     if not numbers:  # its formulas may have no stored results
         return len(cells) == 1 and is_total_label(label) and all(len(filled(other)) > 1 for other in above[-200:])
+    if texts and not is_summary_label(label):
+        return False
     if texts:
         labels = {name for name in set(_column(above, texts[0])) if _may_sum(name.lower(), label.lower())}
-        if not is_summary_label(label) or _plain(label) in map(_plain, labels):
+        if _plain(label) in map(_plain, labels):
             return False  # a category, as in Men, Women, Total for each year
         above = [other for other in above if cell_at(other, texts[0]) not in labels] if labels else above
     worded = [at for at in filled(above[0]) if cell_kind(cell_at(above[0], at)) in ("text", "moment")] if above else []
@@ -85,8 +89,8 @@ def _column(rows: Sequence[Row], position: int) -> list[str]:
 
 def _amounts(rows: Sequence[Row], position: int) -> list[float]:
     cells = list(filter(None, _column(rows, position)))
-    with suppress(ValueError):
-        if math.isfinite(sum(values := list(map(float, cells)))):
+    with suppress(ValueError):  # most columns can be read at once
+        if math.isfinite(sum(values := list(map(float, _ORNAMENTS.sub("", "\0".join(cells)).split("\0"))))):
             return values
     return [value for cell in cells if (value := amount(cell)) is not None]
 

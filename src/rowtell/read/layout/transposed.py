@@ -25,7 +25,8 @@ def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str]
     if len(turned) < 2 or not turned[0]:
         raise TableError("The table is too small to have names and values. Leave out --transpose.")
     columns, lines = list(zip(*turned[1:], strict=True)), [None] * (len(turned) - 1)
-    names = unique_names(name.strip().removesuffix(":") for name in turned[0])
+    corner, *labels = (name.strip().removesuffix(":") for name in turned[0])
+    names = unique_names(["Name" if not corner or is_listed(corner, "field_heads") else corner, *labels])
     return replace(table_in_memory(names, columns, lines, options, notes, caption), transposed=True)
 
 
@@ -44,16 +45,21 @@ def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
     if len(even) < 0.7 * len(kinds):
         return False
     fields = share(labels, lambda label: is_field(label) or label.endswith(":"))
+    worded = sum(not kind.startswith("number") for kind in even)
     is_mixed = len(set(even)) > 1 and not set(even) <= {"text", "flag"}
-    is_worded = not {"text", "flag", "moment", "address"}.isdisjoint(even)
-    is_series = len(heads) > 1 and all(is_year(head) or cell_kind(head) == "moment" for head in heads)
     is_headed = len(heads) == 1 and is_listed(corner, "field_heads")
-    is_open = is_worded and not is_series and not is_headed
+    # Figures alone read truly either way, as do the years of a report, unless the corner says what the columns are.
+    is_series = len(heads) > 1 and all(is_year(head) or cell_kind(head) == "moment" for head in heads)
+    is_of_things = is_listed(corner, "people") or (is_mixed and is_listed(corner, "things", "field_heads"))
+    is_open = not is_headed and (
+        (worded > 0 and is_listed(corner, "fields")) if is_series else (worded or is_of_things)
+    )
     cause = f"The first column holds what look like column names: {listed(labels, 3)}."
     if is_open and fields >= (0.5 if is_mixed else 0.75) and (len(heads) > 1 or is_field(corner) or ":" in corner):
         add_note(notes, f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
         return True
-    if is_open and is_mixed and (fields >= 0.3 or (len(heads) > 1 and len(set(even)) > 2)):
+    is_striped = len(heads) > 1 and (len(set(even)) > 2 or 1 < worded < len(even) - 1)
+    if is_open and is_mixed and (fields >= 0.3 or is_striped):
         raise TableError(f"{cause} To read each column as a row, use --transpose, and otherwise --no-transpose.")
     if fields >= 0.75 and not is_headed:
         add_note(notes, f"{cause} To read each column as a row, use --transpose.")
