@@ -110,6 +110,8 @@ def test_sample_file(name, expected, note):
         "Product,Brand,Stock,Sold/Pods,Tide,10,1/Bio,Persil,15,2/All purpose cleaner,Method,25,3",
         "Firm,Country,Sales/Shell,UK,300/Eni,Italy,280/Total,France,580",
         "Firm,Sales/Shell,300/BP,280/Total,900",
+        "Product,Price,Qty/Saw,5,1/Awl,3,2/Total Gym,8,3",
+        "Name,Mass,Length/Pa,g,m/Bob,42,3/Cy,44,5",
         "Name,Age,Score/Ann,30,5/Bob,41,6/,50,9",
         # A first row that is made of the letters of units.
         "Pupil,Maths,Art/A,C,A/Bob,3,4/Cy,5,6",
@@ -151,6 +153,8 @@ def test_look_alikes_are_left_alone(text):
         "Name,City,Job/Ann,Leeds,Nurse/Bob,York,Chef//Cy,Bath,Vet/Di,Ely,Driver",
         "Name,Age,Score,Note/Ann,30,5,/Bob,41,6,///Di,declined,,/Ed,33,7,/Flo,28,8,",
         "Film,Year/Alien,1979/Heat,1995//The Lord of the Rings,",
+        "Name,Age,Score/Ann,30,5/Bob,41,6///Cy,left,early/Di,22,4",
+        "Name,Age,Score/Ann,30,5/Bob,41,6//Cy,Left,Early/Di,22,4",
         "Job,Pay/Chef,30/Vet,50//Data Analyst,",
     ],
 )
@@ -165,6 +169,8 @@ def test_rows_after_a_blank_row_are_kept(text):
         "Vehicles/Make,Model,Owner/Ford,Ka,Ann",
         "Team,Wins,Losses/Reds,3,1/Blues,2,2",
         "Name,Q1,Q2/Ann,3,1/Bob,2,2",
+        "Planet,Moons,Rings/Mars,2,0/Earth,1,0",
+        "Fruit,Taste/Lime,sour/Plum,sweet",
         "Stadt,Einwohner/Ulm,120/Kiel,240",
     ],
 )
@@ -282,6 +288,10 @@ def test_transposed_tables(text):
     assert flat(table_of(text, transpose=False, header_line=1)) == text
 
 
+def test_a_form_under_a_header():
+    assert_reads("Property,Value/Name,Rex/Breed,Collie/Age,4", "Name,Breed,Age/Rex,Collie,4")
+
+
 def test_a_form_with_a_title_and_a_note():
     table = table_of("Boat survey,/,/Hull:,oak/Keel:,12 m/Masts:,2/Notes:,sound/,/Source: the yard,")
     assert (flat(table), table.caption) == ("Hull,Keel,Masts,Notes/oak,12 m,2,sound", "Boat survey")
@@ -327,6 +337,10 @@ def test_transpose_on_request():
             "Handle,Title,Body,Tags,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Price,Image"
             "/coat,Coat,Warm,wool,Size,S,Colour,red,80,a.png/coat,Coat,Warm,wool,Size,M,Colour,blue,82,"
             "/hat,Hat,Soft,,Size,S,,,15,/hat,Hat,Soft,,Size,L,,,17,",
+        ),
+        (
+            "Wine,Maker,Year,Price/Red,Ayo,2019,10/,,2020,11/Dry,Bel,2018,9/,,2020,12",
+            "Wine,Maker,Year,Price/Red,Ayo,2019,10/Red,Ayo,2020,11/Dry,Bel,2018,9/Dry,Bel,2020,12",
         ),
         (
             "Order,Customer,Total,Item/A1,Ann,30,Lamp/A1,,,Rug/A2,Bob,9,Mug",
@@ -388,6 +402,7 @@ def test_hidden_cells_are_not_among_the_rows_set_aside():
 
 def test_one_name_over_several_columns():
     assert flat(table_of("Product,,/Tea,3,4/Jam,5,6")) == "Product,Column 2,Column 3/Tea,3,4/Jam,5,6"
+    assert flat(table_of("Pets,,/Rex,dog,big/Tom,cat,small")) == "Pets,Column 2,Column 3/Rex,dog,big/Tom,cat,small"
     assert table_of("Staff,,/Name,City,Job/Ann,York,Vet").caption == "Staff"
     text = "Name,,/Ann,York,Vet/Bob,Ely,Chef"
     with pytest.raises(TableError, match="--header-line 1 or --header-line 2"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-_FIELDS = ("fields", "things", "people", "variants", "remarks", "region_heads", "value_heads", "field_heads")
+_FIELDS = ("fields", "things", "people", "variants", "region_heads", "value_heads", "field_heads")
 _QUALIFIER = re.compile(r"[(\[]| (?:of|in|per|by|at|on) ")
 _WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])")
 

@@ -40,7 +40,7 @@ def fill_variants(table: Table, rows: Sequence[Row]) -> Table:
         return table
     names = [table.columns[at] for at in shared]
     if key is None:
-        is_sure = len(shared) > 1 and _tells_apart(groups, shared[-1] + 1, table.columns[shared[-1] + 1])
+        is_sure = len(shared) > 1 and _are_variants(groups, table.columns[:width], len(shared))
     else:  # a figure that is given once, such as an order's total, must not be repeated
         shared = [at for at in shared if column_kind([group[0] for group in groups], at) != "number"]
         shared += [at for at in blank if at > first + len(names) and table.columns[at].lower().endswith("name")]
@@ -56,15 +56,15 @@ def fill_variants(table: Table, rows: Sequence[Row]) -> Table:
     return table
 
 
-def _tells_apart(groups: list[list[Row]], position: int, name: str) -> bool:
-    """Whether the column says which of a parent's variants each row is, as sizes do."""
-    families = [[row[position] for row in group] for group in groups if len(group) > 1]
-    if not all(all(cells) and len(set(cells)) > 1 for cells in families):
-        return False
-    is_text = column_kind([row for group in groups for row in group], position) == "text"
-    is_distinct = all(len(set(cells)) == len(cells) for cells in families)
-    is_usual = len(families) > 1 and 2 * len(families) > len(groups)
-    return is_listed(name, "variants") or (is_text and is_distinct and is_usual and not is_listed(name, "remarks"))
+def _are_variants(groups: list[list[Row]], names: Sequence[str], own: int) -> bool:
+    """Whether the rows under each parent are its variants, and not, say, the answers of people who gave no name."""
+    families = [group for group in groups if len(group) > 1]
+    differ = [at for at in range(own, len(names)) if all(len({row[at] for row in one}) > 1 for one in families)]
+    whole = [at for at in differ if all(row[at] for one in families for row in one)]
+    if any(is_listed(names[at], "variants") for at in whole):
+        return True
+    is_usual = len(families) > 1 and 2 * len(families) > len(groups) and column_kind(families[0], 0) != "number"
+    return is_usual and own in whole and len(names) > own + 1 and not is_listed(names[0], "people")
 
 
 @dataclass

@@ -125,7 +125,7 @@ def fit_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpti
     caption = find_caption(grid, header, notes)
     _name_row_labels(grid, header, notes)
     heads = [grid.rows[index] for index in header]
-    lengths = Counter(len(row) for row in body if not is_blank(row))
+    lengths = Counter(len(row) for row in body[:_START_ROWS] if not is_blank(row))
     usual = lengths.most_common(1)[0][0] if lengths else 0
     if grid.is_sheet:
         width = max(map(len, [*heads, *body]))
@@ -134,7 +134,7 @@ def fit_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpti
     else:
         width = max(map(len, heads), default=usual)
     check_width(width)
-    fields = max(width, usual) if all(is_blank(row[width:]) for row in body if len(row) == usual) else width
+    fields = usual if usual > width and all(is_blank(row[width:]) for row in body if len(row) == usual) else width
 
     headed = {at for row in heads for at in filled(row)}
     positions = [at for at in range(width) if at in headed or any(cell_at(row, at) for row in body)]

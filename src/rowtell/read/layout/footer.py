@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from statistics import mode
 
 from rowtell.read.layout.header import is_comment
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed
@@ -58,19 +59,22 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
         if head + 1 == len(used) or len(filled(row)) < 2 or list(row) == list(header):
             continue
         below = [rows[index] for index in used[head + 1 : head + 30]]
-        evidence = weigh(row, below)
+        evidence, line = weigh(row, below), lines[used[head]]
         if weigh(row, above).values or evidence.values:
             continue
-        is_header = is_named(row, [*above[-2:], *below[:3]]) or (bool(evidence.labels) and _is_alike(row, header))
-        if not is_header and not evidence.labels:
-            continue
-        line = lines[used[head]]
-        other_shape = titled or used[at] > used[at - 1] + 2 or _columns(below) != _columns(above)
-        if is_header or (other_shape and set(filled(row)) >= set(_columns(below)[1:])):
+        upper, lower = _looks(above), _looks(below)
+        # Names cover the columns under them, and stand out by their kind or by their capitals.
+        covers = set(filled(row)) >= set(list(lower)[1:])
+        is_capital = all(row[at].strip()[0].isupper() for at in filled(row))
+        stands_out = evidence.labels or (is_capital and len(below) > 1 and len(gaps) < 4 and "a" in lower.values())
+        is_other = titled or upper.keys() != lower.keys() or (is_capital and upper != lower)
+        is_alike = evidence.labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
+        if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (covers and stands_out and is_other):
             place = line_range(lines[used[at]], lines[used[-1]])
             add_note(notes, f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
             return used[at]
-        add_note(notes, f"Kept line {line} as a row. If it heads another table, read that with --header-line {line}.")
+        if evidence.labels:
+            add_note(notes, f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
     return len(rows)
 
 
@@ -84,12 +88,14 @@ def report_below(rows: Sequence[Row], lines: Sequence[int], notes: list[str]) ->
         add_note(notes, f"Set aside {place} below the table: {text}. To keep such rows, use --keep-notes.")
 
 
-def _columns(rows: Sequence[Row]) -> list[int]:
-    return sorted({at for row in rows for at in filled(row)})
+def _looks(rows: Sequence[Row]) -> dict[int, str]:
+    """How each filled column's cells mostly begin: "A", "a", or the shape of a number, such as "99.9"."""
 
+    def look(cell: str) -> str:
+        return re.sub(r"\d", "9", cell) if cell_kind(cell) == "number" else "a" if cell[0].islower() else "A"
 
-def _is_alike(row: Row, header: Row) -> bool:
-    return any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
+    positions = sorted({at for row in rows for at in filled(row)})[:_ABOVE]
+    return {at: mode([look(cell) for row in rows if (cell := cell_at(row, at))]) for at in positions}
 
 
 def _label(row: Row) -> str:

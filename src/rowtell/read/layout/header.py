@@ -83,10 +83,13 @@ def _is_only_name(grid: Grid, first: int, is_data: bool) -> bool:
     if len(filled(top)) > 1 or len(top) < 2 or len(cells) < 2 or grid.merges_in(first - 1):
         return False
     name = cell_at(top, filled(top)[0])
-    if not all(map(is_field, name.split())) or (not is_data and any(map(is_field, cells))):
+    is_common = all(map(is_field, name.split()))
+    if not (is_common or name.isalpha()) or (not is_data and any(map(is_field, cells))):
         return False
     if is_data or len({cell[0].isupper() for cell in cells}) > 1:  # a header's names are written alike
-        return True
+        return is_common or not is_data
+    if not is_common:
+        return False
     raise TableError(
         f"Line {grid.lines[first - 1]} may be a title, or a header that names only one column. "
         f"Give the header's line with --header-line {grid.lines[first - 1]} or --header-line {grid.lines[first]}."

@@ -75,7 +75,7 @@ def is_units(row: Row, below: Sequence[Row]) -> bool:
     cells = {at: cell_at(row, at) for at in filled(row) if cell_at(row, at).strip("-")}
     if not cells:
         return True
-    if not all(map(_is_unit, cells.values())):
+    if not all(_is_unit(cell) and (cell[0] in "([" or column_kind(below, at) != "text") for at, cell in cells.items()):
         return False
     numeric = [at for at in cells if column_kind(below, at) == "number"]
     # Capitals alone may be sizes or grades, unless the row lacks the name that the others have.

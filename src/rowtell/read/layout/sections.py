@@ -22,12 +22,15 @@ def find_sections(grid: Grid, header: range, body: list[int], options: ReadOptio
     """Empty where the table has no headings."""
     if options.sections is False or not header or len(filled(head := grid.rows[header[-1]])) < 2:
         return []
+    first = next((index for index in body if not is_blank(grid.rows[index])), header.start)
+    if not (options.sections or _label(grid, first) or (header.start and _label(grid, header.start - 1))):
+        return []
     used = [index for index in body if not is_blank(grid.rows[index])]
     repeats = {before for before, index in pairwise(used) if grid.rows[index] == head}
     if repeats and header.start and all(_label(grid, index) for index in [header.start - 1, *repeats]):
         headings = repeats | {header.start - 1}  # each section has a header of its own, so the first heading is above
         body = [header.start - 1, *body]
-    elif used and (options.sections or _label(grid, used[0])):
+    elif options.sections or _label(grid, first):
         last = max((index for index in used if not _label(grid, index)), default=0)
         lone = [index for index in used if index < last and _label(grid, index)]
         headings = set(lone if options.sections else _headings(grid, header, used, lone, notes))

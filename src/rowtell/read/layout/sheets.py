@@ -178,7 +178,7 @@ def _body(
         if all(2 * len(filled(row)) <= width and not is_total_label(cell_at(row, filled(row)[0])) for row in rows):
             report_below(rows, lines, notes)
             below += after
-    body = sorted(set(body).difference(below))
+    body = sorted(set(body).difference(below)) if below else body
     if heads and width > 1 and not options.keep_notes:
         body = body[: next_table(*_rows(grid, body), heads[-1], notes)]
     end = data_end(*_rows(grid, body), width, options, notes)

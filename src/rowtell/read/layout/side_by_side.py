@@ -50,7 +50,8 @@ def _rows(grid: Grid, block: range) -> dict[int, Row]:
     """The block's rows by their indices, without titles, notes and totals."""
     rows = {index: row[block.start : block.stop] for index, row in enumerate(grid.rows)}
     rows = {index: row for index, row in rows.items() if len(row) - row.count("") > 1}
-    return {index: row for index, row in rows.items() if not is_summary_label(cell_at(row, 0))}
+    totals = [index for index in list(rows)[-3:] if is_summary_label(cell_at(rows[index], 0))]
+    return {index: row for index, row in rows.items() if index not in totals}
 
 
 def _are_apart(left: dict[int, Row], right: dict[int, Row]) -> bool:

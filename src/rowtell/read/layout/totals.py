@@ -54,18 +54,18 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
         exact = sum(values) / (len(values) if is_mean and values else 1)
         fits += len(values) > 1 and _is_near(numbers[at], exact, cells[at], len(values))
         covers |= bool(values) and min(values) >= 0 and numbers[at] >= exact > 0 and not is_year(cells[at])
-        if texts and not is_mean and (fits > 1 or (fits and is_total_label(label) and not is_thing)):
-            return is_total_label(label) or not is_thing or len(above) >= _MANY
+        if is_total_label(label) and fits > (is_thing and len(above) < _MANY):
+            return True
     if not texts:
         return fits == len(summed) and (fits > 1 or len(above) > 2)
     is_marked = lacks or set_off or label.endswith(":")
     if is_thing:
-        return bool(fits) and len(above) >= _MANY and is_total_label(label)
+        return False
     if is_mean:
         return fits == len(summed) and len(above) > 2 and (is_marked or fits > 1 or len(above) >= _MANY)
     if is_total_label(label):
         return set_off or " " in _plain(label) or ":" in label or (covers and (lacks or len(above) >= _MANY))
-    return 2 * fits >= len(summed) and (is_marked or _is_plain_summary(label))
+    return 2 * fits >= len(summed) and (is_marked or _is_plain_summary(label) or (fits > 1 and len(above) >= _MANY))
 
 
 def _plain(label: str) -> str:
@@ -80,7 +80,9 @@ def _may_sum(name: str, label: str) -> bool:
 def _is_plain_summary(label: str) -> bool:
     """Whether it is like "All", "All shops" or "UK total", and not like "All Bran" or "Colgate Total"."""
     first, *rest = label.split()
-    return not rest or rest[-1] in words("totals") or (is_summary_label(first) and all(map(is_field, rest)))
+    if not rest or rest[-1] in words("totals") or (is_total_label(first) and rest[0].islower()):
+        return True
+    return is_summary_label(first) and all(map(is_field, rest))
 
 
 def _column(rows: Sequence[Row], position: int) -> list[str]:

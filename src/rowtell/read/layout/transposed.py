@@ -33,6 +33,8 @@ def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str]
 def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
     """Whether the first column holds the names of fields, and each row, not each column, keeps to one kind of cell."""
     rows = [row for row in rows if len(filled(row)) > 1]
+    if len(rows) > 1 and _heads_a_form(*rows[:2]):
+        rows = rows[1:]
     if len(rows) < 3:
         return False
     first, *others = sorted({at for row in rows for at in filled(row)})
@@ -64,6 +66,12 @@ def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
     if fields >= 0.75 and not is_headed:
         add_note(notes, f"{cause} To read each column as a row, use --transpose.")
     return False
+
+
+def _heads_a_form(top: Row, row: Row) -> bool:
+    """Whether the rows are like "Field, Value" and "Supplier, Harbour Tools"."""
+    heads = [cell_at(top, at).lower() for at in filled(top)[1:]]
+    return heads == ["value"] and is_listed(cell_at(row, filled(row)[0]), "things", "people")
 
 
 def _are_names(heads: list[str]) -> bool:
