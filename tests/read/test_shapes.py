@@ -155,6 +155,8 @@ def test_look_alikes_are_left_alone(text):
         "Film,Year/Alien,1979/Heat,1995//The Lord of the Rings,",
         "Name,Age,Score/Ann,30,5/Bob,41,6///Cy,left,early/Di,22,4",
         "Name,Age,Score/Ann,30,5/Bob,41,6//Cy,Left,Early/Di,22,4",
+        "Name,Age,Score,Note/Ann,30,5,ok/Bob,41,6,ok//Di,sick,away,/Ed,33,7,",
+        "Name,Score/Ann,5/Bob,6//Cy,Sick/Di,12/Ed,14",
         "Job,Pay/Chef,30/Vet,50//Data Analyst,",
     ],
 )

@@ -63,17 +63,17 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
         if weigh(row, above).values or evidence.values:
             continue
         upper, lower = _looks(above), _looks(below)
-        # Names cover the columns under them, and stand out by their kind or by their capitals.
-        covers = set(filled(row)) >= set(list(lower)[1:])
-        is_capital = all(row[at].strip()[0].isupper() for at in filled(row))
-        stands_out = evidence.labels or (is_capital and len(below) > 1 and len(gaps) < 4 and "a" in lower.values())
-        is_other = titled or upper.keys() != lower.keys() or (is_capital and upper != lower)
+        # Names are written alike, cover the columns under them, and stand out from those by kind or by capitals.
+        cases = {row[at].strip()[0].isupper() for at in filled(row) if row[at].strip()[0].isalpha()}
+        odd = len(set(evidence.labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
+        is_head = len(cases) == 1 and set(filled(row)) >= set(list(lower)[1:])
+        is_other = odd > (upper.keys() == lower.keys()) and upper != lower
         is_alike = evidence.labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
-        if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (covers and stands_out and is_other):
+        if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (is_head and is_other):
             place = line_range(lines[used[at]], lines[used[-1]])
             add_note(notes, f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
             return used[at]
-        if evidence.labels:
+        if odd:
             add_note(notes, f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
     return len(rows)
 
