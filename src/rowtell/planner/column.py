@@ -6,15 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
-from rowtell.cells import bare_number, flag_value, is_number, moment_kind
+from rowtell.cells import bare_number, date_order, flag_value, is_number, moment_kind, moment_value
 from rowtell.english import is_past, is_plural
 from rowtell.planner.context import Context, context_of, in_context
 from rowtell.planner.header import SCALES, Header, read_header, with_unit
 from rowtell.planner.vocabulary import word_list
+from rowtell.plans.column import MOMENT_KINDS
 
 _MOST, _MOST_OF_FEW = 0.8, 0.66
 _CELLS_JUDGED = 60
 _PROSE_LENGTH = 45
+_FEW = 20
 _WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]* ?(?:[A-Za-z°µ%\"'/²³]{1,7}\d?)")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _FLAG_PAIRS = ("yes no", "y n", "true false", "t f", "1 0", "1.0 0.0", "✓ ✗", "✔ ✗", "checked unchecked")
@@ -31,6 +33,87 @@ class Column:
     """One of a plan's kinds but "name" and "id", which only a subject has."""
     cells: tuple[str, ...]
     context: Context = field(default_factory=Context, compare=False, repr=False)
+    decimal: str = "."
+
+    @property
+    def label(self) -> str:
+        """The header in words, without its unit."""
+        return self.header.name
+
+    @property
+    def unit(self) -> str | None:
+        return self.header.unit
+
+    @property
+    def is_measure(self) -> bool:
+        return self.kind in ("number", "amount")
+
+    @property
+    def is_moment(self) -> bool:
+        return self.kind in MOMENT_KINDS
+
+    @cached_property
+    def count(self) -> int:
+        """How many cells are not blank."""
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def blanks(self) -> float:
+        return 1 - self.count / max(1, len(self.cells))
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        """The value of each cell that has one, if the column holds measures or years."""
+        return [number for number in self._numbers if number is not None]
+
+    @cached_property
+    def _numbers(self) -> list[float | None]:
+        import polars as pl
+
+        from rowtell.cell_series import numerals
+
+        cells = pl.Series(self.cells if self.is_measure or self.kind == "year" else (), dtype=pl.String)
+        return numerals(cells, self.decimal).cast(pl.Float64, strict=False).to_list()
+
+    @property
+    def zeros(self) -> float:
+        return self.numbers.count(0) / max(1, len(self.numbers))
+
+    @property
+    def negatives(self) -> float:
+        return sum(number < 0 for number in self.numbers) / max(1, len(self.numbers))
+
+    @cached_property
+    def range(self) -> tuple[str, str] | None:
+        """The cells of the least and the greatest number or date."""
+        if self.numbers:
+            ranked = [(n, cell) for n, cell in zip(self._numbers, self.cells, strict=True) if n is not None]
+        else:
+            dated = ((moment_value(cell, self.date_order), cell) for cell in self.values if self.is_moment)
+            ranked = [(moment.toordinal() + moment.hour / 24, cell) for moment, cell in dated if moment]
+        return (min(ranked)[1], max(ranked)[1]) if ranked else None
+
+    @cached_property
+    def date_order(self) -> str | None:
+        return date_order(self.values) if self.is_moment else None
+
+    @property
+    def few_values(self) -> tuple[str, ...]:
+        """All the different cells, or none if they are many."""
+        return self.values if len(self.values) <= _FEW else ()
+
+    @property
+    def is_constant(self) -> bool:
+        return len(self.values) == 1 and self.count == len(self.cells) > 1
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.values) == self.count > 0
+
+    @property
+    def can_name(self) -> bool:
+        """Whether its cells say which one, and not how much or whether."""
+        return not (self.is_measure or self.kind in ("flag", "index") or self.is_prose)
 
     @cached_property
     def values(self) -> tuple[str, ...]:
@@ -83,7 +166,7 @@ class Column:
 
 
 def read_columns(
-    names: Sequence[str], rows: Sequence[Sequence[str]], meanings: Mapping[str, str] | None = None
+    names: Sequence[str], rows: Sequence[Sequence[str]], meanings: Mapping[str, str] | None = None, decimal: str = "."
 ) -> list[Column]:
     """`meanings` gives some columns a text to read in place of their header."""
     headers = [read_header((meanings or {}).get(name, name)) for name in names]
@@ -98,7 +181,7 @@ def read_columns(
     }
     columns = []
     for position, (name, header) in enumerate(zip(names, headers, strict=True)):
-        column = Column(name, in_context(header, context, ""), "text", cells[position])
+        column = Column(name, in_context(header, context, ""), "text", cells[position], decimal=decimal)
         kind = "index" if position < 2 and _is_index(column) else _kind(column, zero_one_columns, counted_heads)
         columns.append(with_kind(column, kind, context))
     return columns
@@ -184,6 +267,8 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
 def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> bool:
     header, values = column.header, {value.lower() for value in column.values}
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
+    if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
+        return False
     if len(values) == 1:
         return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
