@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from rowtell.planner.check import Check
 from rowtell.planner.choosing import Choice, ranked_choices
@@ -29,6 +30,12 @@ _RUNNER_UP_WEIGHT = 0.04
 
 def make_plan(table: Table, options: PlanOptions, model: PhraseModel | None) -> Plan:
     columns = read_columns(table.columns, table.sample, options.meanings)
+    for name in options.subject or ():
+        table.position(name)
+    return plan_columns(table, columns, options, model)
+
+
+def plan_columns(table: Any, columns: list[Column], options: PlanOptions, model: PhraseModel | None) -> Plan:
     subject, noun = _subject_and_noun(table, columns, options, model)
     check = Check(shipped_lexicon(), noun)
     edited = corrected(columns, options.corrections, check) if options.corrections else {}
@@ -69,7 +76,9 @@ def _subject_and_noun(
     if options.subject is None:
         subject = find_subject(columns, guesses, options.noun, shipped_lexicon())
     else:
-        subject = tuple(columns[table.position(name)] for name in options.subject)
+        subject = tuple(
+            next((c for c in columns if c.name == name), None) or table.column(name) for name in options.subject
+        )
     return subject, options.noun or find_noun(table.caption, columns, subject, guesses, shipped_lexicon())
 
 

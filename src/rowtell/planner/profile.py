@@ -1,4 +1,4 @@
-"""What every planner reads of a table, computed once from its sample. Nothing here is sure of rows beyond the sample."""
+"""What every planner reads of a table, computed once from its sample. Other rows may differ."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
