@@ -1,1 +1,1 @@
-"""Measure the default wording. docs/wording.md gives the method and the results."""
+"""Measure wording on whole rows of real tables, judged blind. README.md gives the method and the commands."""

@@ -1,104 +1,55 @@
-"""Recompute the automatic scores, total the stored verdicts, and list what still needs one.
-
-    python -m research.evaluation --data FOLDER
-
-FOLDER holds tables/, rel2text/, dart/ and webnlg/. The invented and sealed sets and the check need none.
-"""
+"""Measure wording on real tables. README.md in this folder gives the method."""
 
 import argparse
-import statistics
-import sys
-from collections.abc import Iterator, Sequence
+import warnings
 from pathlib import Path
 
-import rowtell
-from research.evaluation.systems import plain_plan, unranked_plan
-from research.evaluation.tables import Case, cases
-from research.evaluation.verdicts import Item, Store, phrase_items, row_item, sheet
+from research.evaluation import scores
+from research.evaluation.packets import write_packet
+from research.evaluation.systems import key_value, system
+from research.evaluation.tables import SPLITS, cases
+from rowtell import RowtellWarning
 
-PARTS = ("dev", "invented", "sealed", "check", "automatic")
-Record = dict[str, object]
+
+def packet(given: argparse.Namespace) -> None:
+    """Write a blind packet for a judge in FOLDER, and its key in keys/ beside that folder."""
+    named = {name: system(source or name) for name, _, source in (text.partition("=") for text in given.systems)}
+    tables = cases(given.data, given.split, given.only)
+    write_packet(given.folder, given.split, tables, {"key: value": key_value} | named, given.parts)
+    print(*sorted(given.folder.glob("packet-*.md")), sep="\n")
+
+
+def score(given: argparse.Namespace) -> None:
+    """Total the verdicts in a packet's FOLDER."""
+    judged = scores.Judged(given.folder)
+    print(*scores.markdown(judged.scores()), sep="\n")
+    if given.faults and judged.split == "report":
+        raise SystemExit("Nothing is tuned on the report tables, so their texts are not shown.")
+    for verdict in judged.verdicts:
+        if verdict.system == given.faults and not verdict.is_good:
+            print(f"\n{verdict.table}: {verdict.false} false, grade {verdict.grade}: {verdict.reason}\n{verdict.text}")
+    if given.store:
+        scores.store(judged.split, judged.scores())
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--data", type=Path, default=Path("data"))
-    parser.add_argument("--model", action="append", default=[], help="another phrase model to judge beside the default")
-    parser.add_argument("--answers", type=Path, action="append", default=[], help="a judge's answers, to store")
-    arguments = parser.parse_args()
-    for part in arguments.parts or PARTS:
-        print(f"\n### {part}\n")
-        if part == "check":
-            from research.evaluation.calibration import check_scores
-
-            print(markdown(check_scores()))
-        elif part == "automatic":
-            from research.evaluation.automatic import automatic_scores
-
-            print(markdown(automatic_scores(arguments.data)))
-        else:
-            judged(part, cases(part, arguments.data), arguments.model, arguments.answers)
-
-
-def judged(set_name: str, tables: Sequence[Case], models: Sequence[str], answers: Sequence[Path]) -> None:
-    plans = {"Rowtell": [rowtell.plan(case.table) for case in tables]}
-    plans |= {Path(model).name: [rowtell.plan(case.table, model=model) for case in tables] for model in models}
-    plans["`--model none`"] = [rowtell.plan(case.table, model="none") for case in tables]
-    own_subjects = list(plans)
-    for name, reworded in {"The model, with no check or reranking": unranked_plan, "`plain` alone": plain_plan}.items():
-        plans[name] = [reworded(case.table, plan) for case, plan in zip(tables, plans["Rowtell"], strict=True)]
-    phrases = {
-        name: [item for pair in zip(tables, made, strict=True) for item in phrase_items(*pair)]
-        for name, made in plans.items()
-    }
-    rows = {name: list(map(row_item, tables, made)) for name, made in plans.items()}
-    every = [item for items in (*phrases.values(), *rows.values()) for item in items]
-    store = Store(set_name)
-    for path in answers:
-        store.add(every, path)
-    print(markdown([{"System": name, **_totals(store, phrases[name], rows[name])} for name in plans]))
-    print(markdown([{"System": name, **_structure(tables, plans[name])} for name in own_subjects]))
-    if waiting := [item for item in every if store.verdict(item) is None]:
-        print(f"{len({item.id for item in waiting})} items need a verdict. See evaluation/judging.md.", file=sys.stderr)
-        print("\n".join(sheet(tables, waiting)))
-
-
-def _totals(store: Store, phrases: Sequence[Item], rows: Sequence[Item]) -> Record:
-    """An item with no verdict counts against the system."""
-    tally = store.tally(phrases)
-    return {
-        "Phrases": len(phrases),
-        "True %": 100 * (tally["natural"] + tally["stiff"]) / len(phrases),
-        "Natural %": 100 * tally["natural"] / len(phrases),
-        "Garbled": tally["garbled"],
-        "False": tally["false"] + tally["unit"],
-        "Guessed units": tally["unit"],
-        "Not judged": tally[None],
-        "Rows that flow %": 100 * store.tally(rows)["flows"] / len(rows),
-    }
-
-
-def _structure(tables: Sequence[Case], plans: Sequence[rowtell.Plan]) -> Record:
-    pairs = list(zip(tables, plans, strict=True))
-    nouns = [plan.noun.split()[-1] in {noun.split()[-1].lower() for noun in case.nouns} for case, plan in pairs]
-    return {
-        "Right subject %": 100 * sum(set(plan.subject) in case.subjects for case, plan in pairs) / len(pairs),
-        "Listed noun %": 100 * sum(nouns) / len(pairs),
-        'Noun left as "entry" %': 100 * sum(plan.noun == rowtell.Plan.noun for plan in plans) / len(pairs),
-        "Plain cells, median table %": 100 * statistics.median(_plain_shares(pairs)),
-    }
-
-
-def _plain_shares(pairs: Sequence[tuple[Case, rowtell.Plan]]) -> Iterator[float]:
-    for case, plan in pairs:
-        sources = [span.source for row in rowtell.describe(case.table, plan=plan) for span in row.spans]
-        yield sources.count("plain") / len(sources)
-
-
-def markdown(records: Sequence[Record]) -> str:
-    cells = [[f"{value:.1f}" if isinstance(value, float) else str(value) for value in r.values()] for r in records]
-    return "".join(f"| {' | '.join(line)} |\n" for line in (records[0], ["---"] * len(records[0]), *cells))
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    parsers = {run: commands.add_parser(run.__name__, help=run.__doc__) for run in (packet, score)}
+    for run, own in parsers.items():
+        own.set_defaults(run=run)
+        if run is not score:
+            own.add_argument("split", choices=SPLITS)
+            own.add_argument("--data", type=Path, default=Path("data/real"), help="the folder with tables.jsonl")
+            own.add_argument("--only", type=lambda text: text.split(","), default=(), help="file names, as A,B")
+        own.add_argument("folder", type=Path)
+    parsers[packet].add_argument("systems", nargs="+", help="built-in, NAME=FOLDER of plans, or NAME=FILE of texts")
+    parsers[packet].add_argument("--parts", type=int, default=1, help="how many judges share the work")
+    parsers[score].add_argument("--faults", metavar="SYSTEM", help="show this system's rows that are not good")
+    parsers[score].add_argument("--store", action="store_true", help="keep the totals in scores.json")
+    given = parser.parse_args()
+    warnings.simplefilter("ignore", RowtellWarning)
+    given.run(given)
 
 
 if __name__ == "__main__":

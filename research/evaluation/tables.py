@@ -1,37 +1,54 @@
-"""The tables that wording is judged on, each with the subjects and nouns that would be right."""
+"""The real tables that wording is judged on, each with what its rows and columns mean."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import rowtell
 
-HERE = Path(__file__).parent
+SPLITS = ("tune", "report")
 
 
 @dataclass(frozen=True)
 class Case:
-    name: str
-    table: rowtell.Table
+    """A planner gets `table` alone. The rest is for the judge and the score."""
+
+    path: Path
+    row: str
     subjects: list[set[str]]
-    nouns: list[str]
     meanings: dict[str, str]
-    """What the table's author says that each column means. Only judges see it."""
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @cached_property
+    def table(self) -> rowtell.Table:
+        return rowtell.read_table(self.path)
+
+    @cached_property
+    def judged_rows(self) -> dict[int, tuple[str | None, ...]]:
+        """The third row and the last, by their place from 0."""
+        rows = list(self.table)
+        return {at: rows[at] for at in (min(2, len(rows) - 1), len(rows) - 1)}
 
 
-def cases(set_name: str, data: Path) -> list[Case]:
-    folder = data / "tables" if set_name == "dev" else HERE / set_name
-    answers = HERE / "dev_answers.json" if set_name == "dev" else folder / "answers.json"
-    return [
+def cases(folder: Path, split: str, only: Collection[str] = ()) -> list[Case]:
+    found = [
         Case(
-            name,
-            rowtell.read_table(folder / name),
-            [{_as_read(column) for column in subject} for subject in answer["subjects"]],
-            answer["nouns"],
-            {_as_read(column): meaning for column, meaning in answer.get("meanings", {}).items()},
+            folder / record["file"],
+            record["row"],
+            [{_as_read(column) for column in subject} for subject in record["subjects"]],
+            {_as_read(column): meaning for column, meaning in record["meanings"].items()},
         )
-        for name, answer in sorted(json.loads(answers.read_bytes()).items())
+        for record in map(json.loads, (folder / "tables.jsonl").read_bytes().splitlines())
+        if record["split"] == split and (not only or record["file"] in only)
     ]
+    if missing := set(only) - {case.name for case in found}:
+        raise SystemExit(f"The {split} tables do not include {', '.join(sorted(missing))}.")
+    return found
 
 
 def _as_read(header: str) -> str:
