@@ -240,6 +240,10 @@ def test_a_spacer_column_parts_nothing(text):
             "Place,Tool,Qty/Shed,Saw,1/Shed,Awl,2/Loft,Vice,3",
         ),
         (
+            "Done,Tool,Qty/,SHED,/,Saw,1/,Awl,2/,LOFT,/,Vice,3",
+            "Done,Tool,Qty,Section/,Saw,1,SHED/,Awl,2,SHED/,Vice,3,LOFT",
+        ),
+        (
             "Dish,Price/FOOD,/SOUPS,/Leek,4/PIES,/Fish,9/DRINK,/TEAS,/Mint,2",
             "Dish,Price,Section/Leek,4,FOOD / SOUPS/Fish,9,FOOD / PIES/Mint,2,DRINK / TEAS",
         ),
@@ -292,6 +296,11 @@ def test_transposed_tables(text):
 
 def test_a_form_under_a_header():
     assert_reads("Property,Value/Name,Rex/Breed,Collie/Age,4", "Name,Breed,Age/Rex,Collie,4")
+
+
+def test_blank_rows_in_a_transposed_table_lose_nothing():
+    text = "Model,One,Two/Price,£25,£32//Capacity,1 l,2 l/Colour,white,black//Maker,Brand,Store/Cordless,no,yes"
+    assert flat(table_of(text)) == turned(text.replace("//", "/"))
 
 
 def test_a_form_with_a_title_and_a_note():

@@ -128,7 +128,7 @@ def fit_layout(grid: Grid, header: range, body: Sequence[Row], options: ReadOpti
     lengths = Counter(len(row) for row in body[:_START_ROWS] if not is_blank(row))
     usual = lengths.most_common(1)[0][0] if lengths else 0
     if grid.is_sheet:
-        width = max(map(len, [*heads, *body]))
+        width = max(map(len, [*heads, *body]), default=0)
     elif options.names is not None:
         width = max(len(options.names), max((len(row) for row in heads), default=usual))
     else:

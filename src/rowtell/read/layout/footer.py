@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import mode
 
 from rowtell.read.layout.header import is_comment
-from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed, is_year
 from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label, is_total, is_total_label
 from rowtell.read.notes import add_note, line_range, quoted
@@ -64,7 +64,7 @@ def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: li
             continue
         upper, lower = _looks(above), _looks(below)
         # Names are written alike, cover the columns under them, and stand out from those by kind or by capitals.
-        cases = {row[at].strip()[0].isupper() for at in filled(row) if row[at].strip()[0].isalpha()}
+        cases = {cell[0].isupper() for at in filled(row) if not is_year(cell := cell_at(row, at))}
         odd = len(set(evidence.labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
         is_head = len(cases) == 1 and set(filled(row)) >= set(list(lower)[1:])
         is_other = odd > (upper.keys() == lower.keys()) and upper != lower

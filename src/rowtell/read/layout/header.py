@@ -67,8 +67,9 @@ def _guessed(grid: Grid, first: int) -> range:
         return range(first - 1, first)
     if not evidence.is_data:
         return range(_with_groups(grid, first), _with_subheads(grid, first))
-    if above is not None and _is_sparse_header(grid, above, first):
-        return range(above, above + 1)
+    top = [] if above is None else grid.rows[above]
+    if above is not None and len(filled(top)) > 1 and not _is_detail(top) and not weigh(top, [row, *below]).is_data:
+        return range(above, above + 1)  # it heads the data after all, with some of its names left empty
     if is_series(row, below):
         return range(first, first + 1)
     raise TableError(
@@ -84,26 +85,17 @@ def _is_only_name(grid: Grid, first: int, is_data: bool) -> bool:
         return False
     name = cell_at(top, filled(top)[0])
     is_common = all(map(is_field, name.split()))
-    if not (is_common or name.isalpha()) or (not is_data and any(map(is_field, cells))):
+    if not is_data and (not (is_common or name.isalpha()) or any(map(is_field, cells))):
         return False
-    if is_data or len({cell[0].isupper() for cell in cells}) > 1:  # a header's names are written alike
-        return is_common or not is_data
-    if not is_common:
-        return False
+    if is_data:
+        return is_common or len(cells) == 2
+    is_mixed = len({cell[0].isupper() for cell in cells}) > 1  # a header's names are written alike
+    if is_mixed or not is_common:
+        return is_mixed
     raise TableError(
         f"Line {grid.lines[first - 1]} may be a title, or a header that names only one column. "
         f"Give the header's line with --header-line {grid.lines[first - 1]} or --header-line {grid.lines[first]}."
     )
-
-
-def _is_sparse_header(grid: Grid, index: int, data: int) -> bool:
-    """Whether a row that was passed over heads the data after all, with some of its names left empty."""
-    row, width = grid.rows[index], len(filled(grid.rows[data]))
-    if weigh(row, rows_below(grid, index)).is_data or _is_detail(row):
-        return False
-    if len(filled(row)) > 1:
-        return True
-    return width == 2 and index + 1 == data and len(row) > 1 and not grid.merges_in(index)
 
 
 def _first_full_row(grid: Grid, used: list[int], named: bool) -> int:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from rowtell.read.grid import Grid
+from rowtell.read.grid import Grid, put_cell
 from rowtell.read.layout.header import is_comment
 from rowtell.read.layout.kinds import cell_at, cell_kind, filled, is_blank
 from rowtell.read.notes import add_note, listed
@@ -36,13 +36,20 @@ def find_sections(grid: Grid, header: range, body: list[int], options: ReadOptio
         headings = set(lone if options.sections else _headings(grid, header, used, lone, notes))
     else:
         return []
-    sections = list(_split(grid, body, headings)) if headings else []
-    for index in headings:
-        grid.rows[index] = []
-    if sections and not options.sections:
+    if not headings:
+        return []
+    sections, column = list(_split(grid, body, headings)), filled(grid.rows[min(headings)])[0]
+    if not options.sections:
         names = listed([name for name, _ in sections], 4)
         add_note(notes, f"Read {names} as section headings. To read them as rows, use --no-sections.")
-    return sections
+    for index in headings:
+        grid.rows[index] = []
+    if any(cell_at(grid.rows[index], column) for index in body):
+        return sections
+    for name, rows in sections:  # the headings have a column of their own
+        for index in rows:
+            put_cell(grid.rows[index], column, name)
+    return [("", rows) for _, rows in sections]
 
 
 def _label(grid: Grid, index: int) -> str:

@@ -52,9 +52,7 @@ def table_from_grid(grid: Grid, options: ReadOptions, notes: list[str]) -> tuple
     hidden = _hide_columns(grid, dict(zip(layout.positions, layout.names, strict=True)), below, options, notes)
     shown = [index for index, at in enumerate(layout.positions) if at not in hidden]
     names, columns = [layout.names[index] for index in shown], [columns[index] for index in shown]
-    if sections and is_blank(columns[0]):  # the headings have a column of their own
-        columns[0] = headings
-    elif sections:
+    if any(headings):
         names, columns = [*names, "Section"], [*columns, headings]
     layout = replace(layout, names=unique_names(names), positions=tuple(layout.positions[index] for index in shown))
     layout.set_aside(*_rows(grid, below))
@@ -128,10 +126,9 @@ def _is_transposed(grid: Grid, first: int, options: ReadOptions, notes: list[str
 
 
 def _transposed(grid: Grid, first: int, options: ReadOptions, notes: list[str]) -> Table:
-    header, tally = range(first, first + 1), Tally()
-    caption = find_caption(grid, header, notes)
+    caption, tally = find_caption(grid, range(first, first + 1), notes), Tally()
     fill_merges(grid, range(first, first))
-    body, below = _body(grid, header, replace(options, keep_totals=True), tally, notes)
+    body, below = _body(grid, range(first + 1, first + 1), replace(options, keep_totals=True), tally, notes)
     tally.report(notes)
     _hide_columns(grid, dict(enumerate(grid.rows[first])), [first, *body, *below], options, notes)
     rows: list[Row] = [row for row in _rows(grid, [first, *body])[0] if not is_blank(row)]
