@@ -20,7 +20,7 @@ from rowtell.api.arguments import (
 from rowtell.api.descriptions import Descriptions
 from rowtell.api.notes import tell
 from rowtell.description import Describer
-from rowtell.errors import OptionError, RowtellWarning
+from rowtell.errors import ModelError, OptionError, RowtellWarning
 from rowtell.plans import Plan
 from rowtell.read import reader
 from rowtell.read.notes import listed
@@ -53,7 +53,7 @@ def plan(
 
     With `target`, the wording is taken from the example sentences in that column.
     """
-    from rowtell.api.planning import planned
+    from rowtell.api.planning import model_folder, planned
     from rowtell.planner.options import PlanOptions
 
     table = read_table(source, **reading)
@@ -64,12 +64,14 @@ def plan(
         load_corrections(corrections),
         load_meanings(dictionary, table),
     )
+    if folder := model_folder(model):
+        raise ModelError(f"{model} holds a {folder.arch} model, which makes no plan. Use it with describe.")
     if target is None:
-        made = planned(table, options, model, cache)
+        made = planned(table, options)
     else:
         from rowtell.style.from_examples import learn_plan
 
-        made = learn_plan(table, target, planned(_without(table, target), options, model, cache))
+        made = learn_plan(table, target, planned(_without(table, target), options))
     return _adjusted(made, table, kept, tidy, repeat_subject)
 
 
@@ -102,10 +104,9 @@ def describe(
     table = read_table(source, **reading)
     kept = None if columns is None else column_names(table, columns)
 
-    def new_plan(phrase_model: PathLike | None, of: Table = table) -> Plan:
+    def new_plan(of: Table = table) -> Plan:
         return _make_plan(
             of,
-            model=phrase_model,
             subject=subject,
             noun=noun,
             corrections=corrections,
@@ -117,7 +118,7 @@ def describe(
         of = _adjusted(of, table, kept, tidy, repeat_subject)
         return Renderer(of, table, Style(brief, vary)), of
 
-    if plan is None and (row_model := _row_model(model, table, lambda of: renderer(new_plan(None, of))[0])):
+    if plan is None and (row_model := _row_model(model, table, lambda of: renderer(new_plan(of))[0])):
         _refuse(
             "a row model chooses its own words",
             columns=columns,
@@ -128,7 +129,7 @@ def describe(
         )
         return Descriptions(table, row_model, None, ranges, where)
     if plan is None:
-        chosen = new_plan(model)
+        chosen = new_plan()
     else:
         _refuse(
             "a plan is already worded", model=model != "none" and model, corrections=corrections, dictionary=dictionary
@@ -150,10 +151,9 @@ def _row_model(model: PathLike | None, table: Table, fallback: Callable[[Table],
     if model is None:
         return None
     from rowtell.api.planning import model_folder
-    from rowtell.planner.model import ARCH
 
     folder = model_folder(model)
-    if folder is None or folder.arch == ARCH:
+    if folder is None:
         return None
     if folder.arch == "t5":
         from rowtell.style.describer import t5_describer

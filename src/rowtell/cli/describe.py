@@ -10,7 +10,7 @@ import rowtell
 from rowtell.cli import options
 from rowtell.cli.console import row_progress, standard_output
 from rowtell.cli.reading import reading_keywords, with_reading_options
-from rowtell.errors import OutputError
+from rowtell.files import refuse_input
 from rowtell.write.output import FORMATS, output_format
 
 
@@ -38,7 +38,8 @@ def describe(
     """Describe each row of a table in English."""
     target = standard_output() if output is None or str(output) == "-" else output
     format = output_format(target, format)
-    refuse_to_overwrite(output, plan, dictionary)
+    if output:
+        refuse_input(output, plan, dictionary)
     table = rowtell.read_table(file, **reading_keywords(reading))
     descriptions = rowtell.describe(
         table,
@@ -61,9 +62,3 @@ def describe(
     expected = table.source.estimated_rows if descriptions.plan else None
     with row_progress(expected, output is not None or not sys.stdout.isatty()) as progress:
         descriptions.write(target, format, progress=progress)
-
-
-def refuse_to_overwrite(output: Path | None, *inputs: Path | None) -> None:
-    for path in inputs:
-        if output and path and output.is_file() and path.is_file() and output.samefile(path):
-            raise OutputError(f"{output} is an input, which Rowtell never writes over. Name another file.")

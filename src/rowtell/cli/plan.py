@@ -8,8 +8,8 @@ from typer import Option
 import rowtell
 from rowtell.cli import options
 from rowtell.cli.console import standard_output
-from rowtell.cli.describe import refuse_to_overwrite
 from rowtell.cli.reading import reading_keywords, with_reading_options
+from rowtell.files import refuse_input
 
 
 @with_reading_options
@@ -30,7 +30,8 @@ def plan(
 ) -> None:
     """Print a table's plan as TOML, to read and edit."""
     table = rowtell.read_table(file, **reading_keywords(reading))
-    refuse_to_overwrite(output, table.path, dictionary)
+    if output:
+        refuse_input(output, table.path, table.file_stat, dictionary)
     made = rowtell.plan(
         table,
         model=model,
