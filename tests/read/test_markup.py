@@ -153,6 +153,8 @@ def test_html_names_its_own_encoding():
         "Some words.\nName | Age\n--- | ---\nAnn | 3\nBob | 4\n# Next",
         "+------+-----+\n| Name | Age |\n+------+-----+\n| Ann  |   3 |\n| Bob  |   4 |\n+------+-----+\n2 rows in set",
         "      Name | Age \n-----------+-----\n Ann       |   3\n Bob       |   4\n(2 rows)\n",
+        "db=# table people;\n      Name | Age \n-----------+-----\n Ann       |   3\n Bob       |   4\n",
+        "<details>\n|Name|Age|\n|-|-|\n|Ann|3|\n|Bob|4|\n</details>",
         "> |Name|Age|\n> |-|-|\n> |Ann|3|\n> |Bob|4|\n",
         "- Item\n\n  |Name|Age|\n  |-|-|\n  |Ann|3|\n  |Bob|4|\n- Next",
         "```markdown\n|Name|Age|\n|-|-|\n|Ann|3|\n|Bob|4|\n```",

@@ -68,12 +68,8 @@ def locked() -> TableError:
 
 def elements(archive: ZipFile, part: str, *names: str) -> Iterator[tuple[str, Element]]:
     """Each element with one of these names, whole. The next step empties it, so that no part is held in memory."""
-    parser, held = (
-        XMLPullParser(
-            tag=[f"{{*}}{name}" for name in names], resolve_entities=False, remove_pis=True, remove_comments=True
-        ),
-        0,
-    )
+    tags, held = [f"{{*}}{name}" for name in names], 0
+    parser = XMLPullParser(tag=tags, resolve_entities=False, remove_pis=True, remove_comments=True)
     with archive.open(part) as file:
         while piece := file.read(1 << 16):
             parser.feed(piece)

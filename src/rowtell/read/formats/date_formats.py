@@ -10,20 +10,20 @@ from rowtell.read.formats.format_codes import Token
 # Spelled out here because strftime follows the machine's locale.
 _WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
-_LAST_DAY = 2_957_003
 _FALSE_LEAP_DAY = 60
 
 
 def moment_text(tokens: Sequence[Token], days: float, from_1904: bool) -> str | None:
     """None for a number that is no date."""
-    if not abs(days) < (_LAST_DAY if from_1904 else _LAST_DAY + 1462.99):
+    # Excel counts a 29 February 1900, which never was. Days before 1900 come from LibreOffice, which does not.
+    first = date(1904, 1, 1) if from_1904 else date(1899, 12, 30 + (1 <= days < _FALSE_LEAP_DAY))
+    if not (date.min - first).days <= days < (date.max - first).days + 1:
         return None
     places = min(3, sum(token.kind == "digit" for token in tokens))
     is_length = any(token.kind == "elapsed" for token in tokens)
     ticks = math.floor((abs(days) if is_length else days) * 86400 * 10**places + 0.5)
     seconds, fraction = divmod(ticks, 10**places)
-    if (day := _day(seconds // 86400, from_1904)) is None:
-        return None
+    day = first + timedelta(min(seconds // 86400, (date.max - first).days))
     twelve_hours = any(token.kind == "half" for token in tokens)
     decimals = iter(f"{fraction:0{places}}")
     texts = ["-" * (is_length and days < 0)]
@@ -41,15 +41,6 @@ def moment_text(tokens: Sequence[Token], days: float, from_1904: bool) -> str | 
         elif kind != "@":
             texts.append(next(decimals, "0") if kind == "digit" else code)
     return "".join(texts).strip()
-
-
-def _day(number: int, from_1904: bool) -> date | None:
-    # Excel counts a 29 February 1900, which never was. Days before 1900 come from LibreOffice, which does not.
-    first = date(1904, 1, 1) if from_1904 else date(1899, 12, 30 + (0 < number < _FALSE_LEAP_DAY))
-    try:
-        return first + timedelta(number)
-    except OverflowError:
-        return None
 
 
 def _is_minutes(tokens: Sequence[Token], index: int) -> bool:

@@ -18,14 +18,7 @@ _FOREIGN = {
     b"\x28\xb5\x2f\xfd": "packed with Zstandard",
     b"7z\xbc\xaf": "a 7z archive",
 }
-_SUFFIXES = {
-    ".json": "json",
-    ".geojson": "json",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".html": "html",
-    ".htm": "html",
-}
+_SUFFIXES = {"json": "json", "geojson": "json", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
 _JSON = re.compile(r'(?:```\w*\s*)?(?:\{\s*(?:"[^\n]*?"\s*:|\})|\[\s*(?:[{\[]|\]\s*$))')
 _HTML = re.compile(r"<(?:!doctype html|html|table|head|body|meta|div|style|h[1-6]|\?xml|!--)", re.IGNORECASE)
 _RULE = re.compile(r"(?=.*[|+])[ |+:]*+-[-|+: ]*")
@@ -55,13 +48,10 @@ def binary_format(content: Content, options: ReadOptions) -> tuple[Content, str 
 
 def text_format(content: Content, encoding: Encoding) -> str:
     start = content.start[encoding.mark : _LOOK].decode(encoding.name, "replace").replace("\r\n", "\n").lstrip()
-    named = _SUFFIXES.get(content.suffix)
     if _HTML.match(start) and ("<table" in start.lower() or start[1:3].lower() in ("?x", "!d", "ht")):
         return "html"
-    if named:
-        return named
-    if _JSON.match(start):
-        return "json"
+    if content.suffix[1:] in _SUFFIXES or _JSON.match(start):
+        return _SUFFIXES.get(content.suffix[1:], "json")
     return "markdown" if content.suffix in (".md", ".markdown") or _has_ruled_header(start) else "csv"
 
 

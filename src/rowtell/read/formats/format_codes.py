@@ -1,27 +1,15 @@
 """A spreadsheet's number format code, such as `#,##0.00;[Red](#,##0.00)`, as sections of tokens."""
 
-import operator
 import re
+import tomllib
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 LONGEST_CODE = 255
-_DATE = "yyyy-mm-dd"
-
-# Codes 14 and 22 follow the reader's locale, so the file does not say how they look: year first cannot be misread.
-BUILT_IN = {
-    **dict(enumerate(("0", "0.00", "#,##0", "#,##0.00", *["$#,##0;($#,##0)"] * 2, *["$#,##0.00;($#,##0.00)"] * 2), 1)),
-    **dict(enumerate(("0%", "0.00%", "0.00E+00", "# ?/?", "# ??/??", _DATE, "d-mmm-yy", "d-mmm", "mmm-yy"), 9)),
-    **dict(enumerate(("h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss", f"{_DATE} h:mm"), 18)),
-    **dict(enumerate((*(["#,##0;(#,##0)"] * 2 + ["#,##0.00;(#,##0.00)"] * 2) * 2, "mm:ss", "[h]:mm:ss"), 37)),
-    **dict(zip((32, 33, 47, 48), ("h:mm", "h:mm:ss", "mm:ss.0", "##0.0E+0"), strict=True)),
-    # In China, Japan and Korea one code may be a date or a time, which only the value can tell.
-    **dict.fromkeys((*range(27, 32), 34, 35, 36, *range(50, 59)), f"[<1]h:mm:ss;{_DATE}"),
-    # Thailand's
-    **dict(enumerate(("0", "0.00", "#,##0", "#,##0.00", "", "", "", "", "0%", "0.00%", "# ?/?", "# ??/??"), 59)),
-    **dict(enumerate((*[_DATE] * 4, "h:mm", "h:mm:ss", f"{_DATE} h:mm", "mm:ss", "[h]:mm:ss", "mm:ss.0", _DATE), 71)),
-}
+_IDS = tomllib.loads(Path(__file__).with_name("built_in_formats.toml").read_text(encoding="utf-8"))
+BUILT_IN = {key: code for code, keys in _IDS.items() for key in keys}
 
 _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"?|[\\!](?P<escaped>.)|(?P<pad>_.)|(?P<fill>\*.)|\[(?P<elapsed>h+|m+|s+)\]|\[(?P<bracket>[^\]]*)\]'
@@ -30,14 +18,6 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _CONDITION = re.compile(r"(<=|>=|<>|<|>|=) *(-?\d+(?:\.\d+)?)", re.ASCII)
-_COMPARISONS = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": operator.eq,
-    "<>": operator.ne,
-}
 
 
 class Token(NamedTuple):
@@ -60,7 +40,8 @@ class Section:
         return re.search(r"d\.?,(?!,*d)|d,+\.", "".join(token.kind[0] for token in self.tokens)) is not None
 
     def admits(self, value: float) -> bool:
-        return self.condition is None or _COMPARISONS[self.condition[0]](value, self.condition[1])
+        signs, bound = self.condition or ("<=>", 0)
+        return ("<" if value < bound else ">" if value > bound else "=") in signs
 
 
 def sections(code: str) -> list[Section]:

@@ -70,17 +70,15 @@ def _grid(table: Element, styles: Styles, sheet: Sheet) -> Grid:
         # A hidden cell may belong to a column, or be an extra that takes no place. The more even layout tells which.
         ways.append([row._replace(cells=[one for one in row.cells if one[1] != "hidden"]) for row in rows])
     rows, (places, _) = min(((way, _placed(way, sheet.budget)) for way in ways), key=lambda way: len(way[1][1]))
-    shown, hidden = set(), set()
-    for index, (row, areas) in enumerate(zip(rows, places, strict=True)):
-        for (_, mark), area in zip(row.cells, areas, strict=True):
-            (hidden if mark == "hidden" else shown).update([area.left] * (area.left == area.right))
-        sheet.merges += [area for area in areas if area[:2] != area[2:]]
-        sheet.hidden_rows.update([index] * (row.mark == "hidden"))
-    sheet.hidden_columns = hidden - shown
-    for index, (row, areas) in enumerate(zip(rows, places, strict=True)):
-        cells = zip(row.cells, areas, strict=True)
-        own = {at: (cell, "" if at in sheet.hidden_columns else mark) for (cell, mark), (_, at, _, _) in cells}
-        add_cells(sheet, index, own, styles)
+    placed = [list(zip(row.cells, areas, strict=True)) for row, areas in zip(rows, places, strict=True)]
+    narrow = {(area.left, mark == "hidden") for row in placed for (_, mark), area in row if area.left == area.right}
+    sheet.hidden_columns = hidden = {column for column, _ in narrow if (column, False) not in narrow}
+    sheet.hidden_rows = {index for index, row in enumerate(rows) if row.mark == "hidden"}
+    sheet.merges = [area for areas in places for area in areas if area[:2] != area[2:]]
+    for at, row in enumerate(placed):
+        add_cells(
+            sheet, at, {area.left: (cell, mark * (area.left not in hidden)) for (cell, mark), area in row}, styles
+        )
     grid = sheet.grid(list(accumulate((row.line for row in rows), max)))
     grid.header = _header(grid, rows, places)
     return grid
@@ -132,11 +130,9 @@ def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Merge]]
 
 def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Merge]]) -> range | None:
     """The rows of <thead>, or else the first rows of <th>: not titles, nor row headers, which reach into the data."""
-    is_head = [row.section[0] == "thead" for row in rows]
-    if not any(is_head):
-        is_head = [
-            all(cell.tag == "th" and "row" not in cell.get("scope", "") for cell, _ in row.cells) for row in rows
-        ]
+    marked = [row.section[0] == "thead" for row in rows]
+    labels = ([cell.tag == "th" and "row" not in cell.get("scope", "") for cell, _ in row.cells] for row in rows)
+    is_head = marked if any(marked) else list(map(all, labels))
     stop, is_wide = [*is_head, False].index(False), any(len(filled(row)) > 1 for row in grid.rows)
     named = [index for index in range(stop) if grid.rows[index] and any(area.bottom < stop for area in places[index])]
     full = [index for index in named if not (is_wide and len(places[index]) == 1 and not places[index][0].left)]

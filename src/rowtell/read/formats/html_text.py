@@ -54,14 +54,18 @@ class Styles:
         return style | _declared(element.get("style", ""))
 
     def mark(self, element: Element, outer: str = "") -> str:
+        if not self._rules and not element.attrib and element.tag not in _MARKS:
+            return outer
         marks = {_STYLED.get(value, "") for value in self.of(element).values()} | {_MARKS.get(element.tag, "")}
         return next((mark for mark in ("hidden", "struck") if mark in marks or mark == outer), max(marks) or outer)
 
     def runs(self, cell: Element, mark: str = "") -> list[Run]:
         """Its text, under the given mark and without that of tables inside it."""
         runs, opened = [(cell.text or "", mark)], [(mark, "")]
+        if not len(cell):
+            return runs
         walk = etree.iterwalk(cell, events=("start", "end"))
-        for event, one in walk if len(cell) else ():
+        for event, one in walk:
             if one is cell:
                 continue
             if event == "end":
@@ -76,7 +80,7 @@ class Styles:
             else:
                 runs.append((opened[-1][1] + (_value(one, cell) if one.tag == "input" else one.text or ""), own))
         if not any(text.strip() for text, _ in runs):
-            return [(f"{image.get('alt', '')} ", mark) for image in cell.iterfind(".//img")] if len(cell) else []
+            return [(f"{image.get('alt', '')} ", mark) for image in cell.iterfind(".//img")]
         return runs
 
 

@@ -22,9 +22,8 @@ from rowtell.table import Table
 _RULE = re.compile(r"(?=.*[|+])[ \t|+:]*+[-=][-=|+: \t]*")
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _TITLE = re.compile(r"(?:Table)?: +(.+)|\*\*([^*]+)\*\*")
-_TAG = re.compile(
-    r"</?(br|[abiups]|em|strong|code|su[bp]|span|kbd|small|img|del|ins|strike|input|div|li|[ou]l)\b", re.I
-)
+_TAG = re.compile(r"(?i)</?(br|[abiups]|em|strong|code|su[bp]|span|kbd|small|img|del|ins|strike|input|div|li|[ou]l)\b")
+_PSQL_INDENT = re.compile(r"^ ++(?=[^|\n]*+\|.*+\n-++\+)", re.MULTILINE)
 
 
 def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
@@ -34,8 +33,8 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
 
 
 def _grids(text: str, offset: int, options: ReadOptions) -> list[Grid]:
-    """A table inside a code fence or a comment is a mere example, unless there is no other."""
-    grids, title, tokens = [], None, _BLOCKS.parse(text)
+    """A table inside a code fence or a block of HTML is a mere example, unless there is no other."""
+    grids, title, tokens = [], None, _BLOCKS.parse(_PSQL_INDENT.sub("", text))
     for at, token in enumerate(tokens):
         if token.type == "table":
             grids.append(_grid(token.meta["lines"], token.meta["rule"], offset, options))
@@ -43,8 +42,11 @@ def _grids(text: str, offset: int, options: ReadOptions) -> list[Grid]:
         elif token.type == "inline":
             named = _TITLE.fullmatch(token.content)
             title = token.content if tokens[at - 1].type == "heading_open" else named[1] or named[2] if named else title
-    fenced = [token for token in tokens if token.type == "fence" and not grids and not offset]
-    return grids or [grid for one in fenced for grid in _grids(one.content, (one.map or [0])[0] + 1, options)]
+    for one in () if grids or offset else tokens:
+        if one.map and one.type in ("fence", "html_block"):
+            inner = one.content if one.type == "fence" else one.content.partition("\n")[2]
+            grids += _grids(inner, one.map[0] + 1, options)
+    return grids
 
 
 def _table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -54,16 +56,12 @@ def _table_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not _RULE.fullmatch(rule := getLine(state, start + 1)) or silent:
         return bool(_RULE.fullmatch(rule))
     lines, state.line = {start: head}, start + 2
-    others = state.md.block.ruler.getRules("blockquote")
+    is_boxed, blocks = "+" in rule, state.md.block.ruler.getRules("blockquote")
     while state.line < end and (line := getLine(state, state.line).strip()):
-        is_boxed_rule = "+" in rule and _RULE.fullmatch(line)
-        if (
-            "|" not in line
-            and not is_boxed_rule
-            and ("+" in rule or any(one(state, state.line, end, True) for one in others))
-        ):
-            break
-        lines |= {} if is_boxed_rule else {state.line: line}
+        if not (is_boxed and _RULE.fullmatch(line)):
+            if "|" not in line and (is_boxed or any(starts(state, state.line, end, True) for starts in blocks)):
+                break
+            lines[state.line] = line
         state.line += 1
     state.push("table", "", 0).meta = {"lines": lines, "rule": rule}
     return True
@@ -83,6 +81,11 @@ def _grid(lines: dict[int, str], rule: str, offset: int, options: ReadOptions) -
     return grid
 
 
+def _tag_or_text(tag: str) -> str:
+    """One that styles no text, such as <unknown>, was most likely meant as text."""
+    return tag if _TAG.match(tag) else escape(tag)
+
+
 def _element(markdown: str) -> Element:
     return parse(f"<body>{_INLINE.renderInline(markdown)}").find("body")
 
@@ -91,7 +94,4 @@ _BLOCKS = MarkdownIt("commonmark").disable(["code", "inline", "text_join"])
 _BLOCKS.block.ruler.at("table", _table_rule, {"alt": ["paragraph"]})
 _BLOCKS.enable("table")
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
-# A tag that styles no text, such as <unknown>, was most likely meant as text.
-_INLINE.add_render_rule(
-    "html_inline", lambda _, all, at, *__: (str if _TAG.match(all[at].content) else escape)(all[at].content)
-)
+_INLINE.add_render_rule("html_inline", lambda _, tokens, at, *__: _tag_or_text(tokens[at].content))

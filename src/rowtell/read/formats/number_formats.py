@@ -92,8 +92,8 @@ def _fixed(tokens: Sequence[Token], value: Decimal) -> str:
     for index, token in enumerate(tokens):
         if token.kind != "," or not kept or kept[-1].kind not in ("digit", "."):
             kept.append(token)
-        elif index < point and "digit" in kinds[index:point]:
-            grouped = True
+        elif "digit" in kinds[index : point if index < point else None]:
+            grouped |= index < point
         else:
             value = value.scaleb(-3)  # a comma after the digits shows thousands
     point = next((index for index, token in enumerate(kept) if token.kind == "."), len(kept))

@@ -19,6 +19,7 @@ from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
 _LOCALE_DATES = (14, 22)
+_SHIFTS = {1: "raised", 2: "lowered"}
 _FOREIGN = {"WordDocument": "a Word document", "PowerPoint Document": "a PowerPoint presentation"}
 
 
@@ -42,9 +43,7 @@ def read(content: Content, options: ReadOptions) -> Table:
 def _grid(book: Any, source: Any, options: ReadOptions) -> Grid:
     own = {key: one.format_str for key, one in book.format_map.items() if one.format_str and key not in _LOCALE_DATES}
     formats = [number_format((BUILT_IN | own).get(one.format_key, ""), bool(book.datemode)) for one in book.xf_list]
-    marks = [
-        "struck" if one.struck_out else {1: "raised", 2: "lowered"}.get(one.escapement, "") for one in book.font_list
-    ]
+    marks = ["struck" if font.struck_out else _SHIFTS.get(font.escapement, "") for font in book.font_list]
 
     def shown(cell: Any, place: tuple[int, int]) -> Cell:
         text = xlrd.error_text_from_code[cell.value] if cell.ctype == xlrd.XL_CELL_ERROR else cell.value

@@ -46,9 +46,8 @@ class _Workbook:
     def __init__(self, archive: ZipFile, options: ReadOptions) -> None:
         self._archive, self._options = archive, options
         self._main = next(iter(self._related("", "officeDocument").values()), "xl/workbook.xml")
-        found = [
-            (name, attributes(one)) for name, one in elements(archive, self._main, "sheet", "workbookPr", "calcPr")
-        ]
+        settings = elements(archive, self._main, "sheet", "workbookPr", "calcPr")
+        found = [(name, attributes(one)) for name, one in settings]
         every, parts = [one for name, one in found if name == "sheet"], self._related(self._main, "worksheet")
         self.indices = [index for index, sheet in enumerate(every) if sheet.get("id") in parts]
         """Each sheet's place among all, those of charts included."""
@@ -65,9 +64,7 @@ class _Workbook:
 
     def declared(self, index: int) -> list[Declared]:
         parts = dict.fromkeys(self._related(self.parts[index], "table").values())
-        return [
-            Declared.of(part, attributes(one)) for part in parts for _, one in elements(self._archive, part, "table")
-        ]
+        return [Declared.of(part, one.attrib) for part in parts for _, one in elements(self._archive, part, "table")]
 
     def with_real_sheet(self) -> ReadOptions:
         """`--sheet` may name a declared table, which stands for its sheet where no sheet has that name."""
