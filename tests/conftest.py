@@ -24,17 +24,3 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("needs the public data in ../shared/data, which is not part of the repository")
     return folder
-
-
-@pytest.fixture(scope="session")
-def phrase_model(shared_cache):
-    """The shipped model, prepared in the shared cache."""
-    from rowtell.models.base import BaseUnavailableError
-    from rowtell.models.folder import open_folder
-    from rowtell.models.prepare import prepared
-    from rowtell.planner.model import SHIPPED
-
-    try:
-        return prepared(open_folder(SHIPPED))
-    except BaseUnavailableError:
-        pytest.skip("needs the network once, to download the base model")

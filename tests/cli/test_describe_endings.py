@@ -8,8 +8,8 @@ import time
 
 import psutil
 import pytest
-
 from rowtell.api.workers import worker_count
+
 from tests.command import COMMAND, error_of
 from tests.tables import LONG_PLAN, long_csv
 

@@ -1,6 +1,6 @@
 import pytest
-
 from research.evaluation.calibration import false_phrase_verdicts
+
 from rowtell.planner.check import Check, Verdict
 from rowtell.planner.column import read_columns
 from rowtell.planner.lexicon import shipped_lexicon

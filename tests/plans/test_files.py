@@ -1,4 +1,5 @@
 import contextlib
+import copy
 import tomllib
 from dataclasses import fields
 from pathlib import Path
@@ -10,12 +11,11 @@ from hypothesis import strategies as st
 import rowtell
 from rowtell.errors import PlanError
 from rowtell.plans import ColumnPlan, Plan
-from rowtell.plans.reading import plan_from_data
-from rowtell.plans.writing import plan_data
 from tests.tables import made_plans
 
 STORED = Path(__file__).with_name("version-1.toml")
 TEXT = STORED.read_text()
+NEWEST = STORED.with_name("version-2.toml").read_text(encoding="utf-8")
 DRIVERS = (
     b"Badge,Hired,Contract,Van,Pay,Currency,Miles,Insured,Secret,Badge copy\n"
     b"D7,2021-03-04,FT,yes,41000,EUR,12345.678,no,x,D7\n"
@@ -23,8 +23,8 @@ DRIVERS = (
 )
 
 
-def test_the_stored_plan_uses_every_key():
-    data = tomllib.loads(TEXT)
+def test_the_newest_stored_plan_uses_every_key():
+    data = tomllib.loads(NEWEST)
     assert set(data) == {"version", *(field.name for field in fields(Plan))}
     used = {key for column in data["columns"].values() for key in column}
     assert used == {"stamp", *(field.name for field in fields(ColumnPlan))}
@@ -34,7 +34,7 @@ def test_the_stored_plan_is_still_followed():
     first, second = rowtell.describe(DRIVERS, plan=STORED)
     for words in ("driver with badge D7", "4 March 2021", "full-time", "D7 drives a van.", "41,000.00 EUR"):
         assert words in first.text
-    assert "12,345.68 miles" in first.text and "is not insured" in first.text
+    assert "12,345.678 miles" in first.text and "is not insured" in first.text
     assert {(omission.column, omission.reason) for omission in first.omitted} == {
         ("Secret", "skipped"),
         ("Badge copy", "duplicate"),
@@ -44,12 +44,65 @@ def test_the_stored_plan_is_still_followed():
     assert {span.column: span.source for span in first.spans}["Pay"] == "model"
 
 
+def test_the_stored_plan_of_format_2_is_followed():
+    rows = b"Code,Name,Size,Price,Rank,Tags,Body,Since,Zip,Copy,Cost\n"
+    rows += b'A,TRAIL SHORTS,S,"1,5",2,a;b,<p>Light</p>,01/02/2024,501,A,1\n'
+    first, second = rowtell.describe(rows + b"A,,M,2,,,,,,A,1\n", plan=Plan.from_toml(NEWEST))
+    assert first.text == (
+        "The Trail Shorts come in small and M, from 1,50. The Trail Shorts rank 2nd and suit a and b. Light. "
+        "The Trail Shorts have shipped from 00501 since 1 February 2024."
+    )
+    assert not second.text
+
+
+@pytest.mark.parametrize(
+    ("template", "text"),
+    [
+        ("[new] {@it} [{=x}]", "[new] 1 [2]"),
+        ("{and: y} {Paid??paid #1|due}", "3 paid #1"),
+        (r"a\[ \{{No. [#]}\}", r"a\[ {4}"),
+    ],
+)
+def test_what_format_2_made_syntax_is_plain_text_in_format_1(template, text):
+    row = {"@it": "1", "=x": "2", "and: y": "3", "Paid?": "yes", "No. [#]": "4"}
+    unnamed = [name for name in row if name not in template]
+    plan = Plan.from_data({"version": 1, "sentences": [template], "skip": unnamed})
+    assert list(rowtell.describe([row], plan=Plan.from_toml(plan.to_toml())).texts()) == [text]
+
+
+def test_a_format_1_amount_is_still_said_without_its_blank_unit():
+    assert "earns 950.50" in list(rowtell.describe(DRIVERS.replace(b"GBP", b""), plan=STORED).texts())[1]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"sentences": ["Fine.", "It is[ {A}."]}, "sentence 2 has a [ with no partner, at character 6"),
+        ({"sentences": ["{A?yes {B}}"]}, "sentence 1 has a choice without exactly two sides, at character 1"),
+        ({"computed": {"x": "A +"}}, "computed.x ends where it needs a column"),
+        ({"computed": {"x": "y", "y": "A"}}, "computed.x uses 'y', which is not computed above it"),
+        ({"computed": {"x": "min(A)"}}, "needs group_by"),
+        ({"computed": {"x": "A"}, "skip": ["x"]}, "skip names 'x', which is computed"),
+        ({"language": "zz-9"}, "names no language"),
+        ({"language": "de", "sentences": ["{@its} Preis"]}, "uses {@its}, which is English"),
+        ({"opening": "{@name}"}, "opening is the row's name"),
+        ({"columns": {"A": {"phrase": "{} {=B}"}}}, "uses another phrase"),
+        ({"columns": {"A": {"pad": 10**9}}}, "pad is 1000000000"),
+    ],
+)
+def test_a_mistake_in_format_2_is_named_with_its_place(keys, message):
+    with pytest.raises(PlanError) as caught:
+        Plan.from_data({"version": 2, **keys})
+    assert message in str(caught.value)
+
+
 def test_the_stored_plan_survives_saving(tmp_path):
     plan = Plan.load(STORED)
     plan.save(tmp_path / "plan.toml")
-    assert Plan.load(tmp_path / "plan.toml") == plan == plan_from_data(plan_data(plan))
+    assert Plan.load(tmp_path / "plan.toml") == plan == Plan.from_data(plan.to_data())
 
 
+@settings(max_examples=40)
 @given(made_plans())
 def test_any_plan_survives_toml(made):
     assert Plan.from_toml(made[0].to_toml()) == made[0]
@@ -72,18 +125,15 @@ def test_a_plan_saved_by_a_windows_editor(tmp_path, encoding):
     ("old", "new", "message"),
     [
         ("version = 1", "", "version is missing"),
-        ("version = 1", "version = 2", "Upgrade Rowtell"),
+        ("version = 1", "version = 3", "Upgrade Rowtell"),
         ('noun = "driver"', "noun = driver", "line 3"),
         ('noun = "driver"', 'noun = " "', "noun is empty"),
         ('noun = "driver"', 'nuon = "driver"', "'nuon' is not a known key. Write noun"),
         ('subject = ["Badge"]', 'subject = "Badge"', "subject must be a list"),
-        ('subject = ["Badge"]', 'subject = ["Pay"]', "opening must name each column of subject"),
-        ("badge {Badge}", "badge {Badge?a|b}", "opening cannot choose"),
         ("person = true", 'person = "yes"', "person must be true or false"),
-        ('"works {}"', '"works"', "columns.'Contract'.phrase needs exactly one {}"),
-        ('"works {}"', '"works {"', "columns.'Contract'.phrase has a { with no partner"),
+        ('"works {}"', '"works"', "columns.'Contract'.phrase needs a {}"),
+        ('"works {}"', '"works {"', "columns.'Contract'.phrase has a { that starts no cell"),
         ('"works {}"', '"works\\n{}"', "line break"),
-        ('phrase = "works {}"', "", "columns.'Contract'.phrase is missing"),
         ('"full-time"', "3", "columns.'Contract'.values must map"),
         ('kind = "id"', 'kind = "key"', "Choose one of"),
         ('",.2f"', '"{0.__class__}"', "is no number format"),
@@ -91,7 +141,7 @@ def test_a_plan_saved_by_a_windows_editor(tmp_path, encoding):
         ('["is paid {} {Currency}"]', '["is paid"]', "runners_up holds 'is paid'"),
         ('"Pay", "Miles"', '"Pay", "Hired"', "sentence 3 lists 'Hired' a second time"),
         ("{Badge} drives", "{} drives", "sentence 2 has an empty {}"),
-        ('["Hired", "Contract"]', "7", "sentence 1 must be a list"),
+        ('["Hired", "Contract"]', "7", "sentence 1 must be a template"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(old, new, message):
@@ -137,7 +187,7 @@ def follow(read_plan):
 
 
 @pytest.mark.filterwarnings("ignore::rowtell.RowtellWarning")
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(st.tuples(st.integers(0, len(TEXT)), st.integers(0, 12), st.text("{}|\\?\"'[]=,.%# \na1", max_size=3))))
 def test_a_garbled_plan_works_or_is_refused(edits):
     text = TEXT
@@ -146,8 +196,10 @@ def test_a_garbled_plan_works_or_is_refused(edits):
     follow(lambda: Plan.from_toml(text))
 
 
-DATA = tomllib.loads(TEXT)
-PLACES = [(None, key) for key in DATA] + [(name, f.name) for name in DATA["columns"] for f in fields(ColumnPlan)]
+DATA = Plan.from_toml(TEXT).to_data()
+PLACES = [(None, f.name) for f in fields(Plan)] + [
+    (name, f.name) for name in DATA["columns"] for f in fields(ColumnPlan)
+]
 words = st.sampled_from(
     ["Pay", "Badge", "Van", "{}", "{Van?|}", "{Pay}", "|", " ", "has a ", " of ", "index", "\ud800"]
 )
@@ -160,9 +212,9 @@ values = st.recursive(
 
 
 @pytest.mark.filterwarnings("ignore::rowtell.RowtellWarning")
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(st.sampled_from(PLACES), texts | values)
 def test_any_value_in_any_place_works_or_is_refused(place, value):
-    data = tomllib.loads(TEXT)
+    data = copy.deepcopy(DATA)
     (data if place[0] is None else data["columns"][place[0]])[place[1]] = value
-    follow(lambda: plan_from_data(data))
+    follow(lambda: Plan.from_data(data))

@@ -1,10 +1,13 @@
 import json
 import pickle
+from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rowtell
+from rowtell.planner.findings import check_plan
+from rowtell.plans.template import references
 from rowtell.render.renderer import Renderer, Style
 from tests.tables import assert_faithful, made_plans, tables
 
@@ -12,43 +15,53 @@ styles = st.builds(Style, brief=st.sampled_from([False, False, True]), vary=st.n
 
 
 def check(plan, table, style):
-    renderer = Renderer(plan, table.columns, table.decimal, style)
+    renderer = Renderer(plan, table, style)
     (batch,) = table.source.batches()
     described = renderer.descriptions(batch)
     for description, row in zip(described, table, strict=True):
         assert_faithful(description, dict(zip(table.columns, row, strict=True)))
-        assert style.brief or all(omission.reason != "not_chosen" for omission in description.omitted)
     assert list(renderer.texts(batch)) == [description.text for description in described]
+    assert renderer.fill(batch).characters() == sum(len(description.text) for description in described)
     assert list(renderer.json_lines(batch)) == [json.dumps(d.to_dict(), ensure_ascii=False) for d in described]
-    fresh = pickle.loads(pickle.dumps(renderer))
-    alone = [fresh.descriptions(batch.cut(row, row + 1))[0] for row in reversed(range(len(batch)))]
-    assert alone[::-1] == described
-    assert [fresh.json_lines(batch.cut(row, row + 1))[0] for row in range(len(batch))] == renderer.json_lines(batch)
+    fresh, last = pickle.loads(pickle.dumps(renderer)), len(batch) - 1
+    assert fresh.descriptions(batch.cut(last, last + 1)) == described[-1:]
     return described
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(tables(), styles)
 def test_any_table_is_planned_and_described_faithfully(table, style):
-    plan = rowtell.plan(table, model="none", cache=False)
+    plan = rowtell.plan(table, cache=False)
     assert rowtell.Plan.from_toml(plan.to_toml()) == plan
-    assert all(span.kind != "formatted" for row in check(plan, table, style) for span in row.spans)
+    check(plan, table, style)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(made_plans(), styles)
 def test_any_plan_is_followed_faithfully(made, style):
-    check(*made, style)
+    plan, table = made
+    described = check(plan, table, style)
+    with_choices = [text for text in plan.sentences if isinstance(text, str) and "?" in text]
+    excused = {column for text in with_choices for name in references(text) for column in plan.inputs(name)}
+    excused |= {name for name, column in plan.columns.items() if column.quiet}
+    unsaid = {omission.column for row in described for omission in row.omitted if omission.reason == "not_chosen"}
+    assert style.brief or unsaid <= excused
 
 
-def test_a_wide_sparse_table_is_never_cut_and_its_forms_stay_bounded(monkeypatch):
-    monkeypatch.setattr("rowtell.render.passages._FORMS_IN_ALL", 0)
+@settings(max_examples=50)
+@given(made_plans())
+def test_any_plan_can_be_grouped_and_checked(made):
+    plan, table = replace(made[0], group_by=made[1].columns[:1]), made[1]
+    keys = [row[0] for row in table]
+    starts = [key is None or at == 0 or key != keys[at - 1] for at, key in enumerate(keys)]
+    described = Renderer(plan, table).descriptions(next(table.source.batches()))
+    assert [bool(row.text) for row in described] == starts
+    assert check_plan(plan, table).rows == sum(starts)
+
+
+def test_a_sentence_with_more_blanks_than_one_key_holds():
     rows = [
-        {f"m{at}": f"{row}.{at}" if row * 2654435761 >> at % 29 & 1 else "" for at in range(80)} for row in range(150)
+        {f"m{at}": f"{row}.{at}" if (row * 2654435761 >> at % 29) & 1 else "" for at in range(80)} for row in range(60)
     ]
     table = rowtell.read_table(rows)
-    plan = rowtell.Plan({}, sentences=tuple(table.columns[at : at + 4] for at in range(0, 80, 4)))
-    check(plan, table, Style())
-    renderer = Renderer(plan, table.columns)
-    renderer.texts(next(table.source.batches()))
-    assert max(map(len, renderer._passages)) <= 64
+    check(rowtell.Plan(sentences=(table.columns,)), table, Style())

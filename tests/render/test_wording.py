@@ -76,10 +76,10 @@ def test_the_users_own_phrase_is_used_for_every_cell():
     assert said(ColumnPlan("weighs {}", kind="number"), "a lot") == ["weighs a lot."]
 
 
-def test_a_blank_drops_its_phrase_and_a_shared_verb_is_said_once():
+def test_a_blank_drops_its_phrase():
     columns = {"W": "has a width of {}", "D": "has a depth of {}"}
     rows = described([("Elm", "3", "4"), ("Oak", "", "5")], columns)
-    assert [row.text for row in rows] == ["Elm has a width of 3 and a depth of 4.", "Oak has a depth of 5."]
+    assert [row.text for row in rows] == ["Elm has a width of 3 and has a depth of 4.", "Oak has a depth of 5."]
     assert reasons(rows[1]) == {"W": "missing"}
 
 
@@ -147,7 +147,7 @@ def test_an_index_is_omitted_only_where_it_is_a_number():
 
 
 def test_a_unit_column_joins_its_amount():
-    columns = {"Price": "costs {} {Currency}", "Currency": "is priced in {}"}
+    columns = {"Price": "costs {}[ {Currency}]", "Currency": "is priced in {}"}
     assert texts([("Elm", "3", "EUR"), ("Oak", "4", ""), ("Ash", "", "GBP")], columns) == [
         "Elm costs 3 EUR.",
         "Oak costs 4.",
@@ -226,8 +226,18 @@ def test_a_date_format_never_guesses_an_ambiguous_date():
 @pytest.mark.parametrize(
     ("kind", "cell", "expected"),
     [
-        ("number", "1234567.891", "1,234,567.89"),
-        ("number", "0.00012345", "0.000123"),
+        ("number", "1234567.891", "1,234,567.891"),
+        ("number", "0.00012345", "0.00012345"),
+        *(("number", exact, exact) for exact in ("1.105", "99.999", "18.535", "99.999999", "3.14159265358979", "1e5")),
+        ("number", ".73199999", "0.732"),
+        ("number", "1.100000023841858", "1.1"),
+        ("number", "0.30000000000000004", "0.3"),
+        ("number", "1200.0", "1,200"),
+        ("year", "2005.0", "2005"),
+        ("code", "2.0", "2.0"),
+        ("date", "2024-03-01 00:00:00", "2024-03-01"),
+        ("date", "2024-03-01 00:00:00+02:00", "2024-03-01 00:00:00+02:00"),
+        ("timestamp", "2024-03-01 00:00:00", "2024-03-01 00:00:00"),
         ("number", "2.5", "2.5"),
         ("year", "2019", "2019"),
         ("id", "123456", "123456"),
@@ -239,6 +249,47 @@ def test_a_date_format_never_guesses_an_ambiguous_date():
 def test_tidy(kind, cell, expected):
     assert said(ColumnPlan("is {}", kind=kind), cell, options={"tidy": True}) == [f"is {expected}."]
     assert said(ColumnPlan("is {}", kind=kind), cell) == [f"is {cell}."]
+
+
+def test_a_date_format_adds_no_time_and_keeps_the_zone():
+    column = ColumnPlan("is {}", date_format="%-d %B %Y at %H:%M")
+    assert said(column, "2024-03-01", "2024-03-01T23:30-05:00", "2024-03-01 09:00:00Z") == [
+        "is 2024-03-01.",
+        "is 1 March 2024 at 23:30 UTC-05:00.",
+        "is 1 March 2024 at 09:00 UTC.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cell", "expected"),
+    [
+        ({"case": "title"}, "BANK OF AMERICA'S O'BRIEN-LEE", "Bank of America's O'Brien-Lee"),
+        ({"case": "lower"}, "Braided USB Cable A4", "braided USB cable A4"),
+        ({"case": "sentence"}, "PETROLEUM ENGINEERING", "Petroleum engineering"),
+        ({"case": "upper"}, "gb", "GB"),
+        *(({"ordinal": True}, word[:-2], word) for word in ("1st", "2nd", "3rd", "11th", "112th", "21st")),
+        ({"ordinal": True}, "DNF", "DNF"),
+        ({"pad": 5}, "501", "00501"),
+        ({"list": ";", "values": {"S": "small"}}, "S; M;;L", "small, M and L"),
+        ({"list": ","}, "M", "M"),
+        (
+            {"html": True},
+            "<p>Soft &amp; <b>warm</b></p><ul><li>2 m<sup>2</sup></li><li><s>9</s>8 kg</ul>",
+            "Soft & warm. 2 m². 8 kg",
+        ),
+        ({"html": True}, "<script>x</script>a < b", "a < b"),
+        ({"date_order": "mdy", "date_format": "%-d %B %Y"}, "01/02/2024", "2 January 2024"),
+        ({"date_order": "dmy", "date_format": "%-d %B %Y"}, "01.02.2024", "1 February 2024"),
+        ({"date_order": "dmy", "date_format": "%Y"}, "01/02/24", "01/02/24"),
+        ({"decimal": ",", "number_format": ".1f"}, "1.234,56", "1234,6"),
+    ],
+)
+def test_how_a_cell_is_written(keys, cell, expected):
+    assert said(ColumnPlan("is {}", **keys), cell) == [f"is {expected}."]
+
+
+def test_a_word_that_only_looks_plural_keeps_its_s():
+    assert said("has {} trans", "1") == ["has 1 trans."]
 
 
 def test_tidying_does_not_make_a_misfit_fit():

@@ -4,6 +4,7 @@ import io
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -64,8 +65,10 @@ class Descriptions:
             raise OutputError('Rowtell writes bytes. Give a path, or a file that was opened with "wb".')
         target = Path(output) if isinstance(output, str | os.PathLike) else output
         batches = _reported(self._batches(), progress or (lambda rows: None))
-        with telling_new_notes(self.table):
-            write(self.table, self._describer, batches, target, output_format(target, format))
+        # A total is not one of the rows that were chosen.
+        table = replace(self.table, aside={}) if self._rows or self._filter else self.table
+        with telling_new_notes(table):
+            write(table, self._describer, batches, target, output_format(target, format))
 
     def __repr__(self) -> str:
         return f"<Descriptions of a table with {len(self.table.columns)} columns>"

@@ -114,8 +114,8 @@ class _Checker:
                         rows,
                         chosen.each((name in form.plain for form in chosen.forms), pl.Boolean),
                     )
-                for words in _doubled(chosen, list(holes.values()), len(rows)):
-                    self._add("doubled", number, None, rows, words.is_not_null(), words)
+                words = pl.select(pl.coalesce(_doubled(chosen, list(holes.values()), len(rows)))).to_series()
+                self._add("doubled", number, None, rows, words.is_not_null(), words)
         cells = BatchCells(self.renderer.binding, batch, filling.cells.groups)
         for kind, name, is_faulty, shown in self._faulty_cells(cells):
             self._add(kind, None, name, cells.rows, is_faulty, shown)

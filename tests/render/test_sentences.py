@@ -1,0 +1,214 @@
+"""Optional parts, lists, choices, pronouns, groups and languages."""
+
+from dataclasses import replace
+
+import pytest
+
+import rowtell
+from rowtell import ColumnPlan, Plan, RowtellError, RowtellWarning
+from rowtell.render.groups import whole_groups
+
+
+def described(table, *sentences, options=None, **keys):
+    """`table` has a slash between rows, and a semicolon between cells."""
+    header, *rows = (line.split(";") for line in table.split("/"))
+    plan = Plan(sentences=sentences, **{"noun": "product", "subject": ("Name",) * ("Name" in header)} | keys)
+    return list(rowtell.describe([dict(zip(header, row, strict=True)) for row in rows], plan=plan, **options or {}))
+
+
+def texts(*arguments, **keys):
+    return [row.text for row in described(*arguments, **keys)]
+
+
+def reasons(row):
+    return {omission.column: omission.reason for omission in row.omitted}
+
+
+def test_a_sale_is_computed_and_traced_to_its_columns():
+    table = "Name;Colour;Price;Was/Elm;red;99.50;120.00/Oak;;80;80/Ash;;80;/Fir;;80;ask"
+    sentence = "{Name}[ in {Colour}] costs ${Price}{sale?, a saving of ${saving}|}."
+    rows = described(table, sentence, computed={"sale": "Price < Was", "saving": "Was - Price"})
+    assert [row.text for row in rows] == [
+        "Elm in red costs $99.50, a saving of $20.50.",
+        "Oak costs $80.",
+        "Ash costs $80.",
+        "Fir costs $80. It has the Was ask.",
+    ]
+    saving = rows[0].spans[-1]
+    assert (rows[0].text[saving.start : saving.end], saving.kind, saving.columns) == (
+        "20.50",
+        "computed",
+        ("Was", "Price"),
+    )
+    assert [reasons(row).get("Was") for row in rows] == ["computed", "computed", "missing", None]
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [
+        ("It has {and: {A}|{B}|{C}}.", ["It has oak, elm and ash.", "It has elm and ash.", "It has ash."]),
+        ("Pick {or: {A}|{B}|{C}}.", ["Pick oak, elm or ash.", "Pick elm or ash.", "Pick ash."]),
+        ("At {comma: {A}|{B}|{C}}.", ["At oak, elm, ash.", "At elm, ash.", "At ash."]),
+        ("A [{A}] [{B}] box of {C}.", ["An oak elm box of ash.", "An elm box of ash.", "A box of ash."]),
+        (
+            "[In {A}, ]the {C} is[ by {B}[ and {A}]] here.",
+            ["In oak, the ash is by elm and oak here.", "The ash is by elm here.", "The ash is here."],
+        ),
+        ("{C}, [{B}], [{A}].", ["ash, elm, oak.", "ash, elm.", "ash."]),
+    ],
+)
+def test_what_is_left_reads_well(template, expected):
+    assert texts("A;B;C/oak;elm;ash/;elm;ash/;;ash", template) == expected
+
+
+def test_the_first_that_can_be_said_is_said_and_no_cell_is_lost():
+    rows = described("A;B/x;y/;y", "It is {first: {A}|{B}}.")
+    assert [row.text for row in rows] == ["It is x. It has the B y.", "It is y."]
+    quiet = described("A;B/x;y", "It is {first: {A}|{B}}.", columns={"B": ColumnPlan(quiet=True)})
+    assert (quiet[0].text, reasons(quiet[0])) == ("It is x.", {"B": "not_chosen"})
+
+
+def test_a_dropped_sentence_leaves_its_cells_to_their_phrases_unless_another_says_them():
+    table, columns = "Name;A;B;C/Elm;;2;3", {"B": ColumnPlan("costs {}")}
+    assert texts(table, "{Name} {A} {B} {C}.", "Its size is {C}.", columns=columns) == ["Elm costs 2. Its size is 3."]
+
+
+def test_a_sentence_that_has_only_its_subject_left_drops():
+    assert texts("Name;A;B/Elm;;2", "{@it}[ has {A}].", "{@it} costs {B}.") == ["Elm costs 2."]
+
+
+def test_a_count_chooses_and_a_cell_that_cannot_is_still_said():
+    assert texts("Name;Qty/Elm;12/Oak;0/Ash;-2", "{Name} is {Qty?in stock|sold out}.") == [
+        "Elm is in stock.",
+        "Oak is sold out.",
+        "Ash has the Qty -2.",
+    ]
+    with pytest.warns(RowtellWarning, match="Sentence 1 chooses by 'Qty'"):
+        texts("Name;Qty/Elm;many", "{Name} is {Qty?in stock|sold out}.")
+
+
+def test_the_side_not_taken_is_accounted_for():
+    (row,) = described("Name;Sold;Price/Elm;yes;3", "{Name} {Sold?is sold|costs {Price}}.")
+    assert (row.text, reasons(row)) == ("Elm is sold.", {"Price": "not_chosen"})
+
+
+def test_flags_with_nothing_to_say_leave_a_list():
+    sentence = "{@it} has {and: {Wifi?wifi|}|{Pool?a pool|}}."
+    assert texts("Name;Wifi;Pool/Elm;y;y/Oak;n;y/Ash;n;n", sentence) == [
+        "Elm has wifi and a pool.",
+        "Oak has a pool.",
+        "Ash is a product.",
+    ]
+
+
+def test_a_skipped_column_is_not_given_away_by_a_computation():
+    keys = {"computed": {"margin": "Price - Cost"}, "skip": ("Cost",)}
+    assert texts("Name;Price;Cost/Elm;5;3", "{Name} costs {Price}[, earning {margin}].", **keys) == ["Elm costs 5."]
+
+
+def test_a_pronoun_waits_until_the_row_is_named():
+    sentences = "{@it} costs {A}.", "{@its} size is {B}.", "{@it} {@plural?weigh|weighs} {C}."
+    assert texts("Name;A;B;C/Elm;1;2;3/Oak;;2;3/;;;3", *sentences) == [
+        "Elm costs 1. Its size is 2. It weighs 3.",
+        "Oak's size is 2. It weighs 3.",
+        "This product weighs 3.",
+    ]
+    assert texts("Name;A;B;C/Shorts;;2;3", *sentences, pronoun="they")[0].endswith("They weigh 3.")
+
+
+def test_a_column_gives_a_persons_pronoun():
+    columns = {"Sex": ColumnPlan(values={"F": "she", "M": "he"}, quiet=True)}
+    sentences = "{@it} earns {A}.", "{@it} likes {@its} {B}."
+    assert texts("Name;Sex;A;B/Ann;F;1;job/Kim;X;2;car", *sentences, person=True, pronoun="Sex", columns=columns) == [
+        "Ann earns 1. She likes her job.",
+        "Kim earns 2. Kim likes their car.",
+    ]
+
+
+def test_the_number_that_names_a_row_is_no_count():
+    assert texts("Name;A/1;x", "Shop {Name} sells {A}.") == ["Shop 1 sells x."]
+
+
+def test_a_lower_cased_cell_gets_a_capital_only_at_the_start():
+    columns = {"B": ColumnPlan(case="lower")}
+    assert texts("A;B/Very;RED/;RED", "[{A} ]{B} paint.", columns=columns) == ["Very red paint.", "Red paint."]
+
+
+def test_alternatives_vary_only_by_a_seed():
+    table, sentence = "A" + "/1" * 30, "It {vary: costs|is|sells for} {A}."
+    assert set(texts(table, sentence)) == {"It costs 1."}
+    assert len(set(texts(table, sentence, options={"vary": 0}))) == 3
+    assert texts(table, sentence, options={"vary": 0, "rows": "9-"}) == texts(table, sentence, options={"vary": 0})[8:]
+
+
+def test_the_users_phrase_wins_over_a_drafted_sentence_but_not_over_their_own():
+    plan = Plan({"P": ColumnPlan("sells for {}")}, subject=("N",), sentences=("{N} is a bike[ that costs {P}].",))
+    said = [
+        next(rowtell.describe([{"N": "Elm", "P": 3}], plan=one).texts()) for one in (plan.drafted_by("plain"), plan)
+    ]
+    assert said == ["Elm is a bike. It sells for 3.", "Elm is a bike that costs 3."]
+
+
+VARIANTS = "Key;Name;Size;Price;Qty/a;Elm;S;5;1/a;;M;7;0/a;;L;7;4/b;Oak;S;3;2/a;Elm;XL;9;1"
+GROUPED = {
+    "group_by": ("Key",),
+    "skip": ("Key",),
+    "computed": {"low": "min(Price)", "varies": "count(DISTINCT Price) > 1", "stock": "sum(Qty)"},
+}
+VARIANT_SENTENCE = "{Name} comes in {Size} {varies?from|at} {low}, with {stock} units left."
+
+
+def test_neighbouring_rows_with_one_key_are_one_thing():
+    rows = described(VARIANTS, VARIANT_SENTENCE, **GROUPED)
+    assert [row.text for row in rows] == [
+        "Elm comes in S, M and L from 5, with 5 units left.",
+        "",
+        "",
+        "Oak comes in S at 3, with 2 units left.",
+        "Elm comes in XL at 9, with 1 unit left.",
+    ]
+    assert set(reasons(rows[1]).values()) == {"grouped"}
+
+
+def test_a_chosen_row_brings_its_group_and_a_condition_comes_before_grouping():
+    assert (
+        texts(VARIANTS, VARIANT_SENTENCE, options={"rows": 2}, **GROUPED)
+        == texts(VARIANTS, VARIANT_SENTENCE, **GROUPED)[:3]
+    )
+    assert "in S and L from" in texts(VARIANTS, VARIANT_SENTENCE, options={"where": "Qty > 0"}, **GROUPED)[0]
+
+
+def test_a_flag_that_differs_in_a_group_is_neither_yes_nor_no():
+    (text, _) = texts("Name;Sold/Elm;yes/Elm;no", "{Name} is {Sold?sold|for sale}.", group_by=("Name",))
+    assert text == "Elm has the Sold yes and no."
+
+
+def test_no_batch_cuts_a_group():
+    (batch,) = rowtell.read_table([{"k": key} for key in "aabbbbbc"]).source.batches()
+    regrouped = whole_groups((batch.cut(at, at + 3) for at in (0, 3, 6)), [0])
+    assert [some.rows for some in regrouped] == [[1, 2], [3, 4, 5, 6, 7], [8]]
+
+
+def test_no_english_rule_touches_another_language():
+    columns = {
+        "Preis": ColumnPlan(kind="amount"),
+        "Tag": ColumnPlan(date_format="%-d. %B %Y"),
+        "Rang": ColumnPlan(ordinal=True),
+        "Teile": ColumnPlan(list=","),
+    }
+    sentence = "{@it} geht an {Kunde}: {N} autos, {N#Stück|Stücke}, {Teile} für {Preis} am {Tag}, Platz {Rang}"
+    table = "Name;Kunde;N;Teile;Preis;Tag;Rang;Farbe/Elm;Bosch;1;a,b,c;€1,475.5;2024-03-01;2;rot"
+    assert texts(table, sentence, language="de", columns=columns | {"Farbe": ColumnPlan()}) == [
+        "Elm geht an Bosch: 1 autos, Stück, a, b und c für €1.475,5 am 1. März 2024, Platz 2. Farbe: rot."
+    ]
+
+
+def test_a_computed_number_takes_its_languages_marks():
+    assert texts("A;B/1.5;x", "{half} {or: {B}|{A}}", language="fr", computed={"half": "A / 2"}) == ["0,75 x ou 1.5"]
+
+
+def test_a_plan_cannot_make_a_huge_text():
+    plan = Plan(subject=("A",), opening="{A}" + "x" * 20_000, sentences=("{@name}" * 500,))
+    with pytest.raises(RowtellError, match="too much text"):
+        list(rowtell.describe([{"A": "1"}], plan=plan))
+    assert next(rowtell.describe([{"A": "1"}], plan=replace(plan, sentences=("{@name}",))).texts())
