@@ -28,6 +28,11 @@ MARKED = [
     ("100<br>200", "100; 200"),
     ("<div>100</div><div>200</div>", "100; 200"),
     ("<ul><li>red</li><li>blue</li></ul>", "red blue"),
+    ("$19<small>99</small>", "$19; 99"),
+    ("19.<small>99</small>", "19.99"),
+    ('5<span class="sr-only">5 stars</span>', "5; 5 stars"),
+    ("2*3*4", "2*3*4"),
+    ("1<!-- 2 -->3", "13"),
     ("1<b>2</b>", "12"),
     ("<input type=checkbox checked>", "Yes"),
     ("[ ]", "No"),
@@ -99,6 +104,8 @@ def test_html():
         "<table><thead><tr><th rowspan=2>Name<th>Age<tbody><tr><td>Ann<td>3<tr><td>Bob<td>4</table>",
         "<table><thead><tr><th>Name<th>Age<tbody><tr><th>Ann<th>3<tr><th>Bob<th>4</table>",
         "<table><tr><th>Name<th>Age<tr><td hidden>17<td>Ann<td>3<tr><td hidden>18<td>Bob<td>4</table>",
+        "<table><thead><tr><th>Name<th>Age<select><option>All</select><tr hidden><th>x<th>y"
+        "<tbody><tr><td>Ann<td>3<tr><td>Bob<td>4</table>",
         "<table><tr><th hidden>Id<th>Name<th>Age<tr><td>Ann<td>3<tr><td>Bob<td>4</table>",
         "<table><tr><th>Name<th>Age<tr><td>Ann<td>3<tr><td>Bob<td>4<tbody hidden><tr><td>Cy<td>5</table>",
         "<table><tr><th>Name<th>Age<template><tr><td>Cy<td>5</template><tr><td>Ann<td>3<tr><td>Bob<td>4</table>",
@@ -170,7 +177,7 @@ def test_a_line_with_no_pipe_is_a_row():
 
 
 def test_markdown_heading_and_escapes():
-    table = read("# Signs\n\n| Sign | Name |\n|---|---|\n| a \\| b | snake_case_name |\n| 2 * 3 | <unknown> |\n")
-    assert (list(table), table.caption) == ([("a | b", "snake_case_name"), ("2 * 3", "<unknown>")], "Signs")
+    table = read("# Signs\n\n| Sign | Name |\n|---|---|\n| a \\| b | snake_case_name |\n| 2 * 3 | List<S> |\n")
+    assert (list(table), table.caption) == ([("a | b", "snake_case_name"), ("2 * 3", "List<S>")], "Signs")
     with pytest.raises(TableError, match="Line 3 has 3 cells"):
         read("| a | b |\n|---|---|\n| x | y | z |\n")

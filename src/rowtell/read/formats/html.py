@@ -47,6 +47,8 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         raise foreign("an Excel 2003 XML workbook")
     # lxml counts no more than 65,535 lines, so each row carries its own.
     root = parse("\n".join(_ROW.sub(f"<tr line={at} ", line) for at, line in enumerate(text.split("\n"), 1)))
+    for head in root.iter("thead"):
+        etree.strip_elements(head, "input", "select", with_tail=False)  # they filter the table, and name nothing
     styles = Styles("".join(style.text or "" for style in root.iter("style") if style.get("media") != "print"))
     grids, title, budget = [], None, CellBudget()
     for element in root.iter("table", "h1", "h2", "h3", "h4", "h5", "h6"):
@@ -135,6 +137,7 @@ def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Merge]])
     is_head = marked if any(marked) else list(map(all, labels))
     stop, is_wide = [*is_head, False].index(False), any(len(filled(row)) > 1 for row in grid.rows)
     named = [index for index in range(stop) if grid.rows[index] and any(area.bottom < stop for area in places[index])]
+    named = [index for index in named if index not in grid.hidden_rows]
     full = [index for index in named if not (is_wide and len(places[index]) == 1 and not places[index][0].left)]
     return range(full[0], full[-1] + 1) if full else None
 

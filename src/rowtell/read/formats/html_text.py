@@ -12,7 +12,8 @@ from rowtell.errors import TableError
 from rowtell.read.formats.rich_text import LEFT_OUT, Run
 from rowtell.read.formats.sheet import Sheet
 
-_BLOCKS = block_tags - {"del", "ins"} | {"br", "section", "article", "header", "footer", "figcaption", "summary"}
+_BLOCKS = block_tags - {"del", "ins"} | {"br", "section", "article", "header", "footer", "figcaption", "button"}
+_APART = re.compile("sr-only|visually-hidden|offscreen|badge")
 _UNSEEN = {"table", "tr", "td", "th", "script", "style", "rt", "rp", "title", "datalist"}
 _MARKS = {"sup": "raised", "sub": "lowered", "s": "struck", "del": "struck", "strike": "struck"}
 _STYLED = {"super": "raised", "sub": "lowered", "line-through": "struck", "none": "hidden", "hidden": "hidden"}
@@ -72,7 +73,7 @@ class Styles:
                 gap = opened.pop()[1]
                 runs.append((gap + (one.tail or ""), opened[-1][0]))
                 continue
-            is_block = one.tag in _BLOCKS or self.of(one).get("display") in ("block", "flex", "grid", "list-item")
+            is_block = self._stands_apart(one, runs[-1][0])
             own = self.mark(one, opened[-1][0])
             opened.append((own, "\n" * (is_block and own not in LEFT_OUT)))
             if one.tag in _UNSEEN or _is_footnote_link(one, own) or (one.tag == "option" and not _is_chosen(one)):
@@ -82,6 +83,12 @@ class Styles:
         if not any(text.strip() for text, _ in runs):
             return [(f"{image.get('alt', '')} ", mark) for image in cell.iterfind(".//img")]
         return runs
+
+    def _stands_apart(self, element: Element, before: str) -> bool:
+        if element.tag == "small":  # as cents after dollars
+            return (before[-1:] + (element.text or "x")[0]).isdigit() and before != ""
+        is_block = self.of(element).get("display") in ("block", "flex", "grid", "list-item")
+        return is_block or element.tag in _BLOCKS or _APART.search(element.get("class", "")) is not None
 
 
 def add_cells(sheet: Sheet, row: int, cells: Mapping[int, tuple[Element, str]], styles: Styles) -> None:

@@ -1,11 +1,13 @@
 """Pipe tables in Markdown, and the boxed tables that database shells print."""
 
 import re
+from collections.abc import Sequence
 from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit, getLine
+from markdown_it.token import Token
 
 from rowtell.errors import TableError
 from rowtell.read.formats.content import Content
@@ -22,7 +24,8 @@ from rowtell.table import Table
 _RULE = re.compile(r"(?=.*[|+])[ \t|+:]*+[-=][-=|+: \t]*")
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
 _TITLE = re.compile(r"(?:Table)?: +(.+)|\*\*([^*]+)\*\*")
-_TAG = re.compile(r"(?i)</?(br|[abiups]|em|strong|code|su[bp]|span|kbd|small|img|del|ins|strike|input|div|li|[ou]l)\b")
+_TIMES = re.compile(r"(?<=\d)\*(?=\d)")
+_LONE_TAGS = ("", "!--", "br", "hr", "img", "input", "li", "p", "wbr")
 _PSQL_INDENT = re.compile(r"^ ++(?=[^|\n]*+\|.*+\n-++\+)", re.MULTILINE)
 
 
@@ -81,17 +84,20 @@ def _grid(lines: dict[int, str], rule: str, offset: int, options: ReadOptions) -
     return grid
 
 
-def _tag_or_text(tag: str) -> str:
-    """One that styles no text, such as <unknown>, was most likely meant as text."""
-    return tag if _TAG.match(tag) else escape(tag)
+def _tag_or_text(tokens: Sequence[Token], at: int) -> str:
+    """A tag that nothing closes, as in List<B> or <unknown>, was most likely meant as text."""
+    name = re.split(r"[\s/>]", tokens[at].content[1:].lower())[0]
+    is_closed = any(token.content.lower() == f"</{name}>" for token in tokens[at : at + 200])
+    return tokens[at].content if is_closed or name in _LONE_TAGS else escape(tokens[at].content)
 
 
 def _element(markdown: str) -> Element:
-    return parse(f"<body>{_INLINE.renderInline(markdown)}").find("body")
+    html = _INLINE.renderInline(_TIMES.sub("\uffff", markdown))  # 2*3*4 is a size, not 234 with a stressed 3
+    return parse("<body>" + html.replace("\uffff", "*")).find("body")
 
 
 _BLOCKS = MarkdownIt("commonmark").disable(["code", "inline", "text_join"])
 _BLOCKS.block.ruler.at("table", _table_rule, {"alt": ["paragraph"]})
 _BLOCKS.enable("table")
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
-_INLINE.add_render_rule("html_inline", lambda _, tokens, at, *__: _tag_or_text(tokens[at].content))
+_INLINE.add_render_rule("html_inline", lambda _, tokens, at, *__: _tag_or_text(tokens, at))
