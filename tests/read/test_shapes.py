@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 import re
 from html import escape
 from pathlib import Path
@@ -14,6 +15,7 @@ import pytest
 from rowtell.errors import OptionError, TableError
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
+from tests.command import run
 from tests.read.helpers import flat, noted, read
 
 INPUTS = Path(__file__).parents[1] / "inputs"
@@ -254,6 +256,11 @@ def test_section_headings(text, expected):
     assert flat(table_of(text, sections=False, fill_down=())) == text.replace("/,/", "/")
 
 
+def test_sections_under_a_row_of_units():
+    text = "Tool,Mass/,kg/SHED,/Saw,1/Awl,2/LOFT,/Vice,3"
+    assert flat(table_of(text)) == "Tool,Mass (kg),Section/Saw,1,SHED/Awl,2,SHED/Vice,3,LOFT"
+
+
 def test_sections_with_a_header_each():
     table = table_of("Shed,/Tool,Qty/Saw,1/Awl,2/,/Loft,/Tool,Qty/Vice,3")
     assert (flat(table), table.caption) == ("Tool,Qty,Section/Saw,1,Shed/Awl,2,Shed/Vice,3,Loft", None)
@@ -436,3 +443,26 @@ def test_na_is_a_value_among_names_and_regions(text, is_value):
     table = table_of(text)
     assert next(iter(table))[1] == ("NA" if is_value else None)
     assert noted(table, "'NA' as a missing cell") != is_value
+
+
+def test_the_command_takes_the_shapes_as_flags():
+    flags = ["--no-transpose", "--no-sections", "--block", "0", "--fill-down", "Product", "--format", "csv"]
+    rows = list(csv.reader(run("describe", INPUTS / "variant-rows.csv", *flags).stdout.splitlines()))
+    assert rows[2][:3] == ["Trail jacket", "", "M"]
+
+
+def test_no_cell_of_any_grid_is_lost_unreported():
+    chance = random.Random(13)
+    texts = ["Name", "Price", "Size", "Total", "SOUPS", "Ann", "red", "Shed:", "1", "2", "3", "£5", "2024"]
+    choices = [{}, {}, {}, {"transpose": True}, {"sections": True}, {"block": 0}, {"header_rows": 0}]
+    for _ in range(1500):
+        width, blanks = chance.randint(2, 6), chance.choice([2, 8, 20])
+        rows = [chance.choices(texts + [""] * blanks, k=width) for _ in range(chance.randint(1, 8))]
+        rows = [row[:cut] + [""] * (width - cut) for row in rows for cut in chance.choices([0, 1, *[width] * 4])]
+        try:
+            table = read("\n".join(map(",".join, rows)), delimiter=",", **chance.choice(choices))
+        except TableError:
+            continue
+        kept = flat(table) + (table.caption or "")
+        lost = {cell for row in rows for cell in row if cell.rstrip(":") not in kept}
+        assert not lost or noted(table, "Set aside"), rows

@@ -14,7 +14,8 @@ from rowtell.table import Batch, Source, Table
 def fill_down(table: Table, columns: Sequence[int], key: int | None = None) -> Table:
     """A row with a value in one of the columns starts afresh in those to its right, as does a new value of `key`."""
     source = _Filled(table.source, sorted(columns), key)
-    batches, taken = source.batches(), []
+    batches = source.batches()
+    taken: list[Batch] = []
     while sum(map(len, taken)) < len(table.sample) and (batch := next(batches, None)):
         taken.append(batch)
     source.started = chain(taken, batches)

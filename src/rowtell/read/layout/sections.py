@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from rowtell.read.grid import Grid, put_cell
 from rowtell.read.layout.header import is_comment
-from rowtell.read.layout.kinds import cell_at, cell_kind, filled, is_blank
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank
 from rowtell.read.notes import add_note, listed
 from rowtell.read.options import ReadOptions
 from rowtell.read.words import is_listed, share
@@ -20,7 +20,8 @@ Sections = list[tuple[str, list[int]]]
 
 def find_sections(grid: Grid, header: range, body: list[int], options: ReadOptions, notes: list[str]) -> Sections:
     """Empty where the table has no headings."""
-    if options.sections is False or not header or len(filled(head := grid.rows[header[-1]])) < 2:
+    head = max((grid.rows[index] for index in reversed(header)), key=lambda row: len(filled(row)), default=[])
+    if options.sections is False or len(filled(head)) < 2:
         return []
     first = next((index for index in body if not is_blank(grid.rows[index])), header.start)
     if not (options.sections or _label(grid, first) or (header.start and _label(grid, header.start - 1))):
@@ -33,7 +34,7 @@ def find_sections(grid: Grid, header: range, body: list[int], options: ReadOptio
     elif options.sections or _label(grid, first):
         last = max((index for index in used if not _label(grid, index)), default=0)
         lone = [index for index in used if index < last and _label(grid, index)]
-        headings = set(lone if options.sections else _headings(grid, header, used, lone, notes))
+        headings = set(lone if options.sections else _headings(grid, head, used, lone, notes))
     else:
         return []
     if not headings:
@@ -58,7 +59,7 @@ def _label(grid: Grid, index: int) -> str:
     return cell_at(row, positions[0]) if len(positions) == 1 and not is_comment(row) else ""
 
 
-def _headings(grid: Grid, header: range, used: list[int], lone: list[int], notes: list[str]) -> list[int]:
+def _headings(grid: Grid, head: Row, used: list[int], lone: list[int], notes: list[str]) -> list[int]:
     """Those of the rows of one cell that something marks out from the rows of data."""
     if len(lone) < 2:
         return []
@@ -84,14 +85,13 @@ def _headings(grid: Grid, header: range, used: list[int], lone: list[int], notes
 
     names, others = [text(index) for index in lone], [text(index) for index in items]
     sizes = [len(rows) for _, rows in _split(grid, used, set(lone))]
-    width = len(filled(grid.rows[header[-1]]))
-    is_full = width > 2 and all(len(filled(grid.rows[index])) >= width for index in items)
+    is_full = len(filled(head)) > 2 and all(len(filled(grid.rows[index])) >= len(filled(head)) for index in items)
     if len(sizes) < 2 or sum(sizes) < 1.3 * len(lone):
         return []
     named = share(names, _names_a_group)
     is_named = (named == 1 or (is_full and named > 0.5)) and share(others, _names_a_group) <= 0.5
     is_terse = share(names, lambda name: " " in name) == 0 and share(others, lambda name: " " in name) > 0.8
-    is_regular = len(sizes) > 2 and min(sizes) > 1 and not is_listed(cell_at(grid.rows[header[-1]], column), "people")
+    is_regular = len(sizes) > 2 and min(sizes) > 1 and not is_listed(cell_at(head, column), "people")
     if len(sizes) == len(lone) and (is_named or (is_full and (is_terse or is_regular))):
         return lone
     add_note(notes, f"Kept {listed(names, 4)} as rows, with one cell each. If they are headings, use --sections.")

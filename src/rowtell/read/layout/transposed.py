@@ -20,7 +20,7 @@ _MEASURE = re.compile(r"(\W?)\d[\d,.]* ?(\D{0,12})")
 
 def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str], caption: str | None) -> Table:
     turned = [column for column in zip_longest(*rows, fillvalue="") if not is_blank(column)]
-    if len(turned) == 2 and is_listed(turned[1][0], "value_heads"):  # "Field, Value" says nothing of the thing
+    if len(turned) == 2 and turned[1][0].strip().lower() in ("value", "details"):  # the header "Field, Value"
         turned = [column[1:] for column in turned]
     if len(turned) < 2 or not turned[0]:
         raise TableError("The table is too small to have names and values. Leave out --transpose.")
