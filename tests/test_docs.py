@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
@@ -46,7 +46,18 @@ def flags_of(command):
 def examples(tmp_path, monkeypatch):
     shutil.copytree(Path(rowtell.__file__).with_name("examples"), tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+def run_commands(script):
+    """What a page's commands print. They may give notes, but no warning or error."""
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run(
+        ["bash", "-ec", script], capture_output=True, encoding="utf-8", env=environment, check=False
+    )
+    assert result.returncode == 0 and all(line.startswith("Note: ") for line in result.stderr.splitlines()), (
+        result.stderr
+    )
+    return result.stdout
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -77,20 +88,19 @@ def test_the_command_and_the_library_take_the_same_options():
         assert own == keywords | {field.name for field in fields(ReadOptions)}
 
 
-@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.usefixtures("examples")
 @pytest.mark.parametrize("name", ["command", "plans"])
 def test_the_documented_commands_run(name):
-    result = subprocess.run(["bash", "-ec", "".join(blocks(name, "sh"))], capture_output=True, text=True, check=False)
-    assert (result.returncode, result.stderr) == (0, "") and result.stdout
+    assert run_commands("".join(blocks(name, "sh")))
 
 
-@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.usefixtures("examples")
 def test_the_python_examples_run():
     for code in blocks("python", "python"):
         exec(code, {})
 
 
-@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.usefixtures("examples")
 @pytest.mark.parametrize("package", ["langchain_core", "llama_index"])
 def test_the_loaders_examples_run(package):
     pytest.importorskip(package, reason="needs its extra")
@@ -104,26 +114,18 @@ def test_the_example_plan_gives_the_example_text():
     assert next(rowtell.describe("bikes.csv", plan=plan).texts()) == blocks("plans", "text")[0].strip()
 
 
-@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.usefixtures("examples")
 def test_the_readme_shows_what_its_example_gives():
     shown = blocks("../README", "text")[0].splitlines()
-    plan = rowtell.plan("bikes.csv")
-    # The colour's phrase is a close choice, which comes second on a processor with no VNNI instructions.
-    colour = plan.columns["Colour"]
-    assert "is {}" in (colour.phrase, colour.runners_up[0])
-    replace(plan, columns={**plan.columns, "Colour": replace(colour, phrase="is {}", source="user")}).save(
-        "colour.toml"
-    )
-    assert list(rowtell.describe("bikes.csv", corrections="colour.toml", rows="3-4").texts()) == shown
+    assert list(rowtell.describe("bikes.csv", rows="3-4").texts()) == shown
     assert set(blocks("../README", "csv")[0].splitlines()) <= set(Path("bikes.csv").read_text("utf-8").splitlines())
 
 
-@pytest.mark.usefixtures("examples", "phrase_model")
+@pytest.mark.usefixtures("examples")
 def test_the_readme_s_commands_run():
     rowtell.describe("bikes.csv", model="none", columns="Price").write("products.xlsx")
     commands = blocks("../README", "sh")[1].replace("pip install .\n", "")
-    result = subprocess.run(["bash", "-ec", commands], capture_output=True, text=True, check=False)
-    assert result.returncode == 0 and "Alder" in result.stdout
+    assert "Alder" in run_commands(commands)
     exec(blocks("../README", "python")[0], {})
 
 
