@@ -40,7 +40,12 @@ def write_csv(path: Path, rows: int, columns: int, sparse: bool) -> None:
 
 def write_parquet(path: Path, source: Path) -> None:
     """The same rows, with numbers and dates as typed columns."""
-    import pyarrow.csv
-    import pyarrow.parquet
+    import polars as pl
 
-    pyarrow.parquet.write_table(pyarrow.csv.read_csv(source), path, row_group_size=100_000)
+    pl.read_csv(source, try_parse_dates=True).write_parquet(path, row_group_size=100_000)
+
+
+def write_xlsx(path: Path, source: Path) -> None:
+    import polars as pl
+
+    pl.read_csv(source, try_parse_dates=True).write_excel(path)

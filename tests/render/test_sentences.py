@@ -212,3 +212,12 @@ def test_a_plan_cannot_make_a_huge_text():
     with pytest.raises(RowtellError, match="too much text"):
         list(rowtell.describe([{"A": "1"}], plan=plan))
     assert next(rowtell.describe([{"A": "1"}], plan=replace(plan, sentences=("{@name}",))).texts())
+
+
+def test_a_phrase_that_ends_in_a_stop_ends_its_sentence():
+    columns = {"A": ColumnPlan("weighs {} lbs.")}
+    assert (
+        texts("Name;A/Elm;3", "{@it} {=A}.", columns=columns)
+        == texts("Name;A/Elm;3", ("A",), columns=columns)
+        == ["Elm weighs 3 lbs."]
+    )

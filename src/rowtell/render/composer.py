@@ -357,7 +357,7 @@ class _Composition:
                 and part.joiner in ("first", "vary")
                 and (draft.tells or GAP not in draft.text or visible(draft.text).strip())
             ):
-                return replace(draft, text=SEAM + draft.text)
+                return replace(draft, text=f"{SEAM}{draft.text}{SEAM}")
             if draft and visible(draft.text).strip():
                 items.append(draft)
                 voice = replace(voice, is_named=True) if draft.names_the_row else voice
@@ -369,7 +369,7 @@ class _Composition:
             separators = self._composer.language.separators(len(items), joiner)
         whole = _Draft()
         for separator, item in zip(("", *separators), items, strict=False):
-            whole.add(replace(item, text=separator + SEAM + item.text))
+            whole.add(replace(item, text=f"{separator}{SEAM}{item.text}{SEAM}"))
         return whole
 
 

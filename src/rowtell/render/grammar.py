@@ -55,11 +55,13 @@ def agreed(text: str, ask: Ask) -> str:
 
 
 def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:
-    """A cell that ends in a full stop ends its sentence too."""
+    """A cell or part that ends in a full stop ends its sentence too."""
     seen = visible(text).removesuffix('"') if needs_stop else visible(text)
     if needs_stop:
         is_closed = ask(text.count(HOLE) - 1, "stop") if seen.endswith(HOLE) else seen.endswith((".", "!", "?", "。"))
         return text if is_closed else f"{text}."
+    if re.search(f"[.!?][\x02-\x05]+\\.$", text):
+        return text[:-1]
     if text.endswith(".") and seen.endswith(f"{HOLE}.") and ask(text.count(HOLE) - 1, "stop"):
         return text[:-1]
     return text
