@@ -28,9 +28,9 @@ def write_workbook(table: Table, frames: Iterable[pl.DataFrame], file: BinaryIO)
     """The first row of the frames is the header."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         path = Path(folder, "book.xlsx")
+        _fill(book := Workbook(path, {"constant_memory": True, "tmpdir": folder}), table, frames)
         try:
-            with Workbook(path, {"constant_memory": True, "tmpdir": folder}) as book:
-                _fill(book, table, frames)
+            book.close()  # not in a `with`, which would pack the whole book even after an interrupt
         except XlsxFileError as error:
             raise OutputError(f"Cannot write the workbook: {error}. Check the disk, or write CSV.") from error
         with path.open("rb") as made:
