@@ -161,7 +161,7 @@ def test_a_workbook_keeps_its_formats_formulas_charts_and_other_sheets():
     assert [(one.min, one.max) for one in sheet.column_dimensions.values()] == [(1, 2), (3, 3), (4, 26)]
     before, after = zipfile.ZipFile(file), zipfile.ZipFile(io.BytesIO(data))
     changed = [name for name in before.namelist() if canonicalize(before.read(name)) != canonicalize(after.read(name))]
-    assert changed == ["xl/worksheets/sheet1.xml"]
+    assert changed == ["xl/worksheets/sheet1.xml", "xl/workbook.xml"]
 
 
 def test_a_long_sheet_is_copied_whole_and_without_macros():
@@ -184,6 +184,8 @@ def test_the_new_column_joins_its_own_sheet_s_filter():
             sheet.autofilter("A1:B2")
     data = io.BytesIO(written(read(file.getvalue(), sheet="New"), "xlsx"))
     assert [sheet.auto_filter.ref for sheet in openpyxl.load_workbook(data)] == ["A1:B2", "A1:C2"]
+    book = openpyxl.load_workbook(data)
+    assert [sheet.title for sheet in book if sheet.sheet_view.tabSelected] == [book.active.title] == ["New"]
     names = zipfile.ZipFile(data).read("xl/workbook.xml")
     assert b">Old!$A$1:$B$2<" in names and b">New!$A$1:$C$2<" in names
 

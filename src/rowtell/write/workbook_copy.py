@@ -47,6 +47,9 @@ def write_copy(place: SheetPlace, heading: str, texts: Mapping[int | None, str],
                     edited[part] = root = etree.fromstring(source.read(name), etree.XMLParser(resolve_entities=False))
                     _remove_macros(root)
                     new.join_filter_name(root, place.sheet_index)
+                    for view in root.iter("{*}workbookView"):
+                        view.set("activeTab", str(place.sheet_index))
+                        view.set("firstSheet", str(min(int(view.get("firstSheet", 0)), place.sheet_index)))
             if place.table_part:
                 heading = new.join_table(edited[place.table_part], place.header_line, heading)
             for part, name in names.items():
@@ -55,14 +58,23 @@ def write_copy(place: SheetPlace, heading: str, texts: Mapping[int | None, str],
                 with source.open(name) as old, target.open(name.replace("\\", "/"), "w") as written:
                     if part == place.part:
                         _copy_sheet(old, written, new, {place.header_line: heading, **texts}, place.header_line)
+                    elif part in edited:
+                        written.write(_xml(edited[part]))
                     else:
-                        shutil.copyfileobj(io.BytesIO(_xml(edited[part])) if part in edited else old, written)
+                        written.write(_unselected(old.read(1 << 16)) if "sheets/" in part else b"")
+                        shutil.copyfileobj(old, written)
     except (BadZipFile, zlib.error, etree.LxmlError, EOFError, LookupError, ValueError, RuntimeError) as error:
         raise OutputError("The input workbook cannot be copied. Open it and save it again, or write CSV.") from error
 
 
 def _xml(root: Element) -> bytes:
     return etree.tostring(root, encoding="UTF-8", standalone=True)
+
+
+def _unselected(start: bytes) -> bytes:
+    """The start of another sheet. Were it left selected, what is typed in ours would go into it too."""
+    views, end, rest = start.partition(b"sheetData")
+    return views.replace(b' tabSelected="1"', b"").replace(b' tabSelected="true"', b"") + end + rest
 
 
 def _remove_macros(root: Element) -> None:
@@ -93,6 +105,8 @@ def _copy_sheet(
         done[0].addprevious(etree.Comment("waiting rows"))
         _add_column(rows.root, new.number)
         new.join_filters(rows.root)
+        for view in rows.root.iter("{*}sheetView"):
+            view.set("tabSelected", "1")
         top, _, rest = _xml(rows.root).partition(b"<!--waiting rows-->")
         file.write(top)
         waiting.seek(0)
