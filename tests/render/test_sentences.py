@@ -221,3 +221,10 @@ def test_a_phrase_that_ends_in_a_stop_ends_its_sentence():
         == texts("Name;A/Elm;3", ("A",), columns=columns)
         == ["Elm weighs 3 lbs."]
     )
+
+
+def test_a_price_is_not_lost_with_its_sentence_because_it_also_fed_a_choice():
+    computed = {"sale": "Price < Was"}
+    assert texts("Name;Price;Was/;5;5", "{Name} costs {Price}{sale?, on sale|}.", computed=computed) == [
+        "This product has the Price 5."
+    ]

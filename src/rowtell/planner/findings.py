@@ -13,7 +13,7 @@ from rowtell.plans import Plan
 from rowtell.plans.column import MOMENT_KINDS
 from rowtell.plans.template import Choice, parse, parse_phrase, reference, walk
 from rowtell.render.batch_cells import BatchCells
-from rowtell.render.composer import SEVERAL, Form, Question
+from rowtell.render.drafts import SEVERAL, Form, Question
 from rowtell.render.filling import Filling
 from rowtell.render.formats import items_of, suits
 from rowtell.render.forms import Chosen

@@ -12,8 +12,8 @@ from rowtell.english import takes_an
 from rowtell.plans.column import MOMENT_KINDS
 from rowtell.plans.sql import parse_sql
 from rowtell.render.binding import Binding
-from rowtell.render.composer import NO, SEVERAL, YES, Question
 from rowtell.render.computing import Computer, Value
+from rowtell.render.drafts import NO, SEVERAL, YES, Question
 from rowtell.render.formats import items_of
 from rowtell.table import Batch
 
@@ -123,7 +123,7 @@ class BatchCells:
         if question.test == "unsaid":
             if column.kind == "index":
                 return cells.str.contains("^[0-9]+$")
-            return cells == self.raw(column.duplicate_of)
+            return cells == self.raw(column.duplicate_of or name)
         if column.kind in MOMENT_KINDS:
             fits = cells.str.contains("[0-9]") & (cells.str.len_bytes() >= (5 if column.kind == "date" else 1))
         else:

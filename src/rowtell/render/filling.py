@@ -10,7 +10,7 @@ import polars as pl
 from rowtell.cell_series import mapped, only_where
 from rowtell.render.batch_cells import BatchCells, State, uniform
 from rowtell.render.binding import Binding
-from rowtell.render.composer import COMPUTED, NOT_CHOSEN, NOTHING, OWED, SAID, Mark, Question
+from rowtell.render.drafts import COMPUTED, NOT_CHOSEN, NOTHING, OWED, SAID, Mark, Question
 from rowtell.render.formats import capitalised
 from rowtell.render.forms import Chosen, FormChooser
 
@@ -121,14 +121,17 @@ class Filling:
         account, column = self._account(name), self._plan.column(name)
         if isinstance(account, int) and account == SAID:
             return ""
-        reasons = pl.when(pl.lit(account) == SAID).then(pl.lit(""))
-        tests = [(self.cells.shown(name).is_null(), "missing"), (pl.lit(account) == COMPUTED, "computed")]
-        tests.append((pl.lit(account) == NOT_CHOSEN, "not_chosen"))
+        reasons: Any = pl.when(pl.lit(account) == SAID).then(pl.lit(""))
+        tests = [
+            (pl.lit(self.cells.shown(name)).is_null(), "missing"),
+            (pl.lit(account) == COMPUTED, "computed"),
+            (pl.lit(account) == NOT_CHOSEN, "not_chosen"),
+        ]
         if column.kind == "index" or column.duplicate_of:
             is_needless = pl.lit(self.cells.state(Question(name, "unsaid"))) == 1
             tests.append((is_needless, "index" if column.kind == "index" else "duplicate"))
         for test, reason in tests:
-            reasons = reasons.when(test).then(pl.lit(record(reason)))  # type: ignore[assignment]
+            reasons = reasons.when(test).then(pl.lit(record(reason)))
         return reasons.otherwise(pl.lit(record("not_chosen")))
 
     def _joined(self, pieces: Sequence[Any]) -> pl.Series:

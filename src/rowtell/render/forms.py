@@ -8,8 +8,10 @@ from typing import Any
 import polars as pl
 
 from rowtell.render.batch_cells import State
-from rowtell.render.composer import Composer, Form, Mark, Question
+from rowtell.render.composer import composed
+from rowtell.render.drafts import Form, Mark, Question
 from rowtell.render.passages import Passage
+from rowtell.render.speaker import Wording
 
 _LIKELY_YES = ("present", "fits", "answer")
 
@@ -46,9 +48,9 @@ class Chosen:
 class FormChooser:
     """Learns which questions its passage asks, so that a batch answers no others."""
 
-    def __init__(self, composer: Composer, passage: Passage, capacity: int) -> None:
+    def __init__(self, wording: Wording, passage: Passage, capacity: int) -> None:
         self.passage = passage
-        self._composer, self._capacity = composer, capacity
+        self._wording, self._capacity = wording, capacity
         self._questions: dict[Question, int] = {}
         self._forms: dict[tuple[int, ...], Form] = {}
 
@@ -73,7 +75,7 @@ class FormChooser:
 
         if len(self._forms) >= self._capacity:
             self._forms.clear()
-        form = self._forms[key] = self._composer.form(self.passage, ask)
+        form = self._forms[key] = composed(self._wording, self.passage, ask)
         return form
 
 

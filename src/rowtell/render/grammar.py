@@ -60,7 +60,7 @@ def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:
     if needs_stop:
         is_closed = ask(text.count(HOLE) - 1, "stop") if seen.endswith(HOLE) else seen.endswith((".", "!", "?", "。"))
         return text if is_closed else f"{text}."
-    if re.search(f"[.!?][\x02-\x05]+\\.$", text):
+    if re.search("[.!?][\x02-\x05]+\\.$", text):
         return text[:-1]
     if text.endswith(".") and seen.endswith(f"{HOLE}.") and ask(text.count(HOLE) - 1, "stop"):
         return text[:-1]

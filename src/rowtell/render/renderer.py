@@ -10,11 +10,11 @@ from rowtell.description import Description
 from rowtell.plans import Plan
 from rowtell.render.batch_cells import BatchCells, GroupCells
 from rowtell.render.binding import Binding, unanswered_choices
-from rowtell.render.composer import Composer
 from rowtell.render.filling import Filling
 from rowtell.render.forms import FormChooser
 from rowtell.render.groups import group_starts
 from rowtell.render.passages import passages_of
+from rowtell.render.speaker import Wording
 from rowtell.table import Batch, Table
 
 _FORMS_IN_ALL = 100_000
@@ -43,9 +43,9 @@ class Renderer:
         self.passages = passages_of(
             plan, [name for name in self.binding.named if name not in self.skipped], style.brief
         )
-        composer = Composer(self.binding, not (self.skipped or style.brief), style.vary)
+        wording = Wording(self.binding, style.brief, style.vary)
         capacity = max(256, _FORMS_IN_ALL // len(self.passages))
-        self._choosers = [FormChooser(composer, passage, capacity) for passage in self.passages]
+        self._choosers = [FormChooser(wording, passage, capacity) for passage in self.passages]
 
     def fill(self, batch: Batch) -> Filling:
         """The batch's rows, or under `group_by` its groups, each with its forms."""
