@@ -25,19 +25,6 @@ class Batch:
     places: "pl.DataFrame"
     """Each row's `row`, from 1, and its `line` in the file, which may be null."""
 
-    @staticmethod
-    def of_lists(
-        first_row: int, lines: Sequence[int | None], cells: Sequence[Sequence[str]], shown: Sequence[Sequence[str]]
-    ) -> "Batch":
-        import polars as pl
-
-        def frame(columns: Sequence[Sequence[str]]) -> pl.DataFrame:
-            texts = pl.DataFrame([pl.Series(str(at), list(column), pl.String) for at, column in enumerate(columns)])
-            return texts.select(pl.when(pl.all() != "").then(pl.all()))
-
-        places = {"row": range(first_row, first_row + len(lines)), "line": list(lines)}
-        return Batch(frame(cells), frame(shown), pl.DataFrame(places, {"row": pl.Int64, "line": pl.Int64}))
-
     def __len__(self) -> int:
         return self.places.height
 
@@ -77,12 +64,8 @@ class Batch:
 class Source(Protocol):
     """Where a table's rows come from."""
 
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        """Every `parts`-th batch from the `part`-th on, so that processes can share one file."""
-
-    @property
-    def large_file(self) -> bool:
-        """Whether the source can be pickled and read again elsewhere, and is big enough to repay that."""
+    def batches(self) -> Iterator[Batch]:
+        """All the rows, in order."""
 
     @property
     def estimated_rows(self) -> int | None:
@@ -120,8 +103,10 @@ class Table:
     sheets: tuple[str, ...] = ()
     """The names of all the sheets, or tables, of a file that can hold several."""
     place: SheetPlace | None = field(default=None, repr=False)
-    to_batch: Callable[[Sequence[Sequence[Any]], int], Batch] | None = field(default=None, repr=False)
-    """Turns more rows of Python values, and the first one's number, into a batch like this table's. Picklable."""
+    to_batch: Callable[["pl.DataFrame"], Batch] | None = field(default=None, repr=False)
+    """Turns more rows of tidied text into a batch with this table's marks for a missing cell. Picklable."""
+    to_column: Callable[["pl.Series"], Any] | None = field(default=None, repr=False)
+    """For a frame: turns one text for each of its rows into a column of the frame's own kind."""
     file_stat: os.stat_result | None = field(default=None, repr=False)
     """Which file the table is read from, even by way of standard input, so that no output replaces it."""
     aside: dict[int, tuple[str, ...]] = field(default_factory=dict, repr=False)

@@ -1,20 +1,23 @@
-import pickle
 import sqlite3
+import subprocess
+import sys
 from collections import namedtuple
 from contextlib import closing
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
+import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
+import rowtell
 from rowtell.errors import TableError
+from rowtell.read.formats.values import value_text
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows
-from tests.read.helpers import flat, noted, numbered, read
+from tests.read.helpers import flat, noted, read
 
 COLUMNS = {
     "name": ["Ann", None],
@@ -75,27 +78,76 @@ def test_a_long_iterator_is_streamed_once():
         list(read({"late" if number == 4000 else "n": number} for number in range(5000)))
 
 
-def test_rows_and_more_rows():
+def test_rows():
     table = table_from_rows(["a", "a"], [[1.0, "NA"]], ReadOptions())
     assert flat(table) == "a,a 2/1,"
-    batch = pickle.loads(pickle.dumps(table.to_batch))([[2, " x  y "]], 7)
-    assert numbered([batch]) == [(7, None, "2", "x y")]
     with pytest.raises(TableError, match="Row 1 has 1 cells"):
         table_from_rows(["a", "b"], [[1]], ReadOptions())
 
 
-def test_parquet(tmp_path):
-    path = tmp_path / "rows.parquet"
-    pq.write_table(pa.table(COLUMNS), path)
-    assert flat(read(path)) == flat(read(path.read_bytes())) == SHOWN
-    with pytest.raises(TableError, match="damaged"):
-        read(path.read_bytes()[:-20])
+TYPED = [
+    pl.Series([0.0, -0.0, 1e15, 1e16, 1.5e-5, -1.25e-7, 1e-9, 1e-10, 1e-100, 0.1 + 0.2, float("inf"), float("nan")]),
+    pl.Series([datetime(2024, 3, 1), datetime(1, 1, 1, 0, 0, 0, 500), datetime(2024, 3, 1, 9, 30, 0, 120_000), None]),
+    pl.Series([datetime(2024, 1, 1), datetime(2024, 7, 1, 9)]).dt.replace_time_zone("Europe/Oslo"),
+    pl.Series([time(0), time(9, 30, 1, 5000), None]),
+    pl.Series([timedelta(days=2), timedelta(seconds=-90), None]),
+    pl.Series([Decimal("0.00000001"), Decimal("-12345678901234567.89"), None]),
+    pl.Series([b"abc", b"\xff", None]),
+    pl.Series([[1.5, None, 2.0], [], None, [3.0]]),
+    pl.Series([[{"name": "lamp", "sizes": [1, 2]}, None], None]),
+    pl.Series([[1, 2], None, [3, 4]], dtype=pl.Array(pl.Int8, 2)),
+    pl.Series([None, None]),
+]
 
-    pq.write_table(pa.table({"n": range(40_000), "at": [{"x": 1}] * 40_000}), path, row_group_size=15_000)
-    table = pickle.loads(pickle.dumps(read(path)))
-    assert (table.columns, len(table.sample), table.sample[-1]) == (("n", "at.x"), 500, ("39999", "1"))
-    rows = numbered(batch for part in range(2) for batch in table.source.batches(part, 2))
-    assert rows == [(number + 1, None, str(number), "1") for number in range(40_000)]
+
+@pytest.mark.parametrize("column", TYPED, ids=lambda column: str(column.dtype))
+def test_a_typed_column_is_written_as_its_python_values_are(column):
+    assert list(read(column)) == [(value_text(value) or None,) for value in column.to_list()]
+
+
+def test_values_that_python_or_polars_cannot_hold():
+    days = pa.array([3_000_000, 2**31 - 1, 1 - 2**31, None], pa.date32())
+    assert flat(read(pa.table({"a": days}))) == "a/+10183-09-21/infinity/-infinity/"
+    columns = [
+        pa.array([[1.1, 2.0]], pa.list_(pa.float32())),
+        pa.array([2**63 - 1], pa.timestamp("us")),
+        pa.array([0], pa.timestamp("s", "-03:30")),
+        pa.array([Decimal("1.50")], pa.decimal256(50, 2)),
+        pa.array([[("k", 1)]], pa.map_(pa.string(), pa.int8())),
+    ]
+    table = read(pa.table(columns, names=["a"] * 5))
+    assert list(table) == [("1.1, 2", "infinity", "1969-12-31 20:30:00-03:30", "1.50", "k: 1")]
+
+
+PANDAS = """
+import pandas as pd, rowtell
+frame = pd.DataFrame({"name": ["Ann", None], "n": pd.array([1, None]), "x": [1.5, 2.0], "mixed": [1, "a"]})
+frame["at"] = pd.to_datetime(["2024-03-01 09:30+05:30", None])
+frame["day"] = pd.to_datetime(["2024-03-01", None])
+frame["band"], frame["month"] = pd.cut([3, 99], [0, 5]), pd.period_range("2024-01", periods=2, freq="M")
+print(list(rowtell.read_table(frame)))
+"""
+
+
+def test_pandas_reads_the_same_without_pyarrow(capsys):
+    exec(PANDAS, {})
+    printed = capsys.readouterr().out
+    first = ("Ann", "1", "1.5", "1", "2024-03-01 09:30:00+05:30", "2024-03-01", "(0, 5]", "2024-01")
+    assert printed == f"{[first, (None, None, '2', 'a', None, None, None, '2024-02')]}\n"
+    script = f"import sys; sys.modules['pyarrow'] = None{PANDAS}"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == printed
+
+
+def test_a_cursor():
+    with closing(sqlite3.connect(":memory:")) as database:
+        assert flat(read(database.execute("SELECT 'Ann' AS name, 3.0 AS n, NULL AS n"))) == "name,n,n 2/Ann,3,"
+        assert flat(read(database.execute("SELECT 1 AS n WHERE 0"))) == "n"
+        many = "WITH c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c LIMIT 4500) SELECT n FROM c"
+        assert list(read(database.execute(many))) == [(str(number),) for number in range(1, 4501)]
+        with pytest.raises(TableError, match="Run a query"):
+            read(database.cursor())
+        assert list(rowtell.describe(database.execute("SELECT 'Ann' AS name, 3 AS age WHERE 0"), model="none")) == []
+    assert flat(read(duckdb.connect().execute("SELECT 1.50 AS price, [1, 2] AS sizes"))) == "price,sizes/1.50,1, 2"
 
 
 def test_sqlite(tmp_path):

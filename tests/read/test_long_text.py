@@ -1,7 +1,6 @@
 import csv
 import gzip
 import io
-import pickle
 
 import pytest
 from hypothesis import event, given, settings
@@ -9,16 +8,16 @@ from hypothesis import strategies as st
 
 from rowtell.errors import TableError
 from rowtell.read import limits
-from rowtell.read.formats import delimited
-from rowtell.read.formats.blocks import Blocks
+from rowtell.read.cleaning import tidy
+from rowtell.read.formats import blocks, delimited
 from rowtell.read.formats.parsing import Dialect, parse
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
-from tests.read.helpers import noted, numbered, read
+from tests.read.helpers import numbered, read
 
-CELLS = st.text('ab é,"\n', max_size=4)
+CELLS = st.text('ab é,"\n\t\xa0\ufeff', max_size=4)
 FIELDS = st.one_of(
-    st.text("ab é", max_size=3),
+    st.text("abx^ é#\0\u2003", max_size=3),
     CELLS.map(lambda cell: '"' + cell.replace('"', '""') + '"'),
     st.text("ab", max_size=2).map('"{}"'.format),
     st.sampled_from(['5"', '"a"b', ' "a"', 'a"b"', '"', '"a" ']),
@@ -33,51 +32,69 @@ def orders(count, quoting=csv.QUOTE_MINIMAL, products=("Mug", "Chair, oak", 'A 5
     return text.getvalue()
 
 
-def streamed(monkeypatch, text):
-    """The table as it is read when the file is long, in blocks of about 40 rows."""
+def streamed(monkeypatch, text, **options):
+    """The table as it is read when the file is long, in blocks of about 100 rows."""
+    monkeypatch.setattr(blocks, "_PART", 300)
     with monkeypatch.context() as patch:
         patch.setattr(delimited, "SMALL_TEXT", 0)
-        patch.setattr(limits, "BATCH_CELLS", 120)
-        return read(text)
+        patch.setattr(limits, "BATCH_ROWS", 100)
+        return read(text, **options)
 
 
-@settings(max_examples=600)
-@given(st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[FIELDS] * width), min_size=1, max_size=3)))
-def test_the_fast_path_equals_the_exact_one(rows):
-    text = "".join(",".join(row) + "\n" for row in rows)
-    blocks = Blocks(Dialect(","), len(rows[0]), None)
-    starts, exact = blocks.starts(text, 1), parse(text, Dialect(","))
-    columns = starts and blocks.columns(text, len(starts) - 1)
-    event("split" if columns else "counted" if starts else "declined")
-    if starts:
-        assert list(starts) == [*exact.lines, text.count("\n") + 1]
-    if columns:
-        assert [[cell.strip() for cell in row] for row in zip(*columns, strict=True)] == [
-            [cell.strip() for cell in row] for row in exact.rows
-        ]
+@settings(max_examples=400)
+@given(st.integers(1, 3), st.data())
+def test_polars_splits_a_block_as_the_exact_path_does(width, data):
+    row = st.one_of(*[st.tuples(*[FIELDS] * width)] * 4, st.lists(FIELDS, max_size=4))
+    text = "".join(",".join(row) + "\n" for row in data.draw(st.lists(row, min_size=1, max_size=3)))
+    split, exact = blocks.split_block(text, Dialect(","), width), parse(text, Dialect(","))
+    event("split" if split else "declined")
+    if split:
+        cells, heights = split
+        assert [1, *(heights.cum_sum() + 1)] == [*exact.lines, text.count("\n") + 1]
+        assert cells.rows() == [tuple(tidy(cell) or None for cell in row or [""]) for row in exact.rows]
+        assert not exact.strays
 
 
-@pytest.mark.parametrize("text", ["a,b\nc,d\n", '"a","b"\n"c","d"\n', 'a,"b, ""x"""\nc,d\n', 'a,"b\nx"\nc,d\n'])
-def test_ordinary_blocks_take_the_fast_path(text):
-    blocks = Blocks(Dialect(","), 2, None)
-    assert len(blocks.starts(text, 1)) == 3
-    assert blocks.columns(text, 2)[0] == ["a", "c"]
+@pytest.mark.parametrize(
+    "text", ["a,b\nc,d\n", "a ,\nc,é\n", '"a","b"\n"c",""\n', 'a,"b, ""x"""\nc,d\n', 'a,"b\nx"\nc,d\n']
+)
+def test_ordinary_blocks_go_to_polars(text):
+    assert blocks.split_block(text, Dialect(","), 2)[0]["0"].to_list() == ["a", "c"]
+
+
+ODD_LINES = [
+    *("", ",,", " , ,", "short", "# note", "Order,Product,Units", "x,y,1,", "x,y,z,1", "x,NA,-", "x, y ,1"),
+    *('x,"a"b,1', 'x,5" nail,1', 'x, "a, b",1', 'x,",1\ny,",2', 'x,"a\n\nb",1', "\x1b[1mx\xa0,é\t,1"),
+]
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.dictionaries(st.integers(1, 499), st.sampled_from(ODD_LINES), max_size=4), st.booleans())
+def test_a_long_file_reads_the_same_with_polars_and_without(oddities, is_quoted):
+    product = '"Chair,\noak"' if is_quoted else "Mug"
+    lines = [oddities.get(number, f"n{number},{product},{number % 7}") for number in range(500)]
+    results = []
+    for split in (blocks.split_block, lambda *_: None):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(blocks, "split_block", split)
+            table = streamed(patch, "\n".join(["Order,Product,Units", *lines]), skip_bad_rows=True)
+            batches = list(table.source.batches())
+        results.append((numbered(batches), [batch.shown for batch in batches], table.notes))
+    assert results[0] == results[1]
 
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @pytest.mark.parametrize(
     "oddity", ["", "\n", ",,\n" * 150, "short\n", 'x,"stray,1\n', 'x,"a"b,1\n', "x, y ,1\n"], ids=len
 )
-def test_a_streamed_file_equals_one_read_whole_and_parts_share_it(monkeypatch, quoting, oddity):
+def test_a_streamed_file_equals_one_read_whole(monkeypatch, quoting, oddity):
     header, _, body = orders(400, quoting).partition("\n")
     text = f"Orders\n\n{header}\n{body}{oddity}{header}\n{body}Total,,99999\n\nSource: the till\n"
     whole, table = read(text), streamed(monkeypatch, text)
     expected = numbered(whole.source.batches())
     assert numbered(table.source.batches()) == expected
     assert (table.caption, set(table.notes)) == ("Orders", set(whole.notes))
-    shares = [list(table.source.batches(part, 3)) for part in range(3)]
-    assert numbered(batch for share in shares for batch in share) == expected
-    assert len(shares[0]) - 1 <= len(shares[2]) > 3
+    assert len(list(table.source.batches())) > 5
 
 
 def test_a_total_before_many_blank_rows_is_found(monkeypatch):
@@ -94,11 +111,8 @@ def test_a_large_file(tmp_path, encoding):
     assert 200 < len(numbers) <= 500
     assert numbers == sorted(set(numbers))
     assert numbers[-1] > 45_000
-    assert table.source.large_file
     assert table.source.estimated_rows == pytest.approx(50_000, rel=0.1)
-    copy = pickle.loads(pickle.dumps(table))
-    assert numbered(copy.source.batches(1, 2))[-1] in numbered(table.source.batches())
-    assert len(list(copy)) == 50_000
+    assert numbered(table.source.batches())[-1] == (50_000, 70_001, "n49999", "y" * 300, "5")
 
 
 def test_a_long_stream_is_read_once(monkeypatch):
@@ -117,10 +131,8 @@ def test_late_faults_name_their_lines():
     with pytest.raises(TableError, match="Line 30002 has 4 cells"):
         list(read(start + b"a,b,c,d\n"))
     with pytest.raises(TableError, match="Line 30002 is not valid utf-8"):
-        list(read(start + b"Ren\xe9,b,1\n", encoding="utf-8"))
-    table = read(start + b"Ren\xe9,b,1\n")
-    assert list(table)[-1][0] == "René"
-    assert noted(table, "cp1252")
+        list(read(start + b"Ren\xe9,b,1\n"))
+    assert list(read(start + b"Ren\xe9,b,1\n", encoding="cp1252"))[-1][0] == "René"
 
 
 def test_a_late_value_in_a_spacer_column_is_not_lost():

@@ -2,70 +2,91 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
-from rowtell.read.cleaning import Cleaner, tidy
+from rowtell.read.cleaning import Cleaner, numbered, text_series, tidied, tidy
 from rowtell.read.layout.missing import missing_markers
 from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
-from rowtell.table import Batch, Source, Table
+from rowtell.table import Batch, Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Piece = tuple["pl.DataFrame", "pl.Series | None"]
+"""Some rows as tidied text, and their lines if they have any."""
 
 _DECIMAL = re.compile(r"[^\w.,]{0,4}(?:\d{1,3}(?:([., '’])\d{3})+|\d+)([.,])(\d+)\D{0,3}")
 
 
 def assemble(
     names: tuple[str, ...],
-    sample: Sequence[Sequence[str]],
-    source: Callable[[Cleaner], Source],
+    sample: "pl.DataFrame",
+    pieces: Callable[[int], Iterable[Piece]],
+    estimated_rows: int | None,
     options: ReadOptions,
     notes: list[str],
     caption: str | None = None,
 ) -> Table:
-    rows = [[tidy(cell) for cell in row] for row in sample]
-    columns = list(zip(*rows, strict=True)) or [()] * len(names)
+    """`sample` is tidied text, and `pieces` gives all the rows, about so many at a time."""
+    columns = [column.fill_null("").to_list() for column in sample]
     if options.missing is None:
         cleaner = Cleaner(missing_markers(names, columns, notes))
     else:
         cleaner = Cleaner((frozenset(map(tidy, options.missing)),) * len(names))
-    if not rows:
+    if sample.is_empty():
         add_note(notes, "The table has a header but no rows.")
-    caption = caption if options.caption is None else options.caption
-    decimal = options.decimal or _decimal_mark(columns)
-    return Table(
-        names, tidy(caption or "") or None, source(cleaner), cleaner.rows(rows), notes, decimal, to_batch=cleaner
-    )
+    size = batch_rows(len(names), sample.estimated_size() / max(sample.height, 1))
+    source = _Pieces(partial(pieces, size), cleaner, estimated_rows)
+    rows = tuple(cleaner.without_markers(sample).fill_null("").rows())
+    caption = tidy((caption or "") if options.caption is None else options.caption) or None
+    return Table(names, caption, source, rows, notes, options.decimal or _decimal_mark(columns), to_batch=cleaner)
 
 
 def table_in_memory(
     names: tuple[str, ...],
-    columns: Sequence[Sequence[str]],
-    lines: Sequence[int | None],
+    columns: Sequence["Sequence[str] | pl.Series"],
+    lines: Sequence[int] | None,
     options: ReadOptions,
     notes: list[str],
     caption: str | None = None,
 ) -> Table:
-    sample = [[column[index] for column in columns] for index in spread(len(lines), sample_rows(len(names)))]
-    return assemble(names, sample, lambda cleaner: _Columns(columns, lines, cleaner), options, notes, caption)
+    """A column is a list of texts, or a Polars series of any type."""
+    import polars as pl
+
+    from rowtell.read.formats.columns import text_frame
+
+    frame = numbered(column if isinstance(column, pl.Series) else text_series(column) for column in columns)
+    places = None if lines is None else pl.Series(lines, dtype=pl.Int64)
+
+    def pieces(size: int) -> Iterator[Piece]:
+        for start in range(0, frame.height, size):
+            yield text_frame(frame.slice(start, size)), None if places is None else places.slice(start, size)
+
+    sample = text_frame(frame[pl.Series(spread(frame.height, sample_rows(len(names))), dtype=pl.Int64)])
+    return assemble(names, sample, pieces, frame.height, options, notes, caption)
+
+
+def frame_of_texts(columns: Iterable[Sequence[str | None]]) -> "pl.DataFrame":
+    return tidied(numbered(map(text_series, columns)))
 
 
 @dataclass(frozen=True)
-class _Columns:
-    columns: Sequence[Sequence[str]]
-    lines: Sequence[int | None]
+class _Pieces:
+    pieces: Callable[[], Iterable[Piece]]
     cleaner: Cleaner
-    large_file = False
+    estimated_rows: int | None
 
-    @property
-    def estimated_rows(self) -> int:
-        return len(self.lines)
-
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        size = batch_rows(len(self.columns))
-        for start in range(part * size, len(self.lines), parts * size):
-            rows = slice(start, start + size)
-            yield self.cleaner.batch([column[rows] for column in self.columns], start + 1, self.lines[rows])
+    def batches(self) -> Iterator[Batch]:
+        row = 1
+        for shown, lines in self.pieces():
+            if shown.height:
+                yield self.cleaner(shown, row, lines)
+                row += shown.height
 
 
 def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:

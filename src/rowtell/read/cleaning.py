@@ -1,93 +1,91 @@
-"""From raw cell texts to a Batch: white space and missing cells."""
+"""From raw cell texts to a Batch: white space, missing cells and the limit on length."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING
 
-from rowtell.errors import TableError
-from rowtell.read.formats.values import column_texts
 from rowtell.read.limits import MAX_CELL, cell_too_long
 from rowtell.table import Batch
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Control characters count as white space: none can be shown, and some would drive a terminal.
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = " \ufeff\u200b\u200e\u200f\u2060"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_ASCII_CONTROLS = bytes([*range(32), 127])
+_WIDE_SPACES = "".join(map(chr, [*range(0x80, 0xA1), *range(0x2000, 0x200B)])) + "\u1680\u2028\u2029\u202f\u205f\u3000"
 
 
 def tidy(cell: str) -> str:
-    """The cell trimmed, with inner white space collapsed."""
-    if cell.isprintable():
-        return " ".join(cell.split())
+    """One text trimmed, with inner white space collapsed."""
     return _SURROGATE.sub("\ufffd", _SPACE.sub(" ", _COLOUR.sub("", cell))).strip(_INVISIBLE)
 
 
-def _is_tidy(joined: str) -> bool:
-    """Whether cells that were joined by "|" are all tidy. A "|" inside a cell costs time, never truth."""
-    if " " in joined and ("  " in joined or " |" in joined or "| " in joined or " " in (joined[0], joined[-1])):
-        return False
-    if joined.isascii():
-        return len(joined.encode().translate(None, _ASCII_CONTROLS)) == len(joined)
-    return joined.isprintable()
+def text_series(cells: Sequence[str | None]) -> "pl.Series":
+    import polars as pl
+
+    try:
+        return pl.Series(values=cells, dtype=pl.String)
+    except UnicodeEncodeError:  # half of a surrogate pair, which JSON and Python allow
+        return pl.Series(values=[cell and tidy(cell) for cell in cells], dtype=pl.String)
 
 
-def _may_hold(joined: str, markers: frozenset[str]) -> bool:
-    """Whether some cell starts as a marker does, which is quicker to rule out than to look up every cell."""
-    return any(first in joined and (joined[0] == first or f"|{first}" in joined) for first in _initials(markers))
+def numbered(columns: Iterable["pl.Series"]) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame({str(at): column for at, column in enumerate(columns)})
 
 
-@lru_cache(maxsize=64)
-def _initials(markers: frozenset[str]) -> frozenset[str]:
-    return frozenset(marker[0] for marker in markers if marker)
+def may_be_untidy(joined: "pl.Series", edges: str, is_ascii: bool = False) -> "pl.Series":
+    """For texts of many cells with one of `edges` between them, whether `tidy` could change a cell."""
+    odd = ["".join(chr(code) for code in [*range(32), 127] if chr(code) not in edges)]
+    odd += [] if is_ascii else [_WIDE_SPACES + _INVISIBLE.strip(" ")]
+    # A few literals in groups are searched for many bytes at a time. One class or one pattern for all is not.
+    patterns = ["|".join(f"({mark})" for mark in marks) for marks in odd]
+    edge = "".join(rf"\x{{{ord(mark):x}}}" for mark in edges)
+    found = joined.str.contains(f" [ {edge}]|[{edge}] ") | joined.str.starts_with(" ") | joined.str.ends_with(" ")
+    for pattern in patterns:
+        found |= joined.str.contains(pattern)
+    return found
+
+
+def tidied(texts: "pl.DataFrame") -> "pl.DataFrame":
+    """`tidy` by column, with null for an empty cell."""
+    import polars as pl
+
+    untidy = may_be_untidy(pl.concat([column.str.join("|") for column in texts]), "|")
+    cells = pl.col(pl.Series(texts.columns).filter(untidy).to_list())
+    cells = cells.str.replace_all(_COLOUR.pattern, "").str.replace_all(_SPACE.pattern, " ").str.strip_chars(_INVISIBLE)
+    return texts.with_columns(cells).select(pl.when(pl.all() != "").then(pl.all()))
 
 
 @dataclass(frozen=True)
 class Cleaner:
-    """Makes one table's batches. It is small and can be pickled."""
+    """Makes one table's batches out of tidied frames. It is small and can be pickled."""
 
     markers: tuple[frozenset[str], ...]
     """For each column, the texts that mean a missing cell."""
 
-    def __call__(self, rows: Sequence[Sequence[Any]], first_row: int = 1) -> Batch:
-        """A batch from one or more rows of any Python values."""
-        check_row_widths(rows, len(self.markers), first_row)
-        columns = [column_texts(column) for column in zip(*rows, strict=True)]
-        return self.batch(columns, first_row, [None] * len(rows))
+    def __call__(self, shown: "pl.DataFrame", first_row: int = 1, lines: "pl.Series | None" = None) -> Batch:
+        import polars as pl
 
-    def batch(self, columns: Sequence[Sequence[str]], first_row: int, lines: Sequence[int | None]) -> Batch:
-        cells, shown = [], []
-        for column, markers in zip(columns, self.markers, strict=True):
-            joined = "|".join(column)
-            if len(joined) > MAX_CELL:
-                _check_lengths(column, first_row, lines)
-            if not _is_tidy(joined):
-                column = list(map(tidy, column))
-                joined = "|".join(column)
-            shown.append(column)
-            if _may_hold(joined, markers) and not markers.isdisjoint(column):
-                column = ["" if cell in markers else cell for cell in column]
-            cells.append(column)
-        return Batch.of_lists(first_row, lines, cells, shown)
+        rows = pl.int_range(first_row, first_row + shown.height)
+        places = pl.select(row=rows, line=pl.lit(lines).cast(pl.Int64))
+        if max(shown.select(pl.all().str.len_bytes().max().fill_null(0)).row(0)) > MAX_CELL:
+            too_long = shown.select(pl.any_horizontal(pl.all().str.len_chars() > MAX_CELL)).to_series()
+            for row, line in places.filter(too_long).iter_rows():
+                raise cell_too_long(f"Line {line}" if line else f"Row {row}")
+        return Batch(self.without_markers(shown), shown, places)
 
-    def rows(self, rows: Iterable[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
-        """Tidy rows, with their missing cells made blank."""
-        return tuple(
-            tuple("" if cell in markers else cell for cell, markers in zip(row, self.markers, strict=True))
-            for row in rows
+    def without_markers(self, shown: "pl.DataFrame") -> "pl.DataFrame":
+        import polars as pl
+
+        alike: dict[frozenset[str], list[str]] = {}
+        for name, markers in zip(shown.columns, self.markers, strict=True):
+            alike.setdefault(markers, []).append(name)
+        return shown.with_columns(
+            pl.when(~pl.col(names).is_in(list(markers))).then(pl.col(names)) for markers, names in alike.items()
         )
-
-
-def check_row_widths(rows: Sequence[Sequence[Any]], width: int, first_row: int) -> None:
-    for number, row in enumerate(rows, first_row):
-        if len(row) != width:
-            raise TableError(f"Row {number} has {len(row)} cells for {width} columns. Give one cell for each column.")
-
-
-def _check_lengths(column: Sequence[str], first_row: int, lines: Sequence[int | None]) -> None:
-    for index, cell in enumerate(column):
-        if len(cell) > MAX_CELL:
-            raise cell_too_long(f"Line {lines[index]}" if lines[index] else f"Row {first_row + index}")

@@ -11,16 +11,17 @@ MAX_DOCUMENT = 256 << 20
 MAX_UNPACKED = 1 << 30
 MAX_SHEET_CELLS = 20_000_000
 
-BATCH_CELLS = 24_000
+BATCH_ROWS = 100_000
+BATCH_BYTES = 32 << 20
 SAMPLE_ROWS = 500
 SAMPLE_CELLS = 60_000
 SMALL_TEXT = 1 << 19
 """Characters of delimited text that are read whole. Longer text is streamed."""
-LARGE_FILE = 4 << 20
 
 
-def batch_rows(width: int) -> int:
-    return max(16, BATCH_CELLS // max(width, 1))
+def batch_rows(width: int, row_bytes: float) -> int:
+    """Polars spends 16 bytes on a cell, even on a blank one."""
+    return max(16, min(BATCH_ROWS, int(BATCH_BYTES / (16 * width + row_bytes))))
 
 
 def sample_rows(width: int) -> int:
@@ -48,10 +49,6 @@ def cell_too_long(place: str) -> TableError:
 
 def megabytes(size: int) -> str:
     return f"{size >> 20:,} MB"
-
-
-def line_too_long(line: int) -> TableError:
-    return TableError(f"Line {line} is over {megabytes(MAX_LINE)} long, which is the limit. Check the file's format.")
 
 
 def too_deep() -> TableError:

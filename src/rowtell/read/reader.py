@@ -12,26 +12,25 @@ from typing import Any
 
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
-from rowtell.read.cleaning import check_row_widths, tidy
+from rowtell.read.cleaning import tidy
 from rowtell.read.formats.content import Content, from_file, from_path
 from rowtell.read.formats.detection import binary_format, text_format
 from rowtell.read.formats.encoding import find_encoding
 from rowtell.read.formats.values import column_texts
 from rowtell.read.layout.names import chosen_names
-from rowtell.read.layout.reshape import reshaped
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-_BINARY_READERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "parquet": "arrow", "sqlite": "sqlite"}
+_BINARY_READERS = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "parquet": "parquet", "sqlite": "databases"}
 _TEXT_READERS = {"csv": "delimited", "json": "json_text", "jsonl": "json_text", "html": "html", "markdown": "markdown"}
 _SHEETED = ("xlsx", "xls", "ods", "sqlite", "json", "html", "markdown")
 
 
 def read_table(source: Any, options: ReadOptions) -> Table:
-    """Open a path, "-" for standard input, a file object, a frame, an iterable of dicts, one dict, or a Table."""
+    """Open a path, "-" for standard input, a file object, a frame, a cursor, one or many dicts, or a Table."""
     if isinstance(source, Table):
         return source if options.caption is None else replace(source, caption=tidy(options.caption) or None)
-    return replace(reshaped(_read(source, options), options), file_stat=_file_stat(source))
+    return replace(_read(source, options), file_stat=_file_stat(source))
 
 
 def _read(source: Any, options: ReadOptions) -> Table:
@@ -48,6 +47,10 @@ def _read(source: Any, options: ReadOptions) -> Table:
         from rowtell.read.formats.frames import read_frame
 
         return read_frame(source, options)
+    if hasattr(source, "fetchmany"):
+        from rowtell.read.formats.databases import read_cursor
+
+        return read_cursor(source, options)
     if hasattr(source, "read"):
         return _read_content(from_file(source, hold=True), options)
     if isinstance(source, Mapping | Iterable):
@@ -60,9 +63,11 @@ def _read(source: Any, options: ReadOptions) -> Table:
 def table_from_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
     """A table of exactly these rows of Python values. None is taken for a title, a note or a total."""
     names = chosen_names(column_texts(columns), options)
-    check_row_widths(rows, len(names), 1)
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(names):
+            raise TableError(f"Row {number} has {len(row)} cells for {len(names)} columns. Give one for each column.")
     texts = [column_texts(column) for column in zip(*rows, strict=True)] or [()] * len(names)
-    return reshaped(table_in_memory(names, texts, [None] * len(rows), options, []), options)
+    return table_in_memory(names, texts, None, options, [])
 
 
 def _read_path(name: str, options: ReadOptions) -> Table:

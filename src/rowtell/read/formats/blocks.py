@@ -1,86 +1,148 @@
-"""The fast path for delimited text: find or split the rows of a regular block without visiting each of them.
+"""Long delimited text, block by block. Polars splits a regular block, and `parsing.parse` every other."""
 
-Both steps answer None for a block that they cannot vouch for, and `parsing.parse` takes it.
-"""
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-import csv
-import io
-import re
-from collections.abc import Sequence
-from itertools import accumulate, chain
+import polars as pl
 
-from rowtell.read.formats.parsing import Dialect, allow_long_cells
+from rowtell.read.assemble import Piece, frame_of_texts
+from rowtell.read.cleaning import may_be_untidy, numbered, tidied, tidy
+from rowtell.read.formats.content import Content
+from rowtell.read.formats.encoding import Encoding
+from rowtell.read.formats.parsing import Dialect, parse, report_quotes
+from rowtell.read.layout.fitting import Layout
+from rowtell.read.layout.footer import data_end
+from rowtell.read.limits import BATCH_BYTES, MAX_LINE
+from rowtell.read.notes import Tally
+from rowtell.read.options import ReadOptions
 
-_INNER_BREAK = b"\0"
+_PART = 1 << 18
+"""Characters that are parsed row by row for the sake of one odd row."""
+_CLOSING_ROWS = 300
+_LONGEST_CELL_LINES = 200
 
 
-class Blocks:
-    """Blocks of whole lines, in which each row has `width` cells and is neither blank nor the header."""
+@dataclass
+class LongText:
+    content: Content
+    encoding: Encoding
+    dialect: Dialect
+    layout: Layout
+    line: int
+    """The line that is to be read next."""
+    row_length: float
+    options: ReadOptions
+    notes: list[str]
+    _rest: str = field(default="", init=False)
+    _tally: Tally = field(default_factory=Tally, init=False)
 
-    def __init__(self, dialect: Dialect, width: int, header: str | None) -> None:
-        self._delimiter, self._quote, self._width = dialect.delimiter, dialect.quote or "", width
-        self._usable = (dialect.delimiter + self._quote).isascii() and dialect.delimiter != " "
-        self._unwanted = [text for text in (header, dialect.escape) if text]
-        marks = (dialect.delimiter + self._quote).encode()
-        self._not_marks = bytes(set(range(256)) - {*marks, ord("\n")})
-        self._row_marks = dialect.delimiter.encode() * (width - 1) + b"\n"
-        self._blank_line = re.compile(rb"\n[%s \t\x00\x1a\xc2\xa0]*+\n" % re.escape(marks))
-        edge, quote = re.escape(dialect.delimiter), re.escape(dialect.quote or '"')
-        self._well_quoted = re.compile(
-            rf"(?:[^{quote}]*+(?<![^{edge}\n{quote}]){quote}[^{quote}]*+{quote}(?![^{edge}\n{quote}]))*+[^{quote}]*+"
-        )
+    def pieces(self, rows: int) -> Iterator[Piece]:
+        """Each pass has a copy of its own to keep its place in."""
+        return replace(self)._pass(min(int(rows * self.row_length), BATCH_BYTES // 2))
 
-    def starts(self, text: str, first_line: int) -> Sequence[int] | None:
-        """The line on which each row starts, and then the next block, judged from delimiters, quotes and line ends."""
-        if not self._usable or any(unwanted in text for unwanted in self._unwanted):
+    def _pass(self, size: int) -> Iterator[Piece]:
+        """The last rows are held back until it is known whether they close the table, with a total or notes."""
+        blank = f" \t\n{self.dialect.delimiter}{self.dialect.quote or ''}"
+        closing, held = min(int(_CLOSING_ROWS * self.row_length), size), ""
+        for chunk in self.encoding.chunks(self.content.open, size, self.line):
+            text = held + chunk
+            end = text.find("\n", len(text.rstrip(blank))) + 1
+            start = self._row_end(text, 0, end - closing) if end > closing else 0
+            start = start if start < end else 0
+            if start:
+                yield self._block(text[:start])
+            held = text[start:]
+            if len(text) - end > size // 2 and not self._rest:  # a sheet's unused rows, most likely
+                yield self._exact(text[start:end], closes=True)
+                self.line, held = self.line + text.count("\n", end), ""
+        yield self._exact(held, closes=True)
+        self._tally.report(self.notes)
+
+    def _row_end(self, text: str, start: int, least: int) -> int:
+        """A line's end from `least` on: if one is near, one that is not between quotes."""
+        quote = self.dialect.quote or ""
+        end = first = text.find("\n", least) + 1 or len(text)
+        if quote and quote in text:
+            quotes = text.count(quote, start, end) + self._rest.count(quote)
+            for _ in range(_LONGEST_CELL_LINES):
+                if quotes % 2 == 0:
+                    return end
+                start, end = end, text.find("\n", end) + 1 or len(text)
+                quotes += text.count(quote, start, end)
+        return first
+
+    def _block(self, text: str) -> Piece:
+        if piece := self._regular(text):
+            return piece
+        parts, start = [], 0
+        while start < len(text):
+            part = text[start : (start := self._row_end(text, start, start + _PART))]
+            parts.append(self._regular(part) or self._exact(part))
+        frames, lines = zip(*parts, strict=True)
+        return pl.concat(frames, rechunk=True), pl.concat(lines, rechunk=True)
+
+    def _exact(self, text: str, closes: bool = False) -> Piece:
+        text = self.encoding.checked(self._rest + text, self.line)
+        parsed = parse(text, self.dialect, self.line, final=closes or len(text) > MAX_LINE)
+        self._rest = parsed.rest
+        self.line += text.count("\n") - parsed.rest.count("\n")
+        report_quotes(parsed, self.dialect, self.notes)
+        end = len(parsed.rows)
+        if closes:
+            end = data_end(parsed.rows, parsed.lines, len(self.layout.names), self.options, self.notes)
+        rows, lines = self.layout.fit(parsed.rows[:end], parsed.lines[:end], self._tally)
+        columns = self.layout.pick(list(zip(*rows, strict=True)) or [()] * self.layout.fields, lines)
+        return frame_of_texts(columns), pl.Series(lines, dtype=pl.Int64)
+
+    def _regular(self, text: str) -> Piece | None:
+        """The rows, if `_exact` would keep every one as it stands and have nothing to report."""
+        layout = self.layout
+        split = None if self._rest else split_block(self.encoding.checked(text, self.line), self.dialect, layout.fields)
+        if split is None:
             return None
-        data, quote = text.encode(), self._quote.encode()
-        marks = data.translate(None, self._not_marks)
-        if quote and quote in marks:
-            marks = marks.replace(quote * 2, b"")
-            if quote in marks:  # some quotes enclose a delimiter or a line end, unless they are strays
-                marks = self._outside_quotes(marks) if self._well_quoted.fullmatch(text) else b""
-        plain = marks.replace(_INNER_BREAK, b"")
-        rows = len(plain) // self._width
-        if not rows or plain != self._row_marks * rows or self._blank_line.search(b"\n" + data):
+        cells, heights = split
+        odd = [pl.all_horizontal(pl.all().is_null())] if min(cells.null_count().row(0)) else []
+        odd += [pl.nth(at).is_not_null() for at in set(range(layout.fields)) - set(layout.positions)]
+        if len(layout.names) > 1 and (header := [(at, tidy(name)) for at, name in enumerate(layout.header[:3])]):
+            odd.append(pl.all_horizontal(pl.nth(at).eq_missing(pl.lit(name or None)) for at, name in header))
+        if odd and cells.select(pl.any_horizontal(odd).any()).item():
             return None
-        if len(plain) == len(marks):
-            return range(first_line, first_line + rows + 1)
-        heights = (len(row) - self._width + 2 for row in marks.split(b"\n")[:rows])
-        return list(accumulate(heights, initial=first_line))
+        lines = heights.cum_sum() - heights + self.line
+        self.line = lines[-1] + heights[-1]
+        return numbered(cells.to_series(at) for at in layout.positions), lines
 
-    def columns(self, text: str, rows: int) -> list[list[str]] | None:
-        """The columns of a block in which `starts` found so many rows."""
-        cells = self._cells(text, rows)
-        if len(cells) != rows * self._width:
+
+def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.Series] | None:
+    """The tidied cells and each row's number of lines, if every row has `width` cells and every quote is in place."""
+    delimiter, quote = dialect.delimiter, dialect.quote if dialect.quote and dialect.quote in text else None
+    if delimiter == " " or not (delimiter + (quote or "")).isascii() or (dialect.escape and dialect.escape in text):
+        return None
+    data, schema = text.encode(), {str(at): pl.String for at in range(width)}
+    whole = pl.Series([text])
+    try:
+        if quote and not whole.str.contains(_rows_pattern(delimiter, quote, width)).item():
             return None
-        return [cells[column :: self._width] for column in range(self._width)]
+        cells = pl.read_csv(data, has_header=False, schema=schema, separator=delimiter, quote_char=quote).rechunk()
+    except (pl.exceptions.PolarsError, OSError):
+        return None
+    heights = pl.repeat(1, cells.height, dtype=pl.Int64, eager=True)
+    if not quote:
+        # Polars fills a short row with nulls. Then the cells and separators come to more than the text.
+        if sum(cells.select(pl.all().str.len_bytes().sum()).row(0)) + cells.height * width != len(data):
+            return None
+        untidy = may_be_untidy(whole, delimiter + "\n", text.isascii()).item()
+        return tidied(cells) if untidy else cells, heights
+    if (lines := text.count("\n")) != cells.height:
+        rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=delimiter)).to_series()
+        heights += rows.str.count_matches("\n", literal=True)
+        # Two ditto marks can join two whole rows, which the exact path reports.
+        joined = (heights > 1) & (rows.str.count_matches(delimiter, literal=True) == heights * (width - 1))
+        if heights.sum() != lines or (width > 2 and joined.any()):
+            return None
+    return tidied(cells), heights
 
-    def _outside_quotes(self, marks: bytes) -> bytes:
-        pieces = marks.split(self._quote.encode())
-        inside = set(pieces[1::2])
-        if self._width > 2 and any(b"\n" in piece and len(piece) >= self._width for piece in inside):
-            return b""  # perhaps ditto marks that join two rows, which the exact path reports
-        breaks = {piece: _INNER_BREAK * piece.count(b"\n") for piece in inside}
-        pieces[1::2] = map(breaks.__getitem__, pieces[1::2])
-        return b"".join(pieces)
 
-    def _cells(self, text: str, rows: int) -> list[str]:
-        delimiter, quote, count = self._delimiter, self._quote, rows * self._width
-        line = text[:-1].replace("\n", delimiter)
-        if not quote or quote not in line:
-            return line.split(delimiter)
-        one_line_each = text.count("\n") == rows
-        if one_line_each and line[0] == line[-1] == quote and line.count(quote) == 2 * count:
-            cells = line[1:-1].split(quote + delimiter + quote)
-            if len(cells) == count:
-                return cells
-        if f" {quote}" in line and not self._well_quoted.fullmatch(text):  # spaces before quoted cells
-            return []
-        allow_long_cells()
-        # As one long row, the cells need no list for each row.
-        lines = [line] if one_line_each else io.StringIO(text)
-        try:
-            return list(chain.from_iterable(csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=True)))
-        except csv.Error:
-            return []
+def _rows_pattern(delimiter: str, quote: str, width: int) -> str:
+    edge, mark = (rf"\x{ord(character):02x}" for character in (delimiter, quote))
+    cell = rf"(?:(?:{mark}[^{mark}]*{mark})+|[^{edge}{mark}\n]*)"
+    return rf"\A(?:{cell}(?:{edge}{cell}){{{width - 1}}}\n)*\z"

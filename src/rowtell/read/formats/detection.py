@@ -47,7 +47,7 @@ def binary_format(content: Content, options: ReadOptions) -> tuple[Content, str 
 
 
 def text_format(content: Content, encoding: Encoding) -> str:
-    start = content.start[encoding.mark : _LOOK].decode(encoding.name, "replace").replace("\r\n", "\n").lstrip()
+    start = content.start[:_LOOK].decode(encoding.name, "replace").replace("\r\n", "\n").lstrip("\ufeff").lstrip()
     if _HTML.match(start) and ("<table" in start.lower() or start[1:3].lower() in ("?x", "!d", "ht")):
         return "html"
     if content.suffix[1:] in _SUFFIXES or _JSON.match(start):

@@ -1,32 +1,87 @@
-"""pandas, Polars and Arrow frames."""
+"""pandas, Polars and Arrow frames. pyarrow is used only where the frame's owner has it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
+import polars as pl
+
 from rowtell.errors import TableError
-from rowtell.read.assemble import assemble
-from rowtell.read.cleaning import Cleaner
+from rowtell.read.assemble import table_in_memory
+from rowtell.read.cleaning import text_series, tidy
+from rowtell.read.formats.columns import flattened, texts
 from rowtell.read.formats.values import column_texts, value_text
 from rowtell.read.layout.names import chosen_names
-from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.options import ReadOptions
-from rowtell.table import Batch, Table
+from rowtell.table import Table
+
+# Otherwise Polars refuses a whole table for a time zone such as "+05:30", which pandas and Spark write.
+os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
+
+_UNNAMED_INDEX = "__index_level_"
+_NOT_IN_POLARS = ("decimal256", "list_view", "run_end_encoded", "_interval", "union")
 
 
 def read_frame(frame: Any, options: ReadOptions) -> Table:
-    if type(frame).__name__ == "LazyFrame":
+    if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if type(frame).__name__ == "Series":
         frame = _series_frame(frame)
-    if hasattr(frame, "iloc"):
-        return _from_pandas(frame, options)
-    if not hasattr(frame, "__arrow_c_stream__"):
-        raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
-    from rowtell.read.formats.arrow import table_from_arrow
+    with reporting("The frame cannot be read: {}. Give a DataFrame of named columns, with any odd one as text."):
+        to_column: Any = None
+        if hasattr(frame, "iloc"):
+            columns, to_column = list(_pandas_columns(frame)), partial(_pandas_series, frame.index)
+        elif type(frame).__module__.startswith("pyarrow"):
+            columns, to_column = arrow_columns(frame), _arrow_array
+        elif hasattr(frame, "__arrow_c_stream__"):
+            columns = list(flattened(pl.DataFrame(frame)))
+        else:
+            raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
+        names = chosen_names([column.name for column in columns], options)
+        return replace(table_in_memory(names, columns, None, options, []), to_column=to_column)
 
-    return table_from_arrow(frame, options)
+
+def arrow_columns(data: Any) -> list[pl.Series]:
+    """Column by column, as Arrow allows a name to repeat and has a few types that Polars lacks."""
+    import pyarrow as pa
+
+    table = pa.table(data)
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    columns = [
+        _of_values(column.to_pylist())
+        if any(kind in str(column.type) for kind in _NOT_IN_POLARS)
+        else pl.Series(column)
+        for column in table.columns
+    ]
+    named = map(pl.Series.alias, columns, table.column_names)
+    return with_pandas_index(named, (table.schema.metadata or {}).get(b"pandas"), table.num_rows, slice(None))
+
+
+def with_pandas_index(columns: Iterable[pl.Series], metadata: str | bytes | None, count: int, rows: slice) -> list[Any]:
+    """An index that pandas stored comes first if it has a name or holds labels, and is otherwise left out."""
+    index = json.loads(metadata or "{}").get("index_columns", [])
+    kept = [one for one in columns if not (one.name.startswith(_UNNAMED_INDEX) and one.dtype.is_integer())]
+    kept.sort(key=lambda column: column.name not in index)
+    for level in index:  # evenly spaced numbers, such as 1001, 1002, 1003, are stored as their ends alone
+        named = isinstance(level, dict) and level["name"] is not None
+        if named and len(numbers := range(level["start"], level["stop"], level["step"])) == count:
+            kept.insert(0, pl.Series(str(level["name"]), numbers[rows], pl.Int64))
+    return [column.alias("index") if column.name.startswith(_UNNAMED_INDEX) else column for column in kept]
+
+
+@contextmanager
+def reporting(message: str) -> Iterator[None]:
+    faults = (OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError)
+    try:
+        yield
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, *faults) as error:
+        raise TableError(message.format(tidy(str(error).partition("\n")[0])[:200].rstrip("."))) from error
 
 
 def _series_frame(series: Any) -> Any:
@@ -37,41 +92,47 @@ def _series_frame(series: Any) -> Any:
     return series.to_frame("value" if series.name in (None, "") else series.name)
 
 
-def _from_pandas(frame: Any, options: ReadOptions) -> Table:
-    """Not by way of Arrow, which refuses a column of mixed types."""
-    labels, columns = [], []
+def _pandas_columns(frame: Any) -> Iterator[pl.Series]:
     for level, name in enumerate(frame.index.names):
         values = frame.index.get_level_values(level)
         if name is not None or (len(values) and values.dtype.kind not in "iu" and values.inferred_type != "integer"):
-            labels.append("index" if name is None else name)
-            columns.append(values.array)
-    labels += list(frame.columns)
-    columns += [frame.iloc[:, at].array for at in range(frame.shape[1])]
-    names = chosen_names([_label(label) for label in labels], options)
-    places = spread(len(frame), sample_rows(len(names)))
-    sample = list(zip(*(_texts(column.take(places)) for column in columns), strict=True))
-    return assemble(names, sample, partial(_Pandas, columns, len(frame)), options, [])
+            yield _from_pandas(values).alias(_label("index" if name is None else name))
+    for label, values in frame.items():
+        yield _from_pandas(values).alias(_label(label))
 
 
 def _label(label: Any) -> str:
-    parts = [value_text(part) for part in (label if isinstance(label, tuple) else [label])]
+    parts = [tidy(value_text(part)) for part in (label if isinstance(label, tuple) else [label])]
     return " ".join(part for part in parts if len(parts) == 1 or not part.startswith("Unnamed: "))
 
 
-def _texts(array: Any) -> Sequence[str]:
-    is_narrow_float = array.dtype.kind == "f" and array.dtype.itemsize < 8  # tolist would widen it
-    return column_texts(list(array) if is_narrow_float else array.tolist())
+def _from_pandas(values: Any) -> pl.Series:
+    """A column of objects may mix types, and periods and intervals are best written by pandas."""
+    kind, array = values.dtype, values.array
+    if kind.name == "category":
+        return texts(_from_pandas(array.categories)).gather(pl.Series(array.codes).replace(-1, None))
+    if type(kind).__module__.startswith("numpy") and (kind.kind in "iub" or kind.name in ("float32", "float64")):
+        return pl.Series(values.to_numpy())
+    if (kind.kind in "iubfMU" or kind.name in ("str", "string")) and find_spec("pyarrow"):
+        import pyarrow as pa
+
+        with suppress(pa.ArrowException, UnicodeError, TypeError, ValueError):
+            return arrow_columns({"": pa.array(values)})[0]
+    return _of_values(list(array) if kind.kind == "f" else array.tolist())  # tolist would widen a float32
 
 
-@dataclass(frozen=True)
-class _Pandas:
-    columns: list[Any]
-    estimated_rows: int
-    cleaner: Cleaner
-    large_file = False
+def _of_values(values: list[Any]) -> pl.Series:
+    return text_series(column_texts(values))
 
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        size = batch_rows(len(self.columns))
-        for start in range(part * size, self.estimated_rows, parts * size):
-            columns = [_texts(column[start : start + size]) for column in self.columns]
-            yield self.cleaner.batch(columns, start + 1, [None] * len(columns[0]))
+
+def _pandas_series(index: Any, column: pl.Series) -> Any:
+    import pandas as pd
+
+    series = column.to_pandas() if find_spec("pyarrow") else pd.Series(column.to_list(), name=column.name)
+    return series.set_axis(index)
+
+
+def _arrow_array(column: pl.Series) -> Any:
+    import pyarrow as pa
+
+    return pa.chunked_array([column.to_arrow(compat_level=pl.CompatLevel.oldest())])

@@ -42,7 +42,7 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         with suppress(LookupError, ValueError):
             content.start.decode(name := declared[1].decode())
             encoding, notes = Encoding(name), []
-    text = encoding.text(content.whole(), notes)
+    text = encoding.text(content.whole())
     if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<Workbook" in text[:2000]:
         raise foreign("an Excel 2003 XML workbook")
     # lxml counts no more than 65,535 lines, so each row carries its own.

@@ -13,6 +13,7 @@ from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.records import LinedRecord, rows_of_columns, table_from_records
 from rowtell.read.formats.values import value_text
 from rowtell.read.grid import Grid
+from rowtell.read.layout.kinds import cell_kind
 from rowtell.read.layout.names import unique_names
 from rowtell.read.layout.sheets import named_sheet, table_from_grid, with_sheet
 from rowtell.read.limits import too_deep
@@ -41,7 +42,7 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
     if _has_a_record_a_line(content, encoding, options):
         records = partial(_lines, content.open, encoding, options.skip_bad_rows, notes)
         return table_from_records(records, content.once, options, notes)
-    values = _values(_FENCE.sub("", encoding.text(content.whole(), notes)))
+    values = _values(_FENCE.sub("", encoding.text(content.whole())))
     document = values[0] if len(values) == 1 and options.input_format != "jsonl" else values
     if not isinstance(document, dict):
         return _from_list(document, options, notes)
@@ -49,7 +50,7 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         return _from_list(rows, options, notes)
     lists = dict(_lists(document, "", 0))
     if not lists:
-        return _from_list(rows_of_columns(document) or _keyed_rows(document) or [document], options, notes)
+        return _from_list(rows_of_columns(document) or _keyed_rows(document, notes) or [document], options, notes)
     names = list(lists)
     if options.sheet is None:
         index = max(range(len(names)), key=lambda at: len(lists[names[at]]))
@@ -61,7 +62,7 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
 
 
 def _has_a_record_a_line(content: Content, encoding: Encoding, options: ReadOptions) -> bool:
-    lines = encoding.text(content.start, [], content.is_whole).lstrip().split("\n", 2)
+    lines = encoding.text(content.start, content.is_whole).lstrip().split("\n", 2)
     if len(lines) < 2 or not lines[0].startswith("{"):
         return options.input_format == "jsonl" and not content.is_whole
     try:
@@ -73,8 +74,8 @@ def _has_a_record_a_line(content: Content, encoding: Encoding, options: ReadOpti
 
 def _lines(opener: Opener, encoding: Encoding, skip_bad_rows: bool, notes: list[str]) -> Iterator[LinedRecord]:
     tally, number = Tally(), 0
-    for chunk in encoding.chunks(opener, _CHUNK, 1, notes):
-        for line in chunk[:-1].split("\n"):
+    for chunk in encoding.chunks(opener, _CHUNK, 1):
+        for line in encoding.checked(chunk, number + 1)[:-1].split("\n"):
             number += 1
             try:
                 for value in _values(line, number):
@@ -140,7 +141,7 @@ def _framed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
             raise TableError(f"Row {number} has {len(row)} cells for {len(keys)} columns. Give one for each column.")
     records = [dict(zip(keys, row + [None] * len(keys), strict=False)) for row in rows]
     labels = document.get("index")
-    if isinstance(labels, list) and len(labels) == len(rows) and not all(isinstance(label, int) for label in labels):
+    if isinstance(labels, list) and len(labels) == len(rows) and not _count_rows(labels):
         return [{_free_key("index", record): label, **record} for label, record in zip(labels, records, strict=True)]
     return records
 
@@ -174,16 +175,39 @@ def _is_keyed(document: dict[str, Any]) -> bool:
     )
 
 
-def _keyed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of {"ann": {"age": 3}, ...}, or of pandas' {"age": {"0": 3, ...}, ...}."""
+def _keyed_rows(document: dict[str, Any], notes: list[str]) -> list[dict[str, Any]]:
+    """The rows of {"ann": {"age": 3}, ...}, or of pandas' {"age": {"ann": 3, ...}, ...}."""
     if not _is_keyed(document):
         return []
-    labels = list(dict.fromkeys(label for value in document.values() for label in value))
-    if all(map(str.isdigit, labels)) and ("0" in labels or not all(len(label) == 4 for label in labels)):
-        return [{key: column.get(label) for key, column in document.items()} for label in labels]
-    if len(document) == 1:
-        return _keyed_rows(next(iter(document.values())))
-    return [{_free_key("key", record): key, **record} for key, record in document.items()]
+    if len(document) == 1 and (inner := _keyed_rows(next(iter(document.values())), notes)):
+        return inner
+    turned: dict[str, dict[str, Any]] = {}
+    for key, record in document.items():
+        for label, value in record.items():
+            turned.setdefault(label, {})[key] = value
+    lead = _likeness_to_rows(turned) - _likeness_to_rows(document)
+    if len(document) == 1 and not all(map(str.isdigit, turned)):
+        return []
+    rows = turned if lead > 0 else document
+    if abs(lead) < 1:
+        add_note(notes, f"Took {listed(list(rows), 3)} for the rows. If they are the columns, use --transpose.")
+    if _count_rows(list(rows)):
+        return list(rows.values())
+    return [{_free_key("key", record): key, **record} for key, record in rows.items()]
+
+
+def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
+    """A row mixes kinds of values, and its key is a number or a name. A column does neither."""
+    keys, first = list(records)[:50], next(iter(records.values()))
+    kinds = [{cell_kind(value_text(value)) for value in records[key].values()} - {""} for key in keys]
+    is_numbered = all(map(str.isdigit, keys)) and not all(len(key) == 4 and key[0] in "12" for key in keys)
+    mixes = 2 * sum(len(one) > 1 for one in kinds) > len(keys)
+    return 4 * is_numbered + 2 * mixes + 0.5 * (not all(map(str.islower, keys))) + 0.2 * (len(records) > len(first))
+
+
+def _count_rows(labels: list[Any]) -> bool:
+    """Whether the labels are only pandas' row numbers. Others, such as 1001 and 1002, may be order numbers."""
+    return set(map(str, labels)) == set(map(str, range(len(labels))))
 
 
 def _free_key(key: str, record: dict[str, Any]) -> str:

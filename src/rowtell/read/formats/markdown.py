@@ -30,7 +30,7 @@ _PSQL_INDENT = re.compile(r"^ ++(?=[^|\n]*+\|.*+\n-++\+)", re.MULTILINE)
 
 
 def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    if not (grids := _grids(encoding.text(content.whole(), notes), 0, options)):
+    if not (grids := _grids(encoding.text(content.whole()), 0, options)):
         raise TableError("The file has no Markdown table, which needs a line such as |---|---|. Check --input-format.")
     return table_of_document(grids, options, notes)
 

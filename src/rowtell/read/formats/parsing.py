@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS, cell_too_long, check_width
+from rowtell.read.notes import add_note
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,8 @@ class Rows:
     """The start of a row whose quoted cell goes on past the text."""
 
 
-def allow_long_cells() -> None:
-    """The csv module has one limit for the whole process, so it is only ever raised."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-
-
 def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) -> Rows:
-    allow_long_cells()
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))  # one for the whole process, so never lowered
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")] if text else []
     _refuse_very_wide(lines, dialect)
     padded = dialect.delimiter == " " or f"{dialect.delimiter} {dialect.quote}" in text or f"  {dialect.quote}" in text
@@ -64,6 +60,17 @@ def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) 
             if start + reader.line_num != done:
                 unread = map(lines.__getitem__, range(done, len(lines)))
     return parsed
+
+
+def report_quotes(parsed: Rows, dialect: Dialect, notes: list[str]) -> None:
+    if parsed.strays and not any("stray quote" in note for note in notes):
+        add_note(notes, f"Line {parsed.strays[0]} has a stray quote. Such quotes were kept as text.")
+    for row, line, following in zip(parsed.rows, parsed.lines, parsed.lines[1:], strict=False):
+        if following > line + 1 and len(row) > 2:
+            inside = dialect.delimiter.join(row).split("\n")
+            if all(one.count(dialect.delimiter) == len(row) - 1 for one in inside):
+                add_note(notes, f"Quotes join lines {line}-{following - 1} into one row. If wrongly, use --quote none.")
+                return
 
 
 def _refuse_very_wide(lines: list[str], dialect: Dialect) -> None:

@@ -1,16 +1,13 @@
 """Rows that are dicts. Their keys may differ, and nested dicts become columns such as "address.city"."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import chain, islice
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.assemble import assemble
-from rowtell.read.formats.content import read_twice
-from rowtell.read.formats.streams import LinedRow, RowStream, Sampler, text_rows
+from rowtell.read.formats.streams import STREAM_START, Sampler, peeked, table_from_stream
 from rowtell.read.formats.values import value_text
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import MAX_DEPTH, check_width, too_deep
@@ -21,8 +18,6 @@ from rowtell.table import Table
 LinedRecord = tuple[int | None, Any]
 Flat = dict[str, Any]
 
-STREAM_START = 2000
-"""How many records of a one-shot stream its columns are taken from."""
 _PLAIN = frozenset({str, int, float, bool, Decimal, type(None)})
 
 
@@ -43,40 +38,35 @@ def table_from_records(
     records: Callable[[], Iterable[LinedRecord]], once: bool, options: ReadOptions, notes: list[str]
 ) -> Table:
     """Records that can be read twice are read once first, so that a key which comes late still gets its column."""
-    if once:
-        stream = iter(records())
-        start = list(islice(stream, STREAM_START))
-        once = len(start) == STREAM_START
-        records = _OneShot(chain(start, stream)) if once else start.__iter__
-    keys, sampler = _survey(start if once else records())
+    start, records, is_all = peeked(iter(records())) if once else (records(), records, True)
+    keys, sampler = _survey(start)
     if not sampler.count:
         raise TableError("The table is empty: it has no records. Give it at least one.")
-    names = chosen_names(keys, options)
     sample = sampler.sample(len(keys))
-    whole = tuple(key for key in keys if _is_whole([record.get(key) for record in sample]))
-    rows = text_rows([_row(record, keys, whole) for record in sample])
-    source = partial(RowStream, partial(_rows, records, keys, whole), None if once else sampler.count)
-    return assemble(names, rows, source, options, notes)
+    whole = {key for key in keys if _is_whole([record.get(key) for record in sample])}
+    rows, columns = partial(_rows, records, set(keys)), partial(_columns, keys, whole)
+    count = sampler.count if is_all else None
+    return table_from_stream(chosen_names(keys, options), sample, rows, columns, count, options, notes)
 
 
 def _survey(records: Iterable[LinedRecord]) -> tuple[list[str], Sampler[Flat]]:
     keys: dict[str, None] = {}
     valued: set[str] = set()
-    sampler: Sampler[Flat] = Sampler()
-    for number, (line, record) in enumerate(records, 1):
-        flat = _flat(record, line, number)
+
+    def surveyed(flat: Flat) -> Flat:
         if not valued.issuperset(flat):
             keys.update(dict.fromkeys(flat))
             valued.update(key for key, value in flat.items() if value is not None)
             check_width(len(keys))
-        sampler.add(flat)
+        return flat
+
+    sampler = Sampler(surveyed(_flat(record, line, number)) for number, (line, record) in enumerate(records, 1))
     # A null in place of a nested dict is no column of its own.
     parents = {key[:at] for key in keys for at, mark in enumerate(key) if mark == "."}
     return [key for key in keys if key in valued or key not in parents], sampler
 
 
-def _rows(records: Callable[[], Iterable[LinedRecord]], keys: list[str], whole: tuple[str, ...]) -> Iterator[LinedRow]:
-    known = set(keys)
+def _rows(records: Callable[[], Iterable[LinedRecord]], known: set[str]) -> Iterator[tuple[int | None, Flat]]:
     for number, (line, record) in enumerate(records(), 1):
         flat = _flat(record, line, number)
         if not known.issuperset(flat) and (late := [key for key in flat if key not in known and value_text(flat[key])]):
@@ -84,13 +74,19 @@ def _rows(records: Callable[[], Iterable[LinedRecord]], keys: list[str], whole: 
                 f"{_place(line, number)} has the key {quoted(late[0])}, which the stream's first {STREAM_START:,} "
                 "records lack. Give a file or a list instead, or put the key in the first record."
             )
-        yield line, _row(flat, keys, whole)
+        yield line, flat
 
 
-def _row(flat: Flat, keys: list[str], whole: tuple[str, ...]) -> list[Any]:
-    if whole:
-        flat = flat | {key: int(flat[key]) for key in whole if _is_point_zero(flat.get(key))}
-    return list(map(flat.get, keys))
+def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterable[list[str | None]]:
+    """Only the keys that a record has are visited: it may have five out of thousands."""
+    columns: dict[str, list[str | None]] = {key: [None] * len(records) for key in keys}
+    for at, record in enumerate(records):
+        for key, value in record.items():
+            if type(value) is not str:
+                value = value_text(int(value) if key in whole and _is_point_zero(value) else value)
+            if value:
+                columns[key][at] = value
+    return columns.values()
 
 
 def _is_whole(values: list[Any]) -> bool:
@@ -143,13 +139,3 @@ def _flatten(record: Mapping[Any, Any], prefix: str, flat: Flat, depth: int) -> 
 
 def _place(line: int | None, number: int) -> str:
     return f"Line {line}" if line else f"Row {number}"
-
-
-class _OneShot:
-    def __init__(self, stream: Iterator[LinedRecord]) -> None:
-        self._streams = [stream]
-
-    def __call__(self) -> Iterator[LinedRecord]:
-        if not self._streams:
-            raise read_twice()
-        return self._streams.pop()

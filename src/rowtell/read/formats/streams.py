@@ -1,54 +1,71 @@
-"""Rows of Python values that come one by one: from a database, a JSON Lines file or an iterator."""
+"""Rows that come one after another: from a database, a JSON Lines file or an iterator."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, Generic, TypeVar
+from itertools import chain, islice
+from typing import Generic, TypeVar
 
-from rowtell.read.cleaning import Cleaner
-from rowtell.read.formats.values import column_texts
-from rowtell.read.limits import SAMPLE_ROWS, batch_rows, sample_rows, spread
-from rowtell.table import Batch
+from rowtell.read.assemble import Piece, assemble, frame_of_texts
+from rowtell.read.formats.content import read_twice
+from rowtell.read.limits import SAMPLE_ROWS, sample_rows, spread
+from rowtell.read.options import ReadOptions
+from rowtell.table import Table
 
 Item = TypeVar("Item")
-LinedRow = tuple[int | None, Sequence[Any]]
+
+STREAM_START = 2000
+"""How many rows of a one-shot stream its columns and its sample are taken from."""
+_MOST_HELD = 20_000
+"""Rows of Python objects take ten times the memory of their text."""
 
 
 class Sampler(Generic[Item]):
     """Keeps items from all along a stream of unknown length, in bounded memory."""
 
-    def __init__(self) -> None:
-        self.count = 0
+    def __init__(self, items: Iterable[Item]) -> None:
+        self.count, stride = 0, 1
         self._kept: list[Item] = []
-        self._stride = 1
-
-    def add(self, item: Item) -> None:
-        if self.count % self._stride == 0:
-            self._kept.append(item)
-            if len(self._kept) == 3 * SAMPLE_ROWS:  # thirds, so that rows that alternate are all seen
-                self._kept, self._stride = self._kept[::3], self._stride * 3
-        self.count += 1
+        for item in items:
+            if self.count % stride == 0:
+                self._kept.append(item)
+                if len(self._kept) == 3 * SAMPLE_ROWS:  # thirds, so that rows that alternate are all seen
+                    self._kept, stride = self._kept[::3], stride * 3
+            self.count += 1
 
     def sample(self, width: int) -> list[Item]:
         return [self._kept[at] for at in spread(len(self._kept), sample_rows(width))]
 
 
-def text_rows(rows: Sequence[Sequence[Any]]) -> list[tuple[str, ...]]:
-    return list(zip(*map(column_texts, zip(*rows, strict=True)), strict=True))
+def peeked(stream: Iterator[Item]) -> tuple[list[Item], Callable[[], Iterator[Item]], bool]:
+    """A one-shot stream's start, a way to read it from its first item, and whether the start is all of it."""
+    start = list(islice(stream, STREAM_START))
+    if len(start) < STREAM_START:
+        return start, start.__iter__, True
+    unread = [chain(start, stream)]
+
+    def resumed() -> Iterator[Item]:
+        if not unread:
+            raise read_twice()
+        return unread.pop()
+
+    return start, resumed, False
 
 
-@dataclass(frozen=True)
-class RowStream:
-    rows: Callable[[], Iterable[LinedRow]]
-    estimated_rows: int | None
-    cleaner: Cleaner
-    large_file = False
+def table_from_stream(
+    names: tuple[str, ...],
+    sample: Sequence[Item],
+    rows: Callable[[], Iterable[tuple[int | None, Item]]],
+    columns: Callable[[Sequence[Item]], Iterable[Sequence[str | None]]],
+    count: int | None,
+    options: ReadOptions,
+    notes: list[str],
+) -> Table:
+    """`rows` gives each row with its line, and `columns` turns some rows into columns of text."""
+    import polars as pl
 
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        stream, size, turn = iter(self.rows()), batch_rows(len(self.cleaner.markers)), 0
-        while taken := list(islice(stream, size)):
-            if turn % parts == part:
-                lines, rows = zip(*taken, strict=True)
-                columns = [column_texts(column) for column in zip(*rows, strict=True)]
-                yield self.cleaner.batch(columns, turn * size + 1, lines)
-            turn += 1
+    def pieces(size: int) -> Iterator[Piece]:
+        stream = iter(rows())
+        while taken := list(islice(stream, min(size, _MOST_HELD))):
+            lines, items = zip(*taken, strict=True)
+            yield frame_of_texts(columns(items)), pl.Series(lines, dtype=pl.Int64)
+
+    return assemble(names, frame_of_texts(columns(sample)), pieces, count, options, notes)

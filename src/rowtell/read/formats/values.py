@@ -1,6 +1,7 @@
 """The text of a typed value from a frame, a database or a Python row."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -10,6 +11,7 @@ from typing import Any
 from rowtell.read.limits import MAX_DEPTH, too_deep
 
 _EXACT_WHOLE_FLOATS = 1e16
+_NAME_KEY = re.compile(r"(?:(?:full|display|product|item)[ _]?)?name|title|label|product|item", re.IGNORECASE)
 
 
 def column_texts(values: Sequence[Any]) -> Sequence[str]:
@@ -84,11 +86,18 @@ def _nested_text(value: Iterable[Any], depth: int) -> str:
     if depth > MAX_DEPTH:
         raise too_deep()
     if isinstance(value, Mapping):
-        return ", ".join(f"{key}: {text}" for key, item in value.items() if (text := _inner_text(item, depth)))
+        return _object_text({str(key): text for key, item in value.items() if (text := _inner_text(item, depth))})
     texts = [text for item in value if (text := value_text(item, depth))]
     if isinstance(value, set | frozenset):
         texts.sort()
     return ("; " if any("," in text for text in texts) else ", ").join(texts)
+
+
+def _object_text(fields: dict[str, str]) -> str:
+    """An object with a name goes by it, so that a list of them reads as a list: "lamp (qty: 2), rug (qty: 1)"."""
+    name = fields.pop(next(filter(_NAME_KEY.fullmatch, fields), "name"), "")
+    details = ", ".join(f"{key}: {text}" for key, text in fields.items())
+    return f"{name} ({details})" if name and details else name or details
 
 
 def _inner_text(item: Any, depth: int) -> str:
