@@ -103,10 +103,10 @@ class Table:
     sheets: tuple[str, ...] = ()
     """The names of all the sheets, or tables, of a file that can hold several."""
     place: SheetPlace | None = field(default=None, repr=False)
-    to_batch: Callable[["pl.DataFrame"], Batch] | None = field(default=None, repr=False)
-    """Turns more rows of tidied text into a batch with this table's marks for a missing cell. Picklable."""
-    to_column: Callable[["pl.Series"], Any] | None = field(default=None, repr=False)
-    """For a frame: turns one text for each of its rows into a column of the frame's own kind."""
+    to_batch: Callable[..., Batch] | None = field(default=None, repr=False)
+    """The table's `Cleaner`, by which more rows get the same marks for a missing cell. Picklable."""
+    to_column: Callable[["pl.Series", "pl.Series"], Any] | None = field(default=None, repr=False)
+    """For a frame: from texts and their rows' numbers, a column of its own kind, with null in the other rows."""
     file_stat: os.stat_result | None = field(default=None, repr=False)
     """Which file the table is read from, even by way of standard input, so that no output replaces it."""
     aside: dict[int, tuple[str, ...]] = field(default_factory=dict, repr=False)

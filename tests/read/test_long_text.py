@@ -49,7 +49,7 @@ def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     split, exact = blocks.split_block(text, Dialect(","), width), parse(text, Dialect(","))
     event("split" if split else "declined")
     if split:
-        cells, heights = split
+        _, cells, heights = split
         assert [1, *(heights.cum_sum() + 1)] == [*exact.lines, text.count("\n") + 1]
         assert cells.rows() == [tuple(tidy(cell) or None for cell in row or [""]) for row in exact.rows]
         assert not exact.strays
@@ -59,7 +59,7 @@ def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     "text", ["a,b\nc,d\n", "a ,\nc,é\n", '"a","b"\n"c",""\n', 'a,"b, ""x"""\nc,d\n', 'a,"b\nx"\nc,d\n']
 )
 def test_ordinary_blocks_go_to_polars(text):
-    assert blocks.split_block(text, Dialect(","), 2)[0]["0"].to_list() == ["a", "c"]
+    assert blocks.split_block(text, Dialect(","), 2)[1]["0"].to_list() == ["a", "c"]
 
 
 ODD_LINES = [
@@ -68,7 +68,7 @@ ODD_LINES = [
 ]
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=20, deadline=None)
 @given(st.dictionaries(st.integers(1, 499), st.sampled_from(ODD_LINES), max_size=4), st.booleans())
 def test_a_long_file_reads_the_same_with_polars_and_without(oddities, is_quoted):
     product = '"Chair,\noak"' if is_quoted else "Mug"

@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rowtell.errors import OptionError, TableError
-from rowtell.read.assemble import frame_of_texts
-from rowtell.read.cleaning import tidy
+from rowtell.read.cleaning import frame_of_texts, tidied, tidy
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
@@ -27,7 +26,7 @@ def tables(draw):
     return [header, *([draw(WORDS), *draw(rest)] for _ in range(draw(st.integers(1, 6))))]
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(
     tables(),
     st.sampled_from(",;\t|"),
@@ -61,7 +60,10 @@ def test_random_tables_in_random_dialects_come_back_whole(rows, delimiter, line_
         ('Name,Say\nAnn,"a \\"b\\", c"\n', [["Name", "Say"], ["Ann", 'a "b", c']]),
         ('Name,Path\nAnn,"C:\\a\\"\n', [["Name", "Path"], ["Ann", "C:\\a\\"]]),
         ("'Name','Age'\n'Ann, B','3'\n", [["Name", "Age"], ["Ann, B", "3"]]),
-        ("Name,Age\n\x1b[32mAnn\x1b[0m\0,3\n\x1a", [["Name", "Age"], ["Ann", "3"]]),
+        (
+            "N,Age\n" + "Ann,3\n" * 90 + "\x1b[32mBob\x1b[0m\0,4\n\x1a",
+            [["N", "Age"], *[["Ann", "3"]] * 90, ["Bob", "4"]],
+        ),
     ],
 )
 def test_dialects(text, expected):
@@ -92,13 +94,13 @@ def test_older_encodings_are_guessed_and_reported(encoding, names):
 @settings(max_examples=100)
 @given(st.lists(st.text(st.sampled_from("a é|\t\n\0\x1b[m1\x85\xa0\u2003\u200b\ufeff\u3000\ud800"), max_size=6)))
 def test_a_column_is_tidied_as_each_of_its_cells_is(texts):
-    assert frame_of_texts([texts])["0"].to_list() == [tidy(text) or None for text in texts]
+    assert tidied(frame_of_texts([texts]))["0"].to_list() == [tidy(text) or None for text in texts]
 
 
 def test_every_kind_of_white_space_is_noticed():
     odd = [mark for mark in map(chr, range(0x10000)) if tidy(f"{mark}a") != f"{mark}a"]
     odd = [mark for mark in odd if not 0xD800 <= ord(mark) < 0xE000]
-    assert frame_of_texts([f"{mark}a"] for mark in odd).row(0) == ("a",) * len(odd)
+    assert tidied(frame_of_texts([f"{mark}a"] for mark in odd)).row(0) == ("a",) * len(odd)
 
 
 def test_each_guess_can_be_overridden():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rowtell.read.cleaning import Cleaner, numbered, text_series, tidied, tidy
+from rowtell.read.cleaning import Cleaner, Piece, numbered, text_series, tidied, tidy
 from rowtell.read.layout.missing import missing_markers
 from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.notes import add_note
@@ -16,9 +16,6 @@ from rowtell.table import Batch, Table
 
 if TYPE_CHECKING:
     import polars as pl
-
-Piece = tuple["pl.DataFrame", "pl.Series | None"]
-"""Some rows as tidied text, and their lines if they have any."""
 
 _DECIMAL = re.compile(r"[^\w.,]{0,4}(?:\d{1,3}(?:([., '’])\d{3})+|\d+)([.,])(\d+)\D{0,3}")
 
@@ -32,7 +29,8 @@ def assemble(
     notes: list[str],
     caption: str | None = None,
 ) -> Table:
-    """`sample` is tidied text, and `pieces` gives all the rows, about so many at a time."""
+    """`sample` is text, and `pieces` gives all the rows, about so many at a time."""
+    sample = tidied(sample)
     columns = [column.fill_null("").to_list() for column in sample]
     if options.missing is None:
         cleaner = Cleaner(missing_markers(names, columns, notes))
@@ -65,14 +63,10 @@ def table_in_memory(
 
     def pieces(size: int) -> Iterator[Piece]:
         for start in range(0, frame.height, size):
-            yield text_frame(frame.slice(start, size)), None if places is None else places.slice(start, size)
+            yield Piece(text_frame(frame.slice(start, size)), None if places is None else places.slice(start, size))
 
     sample = text_frame(frame[pl.Series(spread(frame.height, sample_rows(len(names))), dtype=pl.Int64)])
     return assemble(names, sample, pieces, frame.height, options, notes, caption)
-
-
-def frame_of_texts(columns: Iterable[Sequence[str | None]]) -> "pl.DataFrame":
-    return tidied(numbered(map(text_series, columns)))
 
 
 @dataclass(frozen=True)
@@ -83,10 +77,10 @@ class _Pieces:
 
     def batches(self) -> Iterator[Batch]:
         row = 1
-        for shown, lines in self.pieces():
-            if shown.height:
-                yield self.cleaner(shown, row, lines)
-                row += shown.height
+        for piece in self.pieces():
+            if piece.shown.height:
+                yield self.cleaner(piece, row)
+                row += piece.shown.height
 
 
 def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:

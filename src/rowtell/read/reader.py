@@ -18,6 +18,7 @@ from rowtell.read.formats.detection import binary_format, text_format
 from rowtell.read.formats.encoding import find_encoding
 from rowtell.read.formats.values import column_texts
 from rowtell.read.layout.names import chosen_names
+from rowtell.read.layout.reshape import reshaped
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
@@ -30,7 +31,7 @@ def read_table(source: Any, options: ReadOptions) -> Table:
     """Open a path, "-" for standard input, a file object, a frame, a cursor, one or many dicts, or a Table."""
     if isinstance(source, Table):
         return source if options.caption is None else replace(source, caption=tidy(options.caption) or None)
-    return replace(_read(source, options), file_stat=_file_stat(source))
+    return replace(reshaped(_read(source, options), options), file_stat=_file_stat(source))
 
 
 def _read(source: Any, options: ReadOptions) -> Table:
@@ -67,7 +68,7 @@ def table_from_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], optio
         if len(row) != len(names):
             raise TableError(f"Row {number} has {len(row)} cells for {len(names)} columns. Give one for each column.")
     texts = [column_texts(column) for column in zip(*rows, strict=True)] or [()] * len(names)
-    return table_in_memory(names, texts, None, options, [])
+    return reshaped(table_in_memory(names, texts, None, options, []), options)
 
 
 def _read_path(name: str, options: ReadOptions) -> Table:

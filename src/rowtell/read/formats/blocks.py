@@ -5,16 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from rowtell.read.assemble import Piece, frame_of_texts
-from rowtell.read.cleaning import may_be_untidy, numbered, tidied, tidy
+from rowtell.read.cleaning import Piece, frame_of_texts, may_be_untidy, numbered, tidied, tidy, without_empty
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.parsing import Dialect, parse, report_quotes
 from rowtell.read.layout.fitting import Layout
-from rowtell.read.layout.footer import data_end
 from rowtell.read.limits import BATCH_BYTES, MAX_LINE
 from rowtell.read.notes import Tally
-from rowtell.read.options import ReadOptions
 
 _PART = 1 << 18
 """Characters that are parsed row by row for the sake of one odd row."""
@@ -31,8 +28,6 @@ class LongText:
     line: int
     """The line that is to be read next."""
     row_length: float
-    options: ReadOptions
-    notes: list[str]
     _rest: str = field(default="", init=False)
     _tally: Tally = field(default_factory=Tally, init=False)
 
@@ -56,7 +51,7 @@ class LongText:
                 yield self._exact(text[start:end], closes=True)
                 self.line, held = self.line + text.count("\n", end), ""
         yield self._exact(held, closes=True)
-        self._tally.report(self.notes)
+        self._tally.report(self.layout.notes)
 
     def _row_end(self, text: str, start: int, least: int) -> int:
         """A line's end from `least` on: if one is near, one that is not between quotes."""
@@ -78,21 +73,19 @@ class LongText:
         while start < len(text):
             part = text[start : (start := self._row_end(text, start, start + _PART))]
             parts.append(self._regular(part) or self._exact(part))
-        frames, lines = zip(*parts, strict=True)
-        return pl.concat(frames, rechunk=True), pl.concat(lines, rechunk=True)
+        frames, lines, _ = zip(*parts, strict=True)
+        return Piece(pl.concat(frames, rechunk=True), pl.concat(lines, rechunk=True))
 
     def _exact(self, text: str, closes: bool = False) -> Piece:
         text = self.encoding.checked(self._rest + text, self.line)
         parsed = parse(text, self.dialect, self.line, final=closes or len(text) > MAX_LINE)
         self._rest = parsed.rest
         self.line += text.count("\n") - parsed.rest.count("\n")
-        report_quotes(parsed, self.dialect, self.notes)
-        end = len(parsed.rows)
-        if closes:
-            end = data_end(parsed.rows, parsed.lines, len(self.layout.names), self.options, self.notes)
+        report_quotes(parsed, self.dialect, self.layout.notes)
+        end = self.layout.close(parsed.rows, parsed.lines) if closes else len(parsed.rows)
         rows, lines = self.layout.fit(parsed.rows[:end], parsed.lines[:end], self._tally)
         columns = self.layout.pick(list(zip(*rows, strict=True)) or [()] * self.layout.fields, lines)
-        return frame_of_texts(columns), pl.Series(lines, dtype=pl.Int64)
+        return Piece(frame_of_texts(columns), pl.Series(lines, dtype=pl.Int64))
 
     def _regular(self, text: str) -> Piece | None:
         """The rows, if `_exact` would keep every one as it stands and have nothing to report."""
@@ -100,7 +93,7 @@ class LongText:
         split = None if self._rest else split_block(self.encoding.checked(text, self.line), self.dialect, layout.fields)
         if split is None:
             return None
-        cells, heights = split
+        shown, cells, heights = split
         odd = [pl.all_horizontal(pl.all().is_null())] if min(cells.null_count().row(0)) else []
         odd += [pl.nth(at).is_not_null() for at in set(range(layout.fields)) - set(layout.positions)]
         if len(layout.names) > 1 and (header := [(at, tidy(name)) for at, name in enumerate(layout.header[:3])]):
@@ -109,11 +102,12 @@ class LongText:
             return None
         lines = heights.cum_sum() - heights + self.line
         self.line = lines[-1] + heights[-1]
-        return numbered(cells.to_series(at) for at in layout.positions), lines
+        shown, cells = (numbered(map(frame.to_series, layout.positions)) for frame in (shown, cells))
+        return Piece(shown, lines, cells)
 
 
-def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.Series] | None:
-    """The tidied cells and each row's number of lines, if every row has `width` cells and every quote is in place."""
+def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series] | None:
+    """The cells, raw and tidied, and each row's height in lines, if all have `width` cells and no stray quote."""
     delimiter, quote = dialect.delimiter, dialect.quote if dialect.quote and dialect.quote in text else None
     if delimiter == " " or not (delimiter + (quote or "")).isascii() or (dialect.escape and dialect.escape in text):
         return None
@@ -131,7 +125,7 @@ def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, 
         if sum(cells.select(pl.all().str.len_bytes().sum()).row(0)) + cells.height * width != len(data):
             return None
         untidy = may_be_untidy(whole, delimiter + "\n", text.isascii()).item()
-        return tidied(cells) if untidy else cells, heights
+        return cells, tidied(cells) if untidy else cells, heights
     if (lines := text.count("\n")) != cells.height:
         rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=delimiter)).to_series()
         heights += rows.str.count_matches("\n", literal=True)
@@ -139,7 +133,7 @@ def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, 
         joined = (heights > 1) & (rows.str.count_matches(delimiter, literal=True) == heights * (width - 1))
         if heights.sum() != lines or (width > 2 and joined.any()):
             return None
-    return tidied(cells), heights
+    return (cells := without_empty(cells)), tidied(cells), heights
 
 
 def _rows_pattern(delimiter: str, quote: str, width: int) -> str:

@@ -10,7 +10,7 @@ from uuid import UUID
 import polars as pl
 
 from rowtell.errors import TableError
-from rowtell.read.cleaning import numbered, text_series, tidied
+from rowtell.read.cleaning import numbered, text_series
 from rowtell.read.formats.values import column_texts
 
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?")
@@ -21,7 +21,7 @@ _OLD_PERIODS = {"A": "Y", "H": "h", "T": "min", "S": "s"}
 
 
 def text_frame(columns: Iterable[pl.Series]) -> pl.DataFrame:
-    return tidied(numbered(map(texts, columns)))
+    return numbered(map(texts, columns))
 
 
 def flattened(columns: Iterable[pl.Series]) -> Iterator[pl.Series]:

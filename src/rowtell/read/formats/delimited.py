@@ -2,17 +2,17 @@
 
 from rowtell.cells import is_number
 from rowtell.errors import TableError
-from rowtell.read.assemble import assemble, frame_of_texts
+from rowtell.read.assemble import assemble
+from rowtell.read.cleaning import frame_of_texts
 from rowtell.read.formats.content import Content, reading
 from rowtell.read.formats.dialect import find_dialect
 from rowtell.read.formats.encoding import Encoding
-from rowtell.read.formats.parsing import Dialect, parse, report_quotes
+from rowtell.read.formats.parsing import Dialect, Rows, parse, report_quotes
 from rowtell.read.grid import Grid
-from rowtell.read.layout.fitting import Layout, find_caption, find_layout, name_row_labels
-from rowtell.read.layout.header import find_header
+from rowtell.read.layout.fitting import Layout
 from rowtell.read.layout.kinds import is_blank
-from rowtell.read.layout.sheets import table_from_grid
-from rowtell.read.limits import SMALL_TEXT, check_width, sample_rows, spread
+from rowtell.read.layout.sheets import find_layout, table_from_grid
+from rowtell.read.limits import SMALL_TEXT, sample_rows, spread
 from rowtell.read.notes import Tally, add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
@@ -30,16 +30,24 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
     small = content.is_whole and len(text) <= SMALL_TEXT
     if not small:
         text = _head(text, options)
-    parsed = parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped, final=small)
-    if not small and parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
-        parsed = parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped)
+
+    def rows_of(text: str, final: bool = True) -> Rows:
+        return parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped, final)
+
+    parsed = rows_of(text, final=small)
+    if parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
+        parsed = rows_of(text)
     report_quotes(parsed, dialect, notes)
     grid = Grid(parsed.rows, parsed.lines)
     if options.delimiter is None and all(len(row) <= 1 for row in grid.rows):
         _report_one_column(grid.rows, notes)
     if small:
         return table_from_grid(grid, options, notes)[0]
-    return _long_table(content, encoding, dialect, text, grid, options, notes)
+    if layout := find_layout(grid, options, notes):
+        return layout.finish(_long_table(content, encoding, dialect, text, grid, layout))
+    parsed = rows_of(encoding.text(content.whole()))
+    report_quotes(parsed, dialect, notes)
+    return table_from_grid(Grid(parsed.rows, parsed.lines), options, notes)[0]
 
 
 def _head(text: str, options: ReadOptions) -> str:
@@ -62,23 +70,10 @@ def _report_one_column(rows: list[list[str]], notes: list[str]) -> None:
         add_note(notes, "Read one column. If spaces separate the cells, use --delimiter space.")
 
 
-def _long_table(
-    content: Content,
-    encoding: Encoding,
-    dialect: Dialect,
-    head: str,
-    grid: Grid,
-    options: ReadOptions,
-    notes: list[str],
-) -> Table:
+def _long_table(content: Content, encoding: Encoding, dialect: Dialect, head: str, grid: Grid, layout: Layout) -> Table:
     from rowtell.read.formats.blocks import LongText
 
-    check_width(max(map(len, grid.rows), default=0))
-    header = find_header(grid, options)
-    caption = find_caption(grid, header, notes)
-    name_row_labels(grid, header, notes)
-    body, lines = grid.rows[header.stop :], grid.lines[header.stop :]
-    layout = find_layout(grid, header, body, options, notes)
+    body, lines = grid.rows[layout.first :], grid.lines[layout.first :]
     first_line = lines[0] if lines else grid.lines[-1] + 1
     row_length = max(1.0, len(head) / len(grid.rows))
 
@@ -91,9 +86,9 @@ def _long_table(
         else [rows[at] for at in spread(len(rows), wanted // (1 + bool(later)))]
     )
     sample = frame_of_texts([row[at] for row in (early + later)[:wanted]] for at in layout.positions)
-    text = LongText(content, encoding, dialect, layout, first_line, row_length, options, notes)
+    text = LongText(content, encoding, dialect, layout, first_line, row_length)
     count = content.size and round(content.size / len(head.encode(encoding.name, "replace")) * len(body))
-    return assemble(layout.names, sample, text.pieces, count, options, notes, caption)
+    return assemble(layout.names, sample, text.pieces, count, layout.options, layout.notes, layout.caption)
 
 
 def _spread_rows(

@@ -33,17 +33,18 @@ def read_frame(frame: Any, options: ReadOptions) -> Table:
     if type(frame).__name__ == "Series":
         frame = _series_frame(frame)
     with reporting("The frame cannot be read: {}. Give a DataFrame of named columns, with any odd one as text."):
-        to_column: Any = None
+        convert: Any = None
         if hasattr(frame, "iloc"):
-            columns, to_column = list(_pandas_columns(frame)), partial(_pandas_series, frame.index)
+            columns, convert = list(_pandas_columns(frame)), partial(_pandas_series, frame.index)
         elif type(frame).__module__.startswith("pyarrow"):
-            columns, to_column = arrow_columns(frame), _arrow_array
+            columns, convert = arrow_columns(frame), _arrow_array
         elif hasattr(frame, "__arrow_c_stream__"):
             columns = list(flattened(pl.DataFrame(frame)))
         else:
             raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
         names = chosen_names([column.name for column in columns], options)
-        return replace(table_in_memory(names, columns, None, options, []), to_column=to_column)
+        table = table_in_memory(names, columns, None, options, [])
+    return replace(table, to_column=partial(_to_column, len(columns[0]), convert))
 
 
 def arrow_columns(data: Any) -> list[pl.Series]:
@@ -123,6 +124,11 @@ def _from_pandas(values: Any) -> pl.Series:
 
 def _of_values(values: list[Any]) -> pl.Series:
     return text_series(column_texts(values))
+
+
+def _to_column(height: int, convert: Any, values: pl.Series, rows: pl.Series) -> Any:
+    column = values if len(values) == height else values.clear(height).scatter(rows - 1, values)
+    return convert(column) if convert else column
 
 
 def _pandas_series(index: Any, column: pl.Series) -> Any:

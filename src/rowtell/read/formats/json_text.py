@@ -53,7 +53,7 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         return _from_list(rows_of_columns(document) or _keyed_rows(document, notes) or [document], options, notes)
     names = list(lists)
     if options.sheet is None:
-        index = max(range(len(names)), key=lambda at: len(lists[names[at]]))
+        index = max(range(len(names)), key=lambda at: (names[at] != "schema.fields", len(lists[names[at]])))
     else:
         index = named_sheet(names, options.sheet, "list")
     if others := [key for key in document if not any(f"{name}.".startswith(f"{key}.") for name in names)]:

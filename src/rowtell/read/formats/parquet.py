@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from rowtell.read.assemble import Piece, assemble
+from rowtell.read.assemble import assemble
+from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import flattened, text_frame
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.frames import reporting, with_pandas_index
@@ -41,7 +42,7 @@ def read(content: Content, options: ReadOptions) -> Table:
 
     def pieces(size: int) -> Iterator[Piece]:
         with _reporting():
-            yield from ((text_frame(columns(start, size)), None) for start in range(0, count, size))
+            yield from (Piece(text_frame(columns(start, size))) for start in range(0, count, size))
 
     return assemble(names, sample, pieces, count, options, [])
 

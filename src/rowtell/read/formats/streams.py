@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
-from rowtell.read.assemble import Piece, assemble, frame_of_texts
+from rowtell.read.assemble import assemble
+from rowtell.read.cleaning import Piece, frame_of_texts
 from rowtell.read.formats.content import read_twice
 from rowtell.read.limits import SAMPLE_ROWS, sample_rows, spread
 from rowtell.read.options import ReadOptions
@@ -66,6 +67,6 @@ def table_from_stream(
         stream = iter(rows())
         while taken := list(islice(stream, min(size, _MOST_HELD))):
             lines, items = zip(*taken, strict=True)
-            yield frame_of_texts(columns(items)), pl.Series(lines, dtype=pl.Int64)
+            yield Piece(frame_of_texts(columns(items)), pl.Series(lines, dtype=pl.Int64))
 
     return assemble(names, frame_of_texts(columns(sample)), pieces, count, options, notes)
