@@ -36,7 +36,7 @@ def test_langchain_gets_one_document_a_row(loader, pets):
     documents = loader(pets, metadata_columns=["Species", "Weight (kg)"], **OPTIONS).load()
     assert [document.page_content for document in documents] == TEXTS
     assert documents[0].metadata["Weight (kg)"] == "12000.456"
-    assert documents[1].metadata == {"source": str(pets), "row": 2, "line": 3, "Species": "cat"}
+    assert documents[1].metadata == {"source": str(pets), "caption": "Pets", "row": 2, "line": 3, "Species": "cat"}
 
 
 def test_a_langchain_store_finds_and_filters_the_rows(loader, pets):
@@ -48,7 +48,8 @@ def test_a_langchain_store_finds_and_filters_the_rows(loader, pets):
     assert store.similarity_search(TEXTS[2], k=1)[0].metadata["Species"] == "eel"
 
 
-def test_documents_are_streamed(loader, tmp_path):
+def test_documents_are_streamed(loader, tmp_path, monkeypatch):
+    monkeypatch.setattr("rowtell.read.limits.BATCH_ROWS", 5000)
     (tmp_path / "orders.csv").write_text(long_csv(20_000, {19_000: "1,2,3,4,5,6"}), encoding="utf-8")
     documents = loader(tmp_path / "orders.csv", plan=rowtell.Plan.from_toml(LONG_PLAN)).lazy_load()
     assert next(documents).metadata["row"] == 1
@@ -63,9 +64,44 @@ def test_a_column_never_replaces_the_row_number(loader):
         loader([{"seat": "9"}], metadata_columns="seats", model="none").load()
 
 
+def test_an_id_outlasts_a_new_value_and_new_wording(loader, reader, pets):
+    ids = [document.id for document in loader(pets, **OPTIONS).load()]
+    pets.write_text(PETS.replace("cat", "lynx"), encoding="utf-8")
+    assert [document.id_ for document in reader(model="none", brief=True).load_data(pets)] == ids
+    assert len(set(ids)) == len(TEXTS)
+
+
+def test_no_two_rows_share_an_id(loader):
+    def ids(*names, **options):
+        return [one.id for one in loader([{"name": name, "n": 1} for name in names], model="none", **options).load()]
+
+    assert len({*ids("Ann", "Ann"), *ids("Bob")}) == 3
+    assert ids("Ann", "Bob", id_columns="name") == ids("Bob", "Ann", id_columns="name")[::-1]
+    with pytest.raises(rowtell.RowtellError, match="Rows 1 and 2"):
+        ids("Ann", "Ann", id_columns="name")
+
+
+def test_metadata_can_have_types(loader):
+    data = b'Name,Price,Stock,Sold\nMug,"$1,200.50",0,no\nPen,,2.5,yes\n'
+    with pytest.warns(rowtell.RowtellWarning, match="'Stock' that are no int, such as '2.5'"):
+        mug, pen = loader(data, metadata_types={"Price": float, "Stock": int, "Sold": bool}, model="none").load()
+    assert repr(mug.metadata) == repr({"row": 1, "line": 2, "Price": 1200.5, "Stock": 0, "Sold": False})
+    assert pen.metadata == {"row": 2, "line": 3, "Sold": True}
+    with pytest.raises(rowtell.RowtellError, match="metadata_types"):
+        loader(data, metadata_types={"Price": "float"})
+
+
+def test_a_group_is_one_document(loader):
+    rows = [{"Order": "A", "Item": "mug"}, {"Order": "A", "Item": "pen"}, {"Order": "B", "Item": "rug"}]
+    plan = rowtell.Plan.from_toml('version = 2\ngroup_by = ["Order"]\nsentences = ["{Order} holds {Item}."]')
+    first, second = loader(rows, plan=plan).load()
+    assert (first.page_content, second.metadata["row"]) == ("A holds mug and pen.", 3)
+
+
 def test_a_row_that_was_set_aside_is_reported(loader):
-    with pytest.warns(rowtell.RowtellWarning, match="[Tt]otal"):
+    with pytest.warns(rowtell.RowtellWarning, match="[Tt]otal") as caught:
         assert len(loader(b"Shop,Sales\nNorth,1\nSouth,2\nEast,4\nTotal,7\n", model="none").load()) == 3
+    assert len(caught) == 1
 
 
 def test_llamaindex_embeds_the_text_alone(reader, pets):
@@ -73,7 +109,7 @@ def test_llamaindex_embeds_the_text_alone(reader, pets):
 
     documents = reader(metadata_columns="Species", rows="2-", **OPTIONS).load_data(pets)
     assert [document.get_content(MetadataMode.EMBED) for document in documents] == TEXTS[1:]
-    assert documents[0].metadata == {"source": str(pets), "row": 2, "line": 3, "Species": "cat"}
+    assert documents[0].metadata == {"source": str(pets), "caption": "Pets", "row": 2, "line": 3, "Species": "cat"}
 
 
 @pytest.mark.parametrize("protocol", ["file", "memory"])

@@ -17,6 +17,8 @@ from pyspark.sql import SparkSession
 
 from rowtell.integrations import spark as on_spark
 
+GROUPED = 'version = 2\ngroup_by = ["id"]\nsentences = ["It is {id}."]'
+
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
@@ -72,8 +74,23 @@ def test_a_small_frame_of_many_types_is_planned_as_it_is_locally(spark):
     assert on_spark.describe(frame.limit(0), model="none").collect() == []
 
 
+@pytest.mark.parametrize(("zone", "offset"), [("Asia/Tokyo", "+09:00"), ("+05:30", "+05:30")])
+def test_odd_names_and_the_time_zone_of_the_session(spark, zone, offset):
+    spark.conf.set("spark.sql.session.timeZone", zone)
+    frame = spark.sql("SELECT 'Ann' AS `a.b`, 1 AS n, 2 AS n, TIMESTAMP '2024-03-01 01:30:00' AS `at`")
+    assert on_spark._sample(frame)["at"].to_pylist() == [f"2024-03-01 01:30:00{offset}"]
+    plan = rowtell.Plan.from_toml('version = 2\nsentences = ["{a.b} has {n} and {n 2} at {at}."]')
+    described = on_spark.describe(frame, plan=plan)
+    assert described.columns == ["a.b", "n", "n", "at", "description"]
+    assert described.collect()[0][-1] == f"Ann has 1 and 2 at 2024-03-01 01:30:00{offset}."
+
+
 def test_what_spark_cannot_do_is_refused(spark):
-    with pytest.raises(rowtell.RowtellError, match="row numbers"):
+    with pytest.raises(rowtell.RowtellError, match="order of the rows"):
         on_spark.describe(spark.range(3), vary=0)
+    with pytest.raises(rowtell.RowtellError, match=r"frame\.filter"):
+        on_spark.describe(spark.range(3), where="id > 1")
+    with pytest.raises(rowtell.RowtellError, match="group_by"):
+        on_spark.describe(spark.range(3), plan=rowtell.Plan.from_toml(GROUPED))
     with pytest.raises(rowtell.RowtellError, match="foreachBatch"):
         on_spark.describe(spark.readStream.format("rate").load())
