@@ -448,7 +448,8 @@ def test_na_is_a_value_among_names_and_regions(text, is_value):
 def test_the_command_takes_the_shapes_as_flags():
     flags = ["--no-transpose", "--no-sections", "--block", "0", "--fill-down", "Product", "--format", "csv"]
     rows = list(csv.reader(run("describe", INPUTS / "variant-rows.csv", *flags).stdout.splitlines()))
-    assert rows[2][:3] == ["Trail jacket", "", "M"]
+    assert rows[2][:3] == ["", "", "M"]
+    assert "Trail jacket" in rows[2][-1] and "Fellside" not in rows[2][-1]
 
 
 def test_no_cell_of_any_grid_is_lost_unreported():

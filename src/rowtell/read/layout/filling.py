@@ -99,10 +99,7 @@ class _Filled:
         for batch in self.source.batches():
             whole = last.followed_by(batch) if last else batch
             rows = whole.shown_frame.select(parents)
-            frame, shown = (
-                cells.with_columns(cells[column.name].gather(column) for column in rows)
-                for cells in (whole.frame, whole.shown_frame)
-            )
-            whole = Batch(frame, shown, whole.places)
+            # Outputs that repeat the input keep its blanks, so that a shop can import them again.
+            whole = replace(whole, frame=whole.frame.with_columns(whole.frame[at.name].gather(at) for at in rows))
             last = whole.cut(len(whole) - 1, len(whole))
             yield whole.cut(len(whole) - len(batch), len(whole))

@@ -25,6 +25,12 @@ from rowtell.table import Table
 _MOST_FIELDS = 200
 
 
+class NoSuchSheet(TableError):
+    def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.sheets = tuple(sheets)
+
+
 def table_from_grid(grid: Grid, options: ReadOptions, notes: list[str]) -> tuple[Table, range]:
     """The table, and the indices of its header's rows."""
     check_width(max(map(len, grid.rows), default=0))
@@ -104,7 +110,7 @@ def named_sheet(names: Sequence[str], wanted: str, noun: str) -> int:
             return alike.index(same(wanted))
     if wanted in (numbers := [str(number) for number in range(1, len(names) + 1)]):
         return numbers.index(wanted)
-    raise TableError(f"There is no {noun} {quoted(wanted)} among {listed(names)}. Give one of them to --sheet.")
+    raise NoSuchSheet(f"There is no {noun} {quoted(wanted)} among {listed(names)}. Give one of them to --sheet.", names)
 
 
 def with_sheet(table: Table, names: Sequence[str], index: int, noun: str, options: ReadOptions) -> Table:
