@@ -1,0 +1,91 @@
+"""How a summary may combine each column of numbers, where the plan does not say. In doubt, a column is not totalled."""
+
+import re
+
+from rowtell.english import is_past
+from rowtell.planner.profile import Column, Profile
+from rowtell.planner.vocabulary import is_word, word_list
+
+_MOST_PARTS = 40
+_UNIT_OF_A_RATE = re.compile(r"[%°/]|\bper\b")
+
+
+def default_aggregates(profile: Profile) -> dict[str, str]:
+    """For each column of numbers: "sum", "mean" or "none"."""
+    parts = {part for run in parts_of_totals(profile).values() for part in run}
+    measures = (column for column in profile.columns if column.is_measure)
+    return {column.name: "sum" if column.name in parts else _by_header(column) for column in measures}
+
+
+def parts_of_totals(profile: Profile) -> dict[str, list[str]]:
+    """Each total, with the run of columns beside it that adds up to it in every sampled row."""
+    measures = [column for column in profile.columns if column.is_measure]
+    found = {}
+    for at, total in enumerate(measures):
+        if "total" in total.header.lower_words and _by_header(total) == "sum" and len(total.values) > 3:
+            for beside in (measures[at + 1 :], measures[:at][::-1]):
+                if parts := _adding_up(beside[:_MOST_PARTS], total):
+                    found[total.name] = parts
+    return found
+
+
+def _adding_up(columns: list[Column], total: Column) -> list[str]:
+    left = whole = _figures(total)
+    for count, column in enumerate(columns, 1):
+        left = [rest - part for rest, part in zip(left, _figures(column), strict=True)]
+        # Each part may have been rounded.
+        if all(abs(rest) <= min(count, abs(figure) / 100) for rest, figure in zip(left, whole, strict=True)):
+            return [part.name for part in columns[:count]] if count > 1 else []
+    return []
+
+
+def _figures(column: Column) -> list[float]:
+    return [number or 0 for number in column._numbers]
+
+
+def _by_header(column: Column) -> str:
+    words, head = column.header.lower_words, _head(column)
+    if _says_which_one(column):
+        return "none"
+    shown = " ".join((column.unit or "", *column.values[:5]))
+    if not _words("never_total").isdisjoint(words) or _UNIT_OF_A_RATE.search(shown) or column.is_fraction:
+        return "mean"
+    is_total = "total" in words and head in _words("after_total")
+    return "sum" if is_total or head == "count" or head in _words("flows") | _words("stocks") else "mean"
+
+
+def adds_over_time(column: Column) -> bool:
+    """Whether one period's figure may be added to another's: sales may, and a population may not."""
+    return _head(column) in _words("flows") | _words("after_total") and _words("stocks").isdisjoint(
+        column.header.lower_words
+    )
+
+
+def _says_which_one(column: Column) -> bool:
+    words, head = column.header.lower_words, column.header.head
+    if head in _words("coordinates") or (len(words) == 1 and head in _words("axes")):
+        return True
+    if column.unit or (head in _words("measures_in_company") and (len(words) > 1 or not column.is_whole)):
+        return False
+    if column.kind != "number" or any(number % 1 for number in column.numbers):
+        return False
+    # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
+    is_opaque = column.is_unique and column.count >= 20 and not any(map(is_word, words))
+    is_when = words[0] in _words("labels") and is_past(head)
+    return head in _words("labels") or is_opaque or is_when or words[-1] in ("to", "by")
+
+
+def _head(column: Column) -> str:
+    """What is counted: "deaths" in "number of deaths", "death count" and "deaths recorded"."""
+    words = [word for word in column.header.lower_words if word[0].isalpha()]
+    head = column.header.head
+    if words[:2] in (["number", "of"], ["count", "of"]):
+        return words[-1]
+    if head in ("count", "total") or is_past(head):
+        before = words[words.index(head) - 1] if head in words[1:] else ""
+        return next((word for word in (before, f"{before}s") if word in _words("flows") | _words("stocks")), head)
+    return head
+
+
+def _words(name: str) -> frozenset[str]:
+    return word_list(name, "aggregation")
