@@ -31,7 +31,7 @@ COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
 _WHOLE_NUMBERS_AFTER_THE_FIRST = ("left", "right", "round", "substr")
 _SPELLINGS = {"!=": "<>", "==": "=", "ceiling": "ceil", "substring": "substr", "ifnull": "coalesce"}
 _KEYWORDS = frozenset({"and", "or", "not", "is", "in", "like", "ilike", "between", "when", "then", "else", "end"})
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""\s*(?:(?P<number>(?:\d+\.?\d*|\.\d+)(?![\w.]))|(?P<word>\w+)|'(?P<text>(?:[^']|'')*)'"""
     r"""|"(?P<name>(?:[^"]|"")+)"|(?P<sign><>|[<>!=]=|[-+*/%(),<>=])|(?P<other>\S))"""
 )
@@ -74,7 +74,7 @@ def sql_name(column: str) -> str:
 
 class _Parser:
     def __init__(self, text: str) -> None:
-        self._text, self._tokens = text, list(_TOKEN.finditer(text))
+        self._text, self._tokens = text, list(TOKEN.finditer(text))
         self._at = self._depth = 0
 
     def whole(self) -> Node:
