@@ -3,9 +3,14 @@
 import random
 
 import numpy as np
+import torch
 
-from rowtell.train.architectures import TrainOptions, train_model
+from rowtell.row_models.registry import train_model
 from rowtell.train.datasets.example import Dataset, Example
+from rowtell.train.row_model import TrainOptions
+
+# On networks this small, more threads only wait for each other.
+torch.set_num_threads(1)
 
 SCHEMAS = [
     (("Name", "Home Town"), "{0} lives in {1}."),

@@ -19,12 +19,13 @@ import torch
 from filelock import FileLock, Timeout
 
 from rowtell.files import cache_folder, whole_file
-from rowtell.train.architectures import TrainOptions, train_model
+from rowtell.row_models.registry import train_model
 from rowtell.train.datasets.draws import seen_attributes, unseen_share
 from rowtell.train.datasets.example import Dataset
 from rowtell.train.datasets.loading import READERS, Draw
 from rowtell.train.metrics.bleu import bleu
 from rowtell.train.metrics.scores import as_scored, score
+from rowtell.train.row_model import TrainOptions
 
 RESULTS = Path(__file__).parent / "results"
 FORMAT_VERSION = 1

@@ -27,6 +27,7 @@ from rowtell.train.datasets.example import Example
 from rowtell.train.datasets.loading import READERS
 from rowtell.train.metrics.bleu import bleu
 from rowtell.train.metrics.scores import as_scored
+from rowtell.train.plan_model import PlanModel
 
 CHECKS = RESULTS / "t5" / "checks.json"
 JUDGED_ROWS = 100
@@ -58,7 +59,7 @@ def with_outside_values(texts: Sequence[str], examples: Sequence[Example]) -> in
 def of_run(run: Run, test: Sequence[Example], texts: Sequence[str]) -> dict[str, float]:
     found = {"entailed": entailed(texts, test)}
     if run.dataset == "e2e":
-        planned = map(as_scored, t5.default_texts(test), test)
+        planned = map(as_scored, PlanModel().predict(test), test)
         found["fallbacks"] = sum(text == plan for text, plan in zip(texts, planned, strict=True))
         found["outside_values"] = with_outside_values(texts, test)
     return found
@@ -77,7 +78,7 @@ def of_default_plan(test: Sequence[Example]) -> dict[str, float]:
 
 def of_engines(model: Path, dev: Sequence[Example]) -> dict[str, Any]:
     folder = open_folder(model)
-    int8, network = t5.load(folder), AdaptedT5(AdapterSettings(rank=folder.config["rank"]))
+    int8, network = t5.T5Model.loaded(folder), AdaptedT5(AdapterSettings(rank=folder.config["rank"]))
     network.set_weights(load_file(folder.file(ADAPTER)))
     ours, theirs = int8.predict(dev), t5.T5Model(int8.writer, network).predict(dev)
     same = sum(one == other for one, other in zip(ours, theirs, strict=True))

@@ -67,7 +67,7 @@ def test_mistakes_are_named_before_any_training(table, tmp_path):
     for arguments, message in [
         (("train", table, "--target=Text", "-o", table.parent), "no part of a model"),
         (("train", table, "--target=Text", "--set=beam", "-o", tmp_path), "NAME=VALUE"),
-        (("train", table, "--arch=phrases", "--sample=5", "-o", tmp_path), "takes only"),
+        (("train", table, "--arch=phrases", "-o", tmp_path), "no architecture 'phrases'"),
         (("evaluate", table, "--model", tmp_path), "not a model folder"),
         (("data", "imagenet"), "Choose from wikitabletext"),
     ]:

@@ -10,14 +10,16 @@ import torch
 
 from rowtell.errors import ModelError, OptionError
 from rowtell.models.folder import open_folder
-from rowtell.papers import loop
-from rowtell.papers.row_models import load_row_model
+from rowtell.papers import network_model
 from rowtell.papers.tokens import columns_of, cut_sentence
 from rowtell.papers.vectors import hub_vectors, read_vectors
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows
-from rowtell.train.architectures import TrainOptions, load_model, save_model, train_model
+from rowtell.row_models.describer import load_row_model
+from rowtell.row_models.registry import load_model, save_model, train_model
+from rowtell.train import checkpoint
 from rowtell.train.datasets.example import Dataset, Example
+from rowtell.train.row_model import TrainOptions
 from tests.toy_rows import toy_dataset, toy_model, toy_options, write_vectors
 
 COPYING = ["table2seq", "table2seq++", "base", "base+targ-copy", "base+maml", "alignnet"]
@@ -111,7 +113,7 @@ def test_the_explanation_shows_attention_and_the_alignment(trained):
 def test_a_resumed_run_equals_an_unbroken_one(vectors, monkeypatch, tmp_path, arch, optimiser, last_step):
     settings = {"dropout": 0.2, "optimiser": optimiser, "halve_after": 1}
     unbroken = toy_model(arch, vectors, 4, **settings)
-    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(checkpoint, "CHECKPOINT_SECONDS", 0)
 
     def kill(done, total, loss):
         if done == last_step:
@@ -130,7 +132,7 @@ def test_a_resumed_run_equals_an_unbroken_one(vectors, monkeypatch, tmp_path, ar
 def test_the_best_epoch_is_kept_and_the_rate_is_halved(vectors, monkeypatch):
     def model_scoring(*scores, **settings):
         remaining = iter(scores)
-        monkeypatch.setattr(loop, "bleu", lambda *_: next(remaining))
+        monkeypatch.setattr(network_model, "bleu", lambda *_: next(remaining))
         return toy_model("table2seq", vectors, len(scores), halve_after=2, **settings)
 
     model = model_scoring(1, 5, 4, 4, 4, 4, 4, 9, stop_after=5)
@@ -141,8 +143,8 @@ def test_the_best_epoch_is_kept_and_the_rate_is_halved(vectors, monkeypatch):
 @pytest.mark.parametrize(("scores", "penalty"), [((5, 6, 7, 6), 2.0), ((5, 4, 6, 6), 0.5), ((5, 5, 5), 1.0)])
 def test_the_length_penalty_is_chosen_on_dev_and_saved(vectors, monkeypatch, tmp_path, scores, penalty):
     remaining = iter((0, *scores))
-    monkeypatch.setattr(loop, "bleu", lambda *_: next(remaining))
-    monkeypatch.setattr(loop, "_ROWS_TO_CHOOSE_PENALTY", 1)
+    monkeypatch.setattr(network_model, "bleu", lambda *_: next(remaining))
+    monkeypatch.setattr(network_model, "_ROWS_TO_CHOOSE_PENALTY", 1)
     save_model(toy_model("table2seq", vectors, 1), "table2seq", toy_dataset(), {}, tmp_path / "model")
     assert load_model(open_folder(tmp_path / "model")).search.length_penalty == penalty
 

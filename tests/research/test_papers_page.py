@@ -8,8 +8,8 @@ from research.experiments.claims import band, epochs_to_converge
 from research.experiments.papers import RUNS
 from research.experiments.records import difference, with_tables
 from research.experiments.runner import Run, stored
-from rowtell.papers.models import ARCHITECTURES, settings_for
-from rowtell.train.architectures import TrainOptions
+from rowtell.row_models.registry import ARCHITECTURES
+from rowtell.train.row_model import TrainOptions
 
 
 @pytest.mark.parametrize("writer", [report, t5_report])
@@ -23,8 +23,9 @@ def test_each_stored_run_has_the_settings_that_its_command_gives_today():
     assert records
     for run, record in records:
         assert (record["arch"], record["draw"]) == (run.arch, asdict(run.draw))
-        if run.arch in ARCHITECTURES:
-            settings = settings_for(run.arch, record["train_rows"], TrainOptions(settings=run.settings))
+        if "torch" in (architecture := ARCHITECTURES[run.arch]).runs_on:
+            options = TrainOptions(settings=run.settings)
+            settings = architecture.model_class().settings_for(record["train_rows"], options, **architecture.variant)
             assert record["config"]["settings"] == asdict(settings), run.name
 
 

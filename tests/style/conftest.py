@@ -6,7 +6,7 @@ from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
 from rowtell.style.columns import written_about
 from rowtell.style.row import Row
-from rowtell.style.style import table_style
+from rowtell.style.writing_style import table_style
 
 
 @pytest.fixture(scope="session")

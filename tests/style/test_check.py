@@ -7,13 +7,14 @@ from rowtell.models.engine import Hypothesis
 from rowtell.style.check import fault
 from rowtell.style.columns import written_about
 from rowtell.style.draft import decode
-from rowtell.style.filling import Sentence, fill
 from rowtell.style.mending import stock_of
 from rowtell.style.ranking import Candidates, Ranking
 from rowtell.style.row import Row
-from rowtell.style.style import Style, table_style
+from rowtell.style.slot_filling import fill
 from rowtell.style.words import CELL_MARKERS, SHORT_MARKERS
 from rowtell.style.writer import Writer, general_row
+from rowtell.style.writing_style import WritingStyle, table_style
+from rowtell.train.row_model import RowText
 
 MUG = ("Moss", "Mug", "Enamel", "Ivory", "300", "", "No", "Wales", "12")
 GOOD = "Meet <0>, a <3> <2> <1> that holds <4> ml. Made in <7> and best washed by hand. Yours for £ • <8>."
@@ -65,8 +66,8 @@ def test_an_untrue_sentence_is_rejected(style, old, new, expected):
 def test_the_words_that_state_a_flag_get_its_span(style):
     row = Row(style.columns, MUG)
     sentence = fill(draft(GOOD, row), row, style)
-    flags = [(use.column, sentence.text[use.start : use.end]) for use in sentence.uses if use.kind == "flag"]
-    assert flags == [(6, "best washed by hand")]
+    flags = [(use.column, sentence.text[use.start : use.end]) for use in sentence.spans if use.kind == "flag"]
+    assert flags == [("dishwasher_safe", "best washed by hand")]
 
 
 def test_a_failing_sentence_gives_way_to_one_from_the_examples(written, style):
@@ -98,13 +99,15 @@ def test_habits_of_the_writer_are_allowed():
 
 
 def test_a_model_for_any_table_may_use_part_of_a_cell():
-    style = Style(frozenset({"played"}))
+    style = WritingStyle(frozenset({"played"}))
     row = general_row(("Band", "Venue"), ("Żar (band)", "Albert Hall, London"), ())
     good = decode(f"{SHORT_MARKERS[0]} played in london .", row)
     assert fault(good, row, style) is None
     sentence = fill(good, row, style)
     assert sentence.text == "Żar played in London."
-    assert [(use.kind, row.cells[use.column][use.cell_start : use.cell_end]) for use in sentence.uses] == [
+    assert [
+        (use.kind, row.cells[row.headers.index(use.column)][use.cell_start : use.cell_end]) for use in sentence.spans
+    ] == [
         ("part", "Żar"),
         ("part", "London"),
     ]
@@ -121,7 +124,7 @@ def test_a_likelier_sentence_that_fails_loses_to_one_that_passes(style):
 
 def test_rankings_prefer_the_likely_the_long_or_the_agreed():
     texts = ["x won", "x won the cup in may", "x won the cup in may easily", "x won the cup", "so x won the cup in may"]
-    beam = Candidates([Sentence(text, ()) for text in texts], [-1.0, -1.3, -1.4, -1.3, -1.5])
+    beam = Candidates([RowText(text) for text in texts], [-1.0, -1.3, -1.4, -1.3, -1.5])
     plain = Ranking(length_reward=0, consensus=False)
     assert beam.best(plain).text == texts[0]
     assert beam.best(replace(plain, length_reward=0.5)).text == texts[2]
@@ -131,7 +134,7 @@ def test_rankings_prefer_the_likely_the_long_or_the_agreed():
 def test_a_model_for_any_table_rewards_a_closing_mark_as_a_word():
     row = general_row(("film",), ("Raffles",), ())
     beam = [Hypothesis(marked("who directed <2>"), -1.0), Hypothesis(marked("who directed <2>?"), -1.5)]
-    found = Writer(Style(frozenset())).unchecked(row, beam)
+    found = Writer(WritingStyle(frozenset())).unchecked(row, beam)
     assert found.best(Ranking(length_reward=0.4)).text == "Who directed Raffles"
     assert found.best(Ranking(length_reward=0.6)).text == "Who directed Raffles?"
 

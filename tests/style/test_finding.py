@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from rowtell.style.columns import written_about
 from rowtell.style.draft import decode, encode, sentences
-from rowtell.style.filling import fill
 from rowtell.style.finding import find_cells, find_cells_together
-from rowtell.style.forms import restated
+from rowtell.style.restating import restated
 from rowtell.style.row import MARKER, Row, Slot
-from rowtell.style.style import Style, column_forms
+from rowtell.style.slot_filling import fill
 from rowtell.style.words import CELL_MARKERS
+from rowtell.style.writing_style import WritingStyle, column_forms
 
 
 def row_of(*cells):
@@ -84,7 +84,7 @@ def test_nothing_in_a_row_is_taken_for_a_marker(cells):
 @pytest.mark.parametrize("cell", ["北京 {0} <b>", CELL_MARKERS[0], "a • b", "iPhone", "x@y.org"])
 def test_a_cell_comes_out_as_it_went_in(cell):
     row = row_of(cell)
-    sentence = fill(decode(f"{CELL_MARKERS[0]} is here.", row), row, Style(frozenset(), ("a",)))
+    sentence = fill(decode(f"{CELL_MARKERS[0]} is here.", row), row, WritingStyle(frozenset(), ("a",)))
     assert sentence.text.lower() == f"{cell} is here.".lower()
     assert sentence.text[1 : len(cell)] == cell[1:]
 

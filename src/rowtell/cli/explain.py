@@ -24,16 +24,16 @@ def explain(
     """Show where a model looked for each word of a row's sentence, and the alignment that AlignNet chose."""
     from rowtell.models.folder import open_folder
     from rowtell.papers.heat_map import draw_heat_map
-    from rowtell.papers.row_models import load_row_model
     from rowtell.read.options import ReadOptions
     from rowtell.read.reader import read_table
-    from rowtell.train.architectures import examples_for
+    from rowtell.row_models.describer import load_row_model
+    from rowtell.row_models.registry import examples_for
     from rowtell.train.datasets.loading import is_public
 
     folder = open_folder(model)
     loaded = load_row_model(folder)
     if is_public(data):
-        examples = examples_for(folder, data, split, caption=caption)
+        examples = examples_for(folder.trained_on, data, split, caption=caption)
         if row > len(examples):
             raise OptionError(f"The {split} split has no row {row}. Choose one from 1 to {len(examples)}.")
         explanation = {"row": row, **loaded.explain_example(examples[row - 1])}

@@ -10,11 +10,10 @@ import typer
 from typer import Argument, Option
 
 from rowtell.errors import OptionError
-from rowtell.extras import require
 
 if TYPE_CHECKING:
-    from rowtell.train.architectures import RowModel
     from rowtell.train.datasets.example import Dataset
+    from rowtell.train.row_model import RowModel
 
 _SAMPLES = 3
 _SCORED_ROWS = 500
@@ -26,7 +25,7 @@ def train(
     arch: Annotated[
         str,
         Option(
-            help="t5, table2seq, table2seq++, alignnet or phrases; or a baseline: template, copy-every-cell, tc-nlm, "
+            help="t5, table2seq, table2seq++ or alignnet; or a baseline: template, copy-every-cell, tc-nlm, "
             "random-copying, base, base+targ-copy, base+maml."
         ),
     ] = "t5",
@@ -46,28 +45,13 @@ def train(
 ) -> None:
     """Train a model on rows with example sentences. After a kill, the same command goes on where it stopped."""
     from rowtell.models.folder import check_replaceable
-    from rowtell.train.architectures import TrainOptions, save_model, train_model
+    from rowtell.row_models.registry import save_model, train_model, trainable
     from rowtell.train.datasets.loading import Draw, load_dataset
+    from rowtell.train.row_model import TrainOptions
 
     changes, draw = _changes(settings or []), Draw(unseen, sample, by_table, not no_caption, seed)
     check_replaceable(output)
-    if arch in ("t5", "phrases"):
-        require("train", "torch", "transformers", "peft")
-        from rowtell.train.devices import usable_device
-
-        usable_device(device)
-        if vectors:
-            raise OptionError(f"{arch} has its own word vectors. Leave out --vectors.")
-    if arch == "phrases":
-        if target or caption or draw != Draw(seed=seed) or changes.keys() - {"base"}:
-            raise OptionError("--arch phrases takes only --seed, --epochs, --device and --set base=NAME.")
-        from rowtell.planner.phrase_training import train_phrases
-
-        with _progress() as progress:
-            base = changes.get("base")
-            train_phrases(Path(data), output, seed=seed, device=device, epochs=epochs, base=base, progress=progress)
-        typer.echo(f"Saved the model in {output}.")
-        return
+    trainable(arch)
     dataset = draw(load_dataset(data, target, seed, caption))
     with _progress() as progress:
         model = train_model(arch, dataset, TrainOptions(seed, device, epochs, vectors, changes), progress)

@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ TOKENIZER = "spiece.model"
 BASE_WEIGHTS = "model.safetensors"
 BASE_FILES = ("config.json", TOKENIZER, BASE_WEIGHTS)
 
+_BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
+_WAITS = (1, 2, 4, 8, 16)
 _DISK_CURES = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space, or set HF_HUB_CACHE to a folder with room."),
     **dict.fromkeys(
@@ -28,7 +31,7 @@ class BaseUnavailableError(ModelError):
 
 
 @dataclass(frozen=True)
-class Base:
+class PretrainedBase:
     name: str
     revision: str
 
@@ -38,25 +41,36 @@ class Base:
             return [self._file(name) for name in BASE_FILES][-1].parent
 
     def _file(self, name: str) -> Path:
-        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+        from huggingface_hub import try_to_load_from_cache
 
         with self._disk_faults():
             cached = try_to_load_from_cache(self.name, name, revision=self.revision)
         if isinstance(cached, str):
             return Path(cached)
-        try:
-            # This fails at once with no network, where a download would retry for half a minute.
-            url = hf_hub_url(self.name, name, revision=self.revision)
-            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-            with self._disk_faults():
-                return Path(hf_hub_download(self.name, name, revision=self.revision))
-        except ModelError:
-            raise
-        except Exception as error:  # the client lets its HTTP library's own errors through
-            raise BaseUnavailableError(
-                f"Cannot download {self.name} ({type(error).__name__}). "
-                "Connect to the network once, or name a prepared model folder with --model."
-            ) from error
+        waits = iter(_WAITS)
+        while True:
+            try:
+                return self._download(name)
+            except ModelError:
+                raise
+            except Exception as error:  # the client lets its HTTP library's own errors through
+                status = getattr(getattr(error, "response", None), "status_code", None)
+                if status in _BUSY_STATUSES and (wait := next(waits, None)):
+                    time.sleep(wait)
+                    continue
+                cure = "The hub is busy: try again later" if status in _BUSY_STATUSES else "Connect to the network once"
+                raise BaseUnavailableError(
+                    f"Cannot download {self.name} ({status or type(error).__name__}). "
+                    f"{cure}, or name a prepared model folder with --model."
+                ) from error
+
+    def _download(self, name: str) -> Path:
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+        # This fails at once with no network, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(self.name, name, revision=self.revision), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        with self._disk_faults():
+            return Path(hf_hub_download(self.name, name, revision=self.revision))
 
     @contextmanager
     def _disk_faults(self) -> Iterator[None]:
@@ -89,17 +103,17 @@ def _quiet_hub() -> Iterator[None]:
 
 
 BASES = {
-    "flan-t5-small": Base("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"),
-    "flan-t5-base": Base("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"),
+    "flan-t5-small": PretrainedBase("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab"),
+    "flan-t5-base": PretrainedBase("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2"),
 }
 
 
-def base_named(name: str) -> Base:
+def base_named(name: str) -> PretrainedBase:
     if name not in BASES:
         raise OptionError(f"There is no base model {name!r}. Choose {' or '.join(BASES)}.")
     return BASES[name]
 
 
-def base_of(config: Mapping[str, Any]) -> Base:
+def base_of(config: Mapping[str, Any]) -> PretrainedBase:
     """The base that a model folder's config names."""
-    return Base(str(config["base"]["name"]), str(config["base"]["revision"]))
+    return PretrainedBase(str(config["base"]["name"]), str(config["base"]["revision"]))

@@ -13,6 +13,8 @@ from rowtell.files import whole_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+PLANNER_ARCH = "phrases"
+"""A folder of this architecture stands for the built-in planner, which reads none of its files."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,15 @@ class ModelFolder:
     config: dict[str, Any]
     files: dict[str, str]
     """The SHA-256 of each file that the model needs."""
+
+    @property
+    def writes_rows(self) -> bool:
+        return self.arch != PLANNER_ARCH
+
+    @property
+    def trained_on(self) -> dict[str, Any]:
+        """What a row model's training data was, and how its rows were drawn."""
+        return self.config.get("data", {})
 
     def file(self, name: str) -> Path:
         """The path of one of the model's files, once its hash is checked."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rowtell.errors import ModelError, OutputError
 from rowtell.files import cache_folder
-from rowtell.models.base import BASE_FILES, BASE_WEIGHTS, Base, base_of
+from rowtell.models.base import BASE_FILES, BASE_WEIGHTS, PretrainedBase, base_of
 from rowtell.models.folder import MANIFEST, ModelFolder, new_folder, open_folder
 
 ADAPTER = "adapter.safetensors"
@@ -51,7 +51,7 @@ def _verified(folder: ModelFolder) -> ModelFolder:
     return folder
 
 
-def _prepare(folder: ModelFolder, adapter: Path, base: Base, path: Path) -> None:
+def _prepare(folder: ModelFolder, adapter: Path, base: PretrainedBase, path: Path) -> None:
     from filelock import FileLock
 
     try:

@@ -14,8 +14,8 @@ from rowtell.papers.base_model import BaseModel, BaseSettings
 from rowtell.papers.network_model import Encoded
 from rowtell.papers.nn.alignment import Alignment, best_alignment
 from rowtell.papers.nn.batch import RowBatch, collate
-from rowtell.papers.sentences import Sentence
-from rowtell.papers.tokens import Column
+from rowtell.papers.tokens import InputColumn
+from rowtell.papers.traced import TracedSentence
 from rowtell.papers.vectors import WordVectors
 
 
@@ -33,6 +33,7 @@ class AlignNetSettings(BaseSettings):
 
 class AlignNetModel(BaseModel):
     settings: AlignNetSettings
+    settings_class = AlignNetSettings
 
     def __init__(self, settings: AlignNetSettings, learned: dict[str, Any], vectors: WordVectors) -> None:
         super().__init__(settings, learned, vectors)
@@ -53,7 +54,7 @@ class AlignNetModel(BaseModel):
     def batch_of(self, rows: Sequence[Encoded]) -> RowBatch:
         return self._aligned(rows)[0]
 
-    def traced(self, rows: Sequence[Encoded]) -> list[Sentence]:
+    def traced(self, rows: Sequence[Encoded]) -> list[TracedSentence]:
         return [
             replace(sentence, alignment=self._shown(row, alignment))
             for sentence, row, alignment in zip(super().traced(rows), rows, self._aligned(rows)[2], strict=True)
@@ -117,6 +118,6 @@ class AlignNetModel(BaseModel):
         }
 
     @staticmethod
-    def _own_columns(columns: list[Column]) -> list[Column]:
+    def _own_columns(columns: list[InputColumn]) -> list[InputColumn]:
         """The caption is the same attribute in every table, so it takes no part in an alignment."""
         return [column for column in columns if column.header] or columns

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rowtell.papers.network_model import Encoded, NetworkModel, Settings, survey, things_of
+from rowtell.models.folder import ModelFolder
+from rowtell.papers.network_model import Encoded, NetworkModel, NetworkSettings, survey, things_of
 from rowtell.papers.nn.alignnet import Base, BaseConfig
-from rowtell.papers.sentences import Token
-from rowtell.papers.tokens import Column, columns_of, cut_sentence
-from rowtell.papers.vectors import WordVectors
+from rowtell.papers.tokens import InputColumn, columns_of, cut_sentence
+from rowtell.papers.traced import TracedToken
+from rowtell.papers.vectors import WordVectors, hub_vectors, read_vectors, stored_vectors
 from rowtell.train.datasets.example import CAPTION_ATTRIBUTES, Dataset, Example
 
 _CAPTION_WORDS = dict(zip(CAPTION_ATTRIBUTES, ("caption", "section"), strict=True))
@@ -20,7 +21,7 @@ _MOST_REMEMBERED = 2000
 
 
 @dataclass(frozen=True)
-class BaseSettings(BaseConfig, Settings):
+class BaseSettings(BaseConfig, NetworkSettings):
     min_count: int = 11
     optimiser: str = "adadelta"
     learning_rate: float = 1.0
@@ -41,6 +42,7 @@ class BaseSettings(BaseConfig, Settings):
 
 class BaseModel(NetworkModel):
     settings: BaseSettings
+    settings_class: ClassVar[type[Any]] = BaseSettings
     network: Base
 
     def __init__(self, settings: BaseSettings, learned: dict[str, Any], vectors: WordVectors) -> None:
@@ -54,23 +56,27 @@ class BaseModel(NetworkModel):
         self._bags = np.array([self._bag(example) for example in self.remembered])
 
     @classmethod
-    def untrained(cls, settings: BaseSettings, dataset: Dataset, vectors: WordVectors) -> Self:
+    def untrained(cls, settings: BaseSettings, dataset: Dataset, vectors: Path | None) -> Self:
         learned = survey(dataset, settings, headers=True)[0]
         learned["remembered"] = [astuple(e) for e in dataset.train[: _MOST_REMEMBERED * settings.remembers]]
-        return cls(settings, learned, vectors)
+        return cls(settings, learned, read_vectors(vectors) if vectors else hub_vectors())
+
+    @classmethod
+    def loaded(cls, folder: ModelFolder, **parts: Any) -> Self:
+        return super().loaded(folder, vectors=stored_vectors(folder))
 
     def encode(self, example: Example, position: int | None = None) -> Encoded:
         columns = self.columns(example)
         inputs, things = self.embedded(columns), things_of(example, columns, headers=True)
         if self.settings.copy_retrieved:
             inputs["retrieved"], words = self._retrieved(self.remembered[self.nearest(example, 1, position)[0]])
-            things.append(list(map(Token, words)))
+            things.append(list(map(TracedToken, words)))
         return self.row(example, inputs, things, position)
 
-    def columns(self, example: Example) -> list[Column]:
+    def columns(self, example: Example) -> list[InputColumn]:
         return columns_of(example, self.learned["word_per_cell"])
 
-    def embedded(self, columns: Sequence[Column]) -> dict[str, NDArray]:
+    def embedded(self, columns: Sequence[InputColumn]) -> dict[str, NDArray]:
         return {
             "attributes": np.array([self._attribute(column.attribute) for column in columns]),
             "cells": np.array([self.vectors.of(column.token) for column in columns]),

@@ -28,6 +28,7 @@ class MamlSettings(BaseSettings):
 
 class MamlModel(BaseModel):
     settings: MamlSettings
+    settings_class = MamlSettings
     most_rows = (100, 400)
 
     def network_for(self, rows: Sequence[Encoded]) -> Network:

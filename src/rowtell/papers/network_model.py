@@ -5,45 +5,42 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from rowtell.papers.nn.batch import END, PAD, UNKNOWN, Row, RowBatch, collate
+from rowtell.errors import OptionError
+from rowtell.models.folder import ModelFolder
+from rowtell.papers.nn.batch import END, PAD, UNKNOWN, NumberedRow, RowBatch, collate
 from rowtell.papers.nn.network import Network
-from rowtell.papers.nn.search import Beam, Search, beam_search
-from rowtell.papers.sentences import Sentence, SentenceModel, Token, learn_spellings
-from rowtell.papers.tokens import Column, Source, Vocabulary, columns_of, cut_sentence, token_of
+from rowtell.papers.nn.search import Beam, BeamSettings, beam_search
+from rowtell.papers.tokens import CopySource, InputColumn, Vocabulary, columns_of, cut_sentence, token_of
+from rowtell.papers.traced import TracedSentence, TracedToken, TracingModel, learn_spellings
 from rowtell.train.datasets.example import Dataset, Example
+from rowtell.train.devices import usable_device
+from rowtell.train.loop import LoopSettings, Trainer
+from rowtell.train.metrics.bleu import bleu
+from rowtell.train.row_model import Progress, TrainOptions, changed
 
 WEIGHTS = "weights.safetensors"
 LEARNED = "vocabulary.json"
 
 _USUAL_WIDTH = 10
+_MAY_BE_ZERO = {"halve_after", "stop_after", "average", "dropout", "alignment_weight", "inner_rate"}
+_LENGTH_PENALTIES = ((1.5, 2.0, 2.5, 3.0), (0.5, 0.0))
+_ROWS_TO_CHOOSE_PENALTY = 100
 
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Settings:
+class NetworkSettings(LoopSettings):
     """What every network's training and search need. Each architecture adds its own fields."""
 
     min_count: int = 3
-    optimiser: str = "adam"
-    learning_rate: float = 1e-3
-    batch_size: int = 64
-    clip: float = 5.0
-    epochs: int = 20
-    halve_after: int = 6
-    """Epochs with no better dev BLEU before the learning rate is halved."""
-    stop_after: int = 0
-    """Epochs with no better dev BLEU before training ends. 0 is never."""
-    average: float = 0.0
-    """The decay of a moving average of the weights, which is then what is scored and kept. 0 is none."""
-    dev_rows: int = 2000
     beam: int = 5
     write_unknown: bool = False
 
@@ -53,29 +50,67 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Encoded(Row):
+class Encoded(NumberedRow):
     example: Example = field(kw_only=True)
     position: int | None = field(kw_only=True)
     """In the training split, for a row to learn from."""
     extra: list[str] = field(kw_only=True)
     """The tokens that the ids from V up stand for."""
-    sources: list[list[Source | None]] = field(kw_only=True)
+    sources: list[list[CopySource | None]] = field(kw_only=True)
     """Parallel to `copyable`."""
 
 
-class NetworkModel(SentenceModel):
+class NetworkModel(TracingModel):
+    settings_class: ClassVar[type[Any]]
     network: Network
     copies = True
     most_rows = (256, 2048)
     """In one search, on a CPU and on a GPU. Wide rows go fewer at a time."""
 
-    def __init__(self, settings: Settings, learned: dict[str, Any]) -> None:
+    def __init__(self, settings: NetworkSettings, learned: dict[str, Any]) -> None:
         """`learned` is what `survey` and the subclass found in the training rows, as it is stored in JSON."""
         self.settings, self.learned = settings, learned
         self.words = Vocabulary(learned["words"])
         self.spellings = learned["spellings"]
-        self.search = Search(settings.beam, learned["max_length"], learned["length_penalty"], settings.write_unknown)
+        self.search = BeamSettings(
+            settings.beam, learned["max_length"], learned["length_penalty"], settings.write_unknown
+        )
         self.history: list[dict[str, float]] = []
+
+    @classmethod
+    def trained(cls, dataset: Dataset, options: TrainOptions, progress: Progress | None, **variant: Any) -> Self:
+        settings, device = cls.settings_for(len(dataset.train), options, **variant), usable_device(options.device)
+        torch.manual_seed(options.seed)
+        model = cls.untrained(settings, dataset, options.vectors)
+        model.network.to(device)
+        trainer = Trainer(model, dataset, options.seed)
+        trainer.run(progress)
+        model.history = trainer.position.history
+        model._choose_length_penalty(trainer.dev)
+        return model
+
+    @classmethod
+    def settings_for(cls, rows: int, options: TrainOptions, **variant: Any) -> Any:
+        epochs = {} if options.epochs is None else {"epochs": options.epochs}
+        settings = changed(cls.settings_class(**variant).suited_to(rows), {**options.settings, **epochs})
+        for name, value in asdict(settings).items():
+            if type(value) in (int, float) and not (value > 0 or (value == 0 and name in _MAY_BE_ZERO)):
+                raise OptionError(f"{name} cannot be {value}. Give a number above 0.")
+            if name in ("dropout", "average") and value >= 1:
+                raise OptionError(f"{name} cannot be {value}. Give a number below 1.")
+        return settings
+
+    @classmethod
+    def untrained(cls, settings: Any, dataset: Dataset, vectors: Path | None) -> Self:
+        raise NotImplementedError
+
+    @classmethod
+    def loaded(cls, folder: ModelFolder, **parts: Any) -> Self:
+        """`parts` are what else the subclass is built from."""
+        learned = json.loads(folder.file(LEARNED).read_bytes())
+        model = cls(cls.settings_class(**folder.config["settings"]), learned, **parts)
+        model.network.load_state_dict(load_file(folder.file(WEIGHTS)))
+        return model
 
     @property
     def config(self) -> dict[str, Any]:
@@ -101,7 +136,30 @@ class NetworkModel(SentenceModel):
         loss.backward()
         return loss.detach()
 
-    def write(self, examples: Sequence[Example]) -> list[Sentence]:
+    def greedy_bleu(self, rows: Sequence[Encoded]) -> float:
+        return self._bleu(rows, self.beams(rows, replace(self.search, beam=1)), 0.0)
+
+    def _bleu(self, rows: Sequence[Encoded], beams: Sequence[Beam], length_penalty: float) -> float:
+        return bleu(self.texts(rows, beams, length_penalty), [row.example for row in rows])
+
+    def _choose_length_penalty(self, dev: Sequence[Encoded]) -> None:
+        """From 1, go up in halves while dev BLEU rises, or else down."""
+        if len(dev) < _ROWS_TO_CHOOSE_PENALTY or self.settings.beam == 1:
+            return
+        beams = self.beams(dev, self.search)
+        chosen = start = self.search.length_penalty
+        best = self._bleu(dev, beams, start)
+        for penalties in _LENGTH_PENALTIES:
+            for penalty in penalties:
+                if (score := self._bleu(dev, beams, penalty)) <= best:
+                    break
+                best, chosen = score, penalty
+            if chosen != start:
+                break
+        self.search = replace(self.search, length_penalty=chosen)
+        self.learned["length_penalty"] = chosen
+
+    def write(self, examples: Sequence[Example]) -> list[TracedSentence]:
         return self._in_batches([self.encode(example) for example in examples], self.traced)
 
     def predict(self, examples: Sequence[Example]) -> list[str]:
@@ -111,7 +169,7 @@ class NetworkModel(SentenceModel):
             texts += self.texts(rows, self.beams(rows, self.search), self.search.length_penalty)
         return texts
 
-    def beams(self, rows: Sequence[Encoded], search: Search) -> list[Beam]:
+    def beams(self, rows: Sequence[Encoded], search: BeamSettings) -> list[Beam]:
         return self._in_batches(rows, lambda some: beam_search(self.network_for(some), self.batch_of(some), search))
 
     def texts(self, rows: Sequence[Encoded], beams: Sequence[Beam], length_penalty: float) -> list[str]:
@@ -120,11 +178,11 @@ class NetworkModel(SentenceModel):
             for row, beam in zip(rows, beams, strict=True)
         ]
 
-    def traced(self, rows: Sequence[Encoded]) -> list[Sentence]:
+    def traced(self, rows: Sequence[Encoded]) -> list[TracedSentence]:
         """One batch's sentences with their attention, which tells equal cells apart."""
         network, batch = self.network_for(rows), self.batch_of(rows)
         found = [beam.best(self.search.length_penalty) for beam in beam_search(network, batch, self.search)]
-        target = collate([Row({}, (), [*ids, END]) for ids in found], self.device).target
+        target = collate([NumberedRow({}, (), [*ids, END]) for ids in found], self.device).target
         attention = network(replace(batch, target=target)).attention.cpu()
         kinds = attention.split([kind.size(1) for kind in batch.copyable], 2)
         return [
@@ -153,7 +211,7 @@ class NetworkModel(SentenceModel):
         self,
         example: Example,
         inputs: dict[str, NDArray],
-        things: Sequence[Sequence[Token | None]],
+        things: Sequence[Sequence[TracedToken | None]],
         position: int | None,
     ) -> Encoded:
         """Number the things that can be copied, kind by kind, and the sentence if it is to be learned."""
@@ -171,7 +229,7 @@ class NetworkModel(SentenceModel):
         sources = [[thing.source if thing else None for thing in kind] for kind in things]
         return Encoded(inputs, copyable, target, example=example, position=position, extra=list(extra), sources=sources)
 
-    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
+    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> TracedSentence:
         places = zip((i for kind in row.copyable for i in kind), (s for kind in row.sources for s in kind), strict=True)
         shown = [(place, word, source) for place, (word, source) in enumerate(places) if source]
         weights = [] if attention is None else attention[: len(ids), [place for place, _, _ in shown]].tolist()
@@ -184,20 +242,22 @@ class NetworkModel(SentenceModel):
                 equal = [index for index in equal if shown[index][2].kind != "header"]
             if weights:
                 equal.sort(key=weights[step].__getitem__, reverse=True)
-            tokens.append(Token(text, shown[equal[0]][2] if equal else None))
-        return Sentence(tokens, [source for _, _, source in shown], weights)
+            tokens.append(TracedToken(text, shown[equal[0]][2] if equal else None))
+        return TracedSentence(tokens, [source for _, _, source in shown], weights)
 
 
-def things_of(example: Example, columns: Sequence[Column], headers: bool) -> list[list[Token | None]]:
+def things_of(example: Example, columns: Sequence[InputColumn], headers: bool) -> list[list[TracedToken | None]]:
     """What can be copied from a row: its cells, and perhaps its headers."""
-    things: list[list[Token | None]] = [[Token(column.token, column.source) for column in columns]]
+    things: list[list[TracedToken | None]] = [[TracedToken(column.token, column.source) for column in columns]]
     if headers:
         named = ((column.header, token_of(column.header.text, example) if column.header else "") for column in columns)
-        things.append([Token(token, header) if token else None for header, token in named])
+        things.append([TracedToken(token, header) if token else None for header, token in named])
     return things
 
 
-def survey(dataset: Dataset, settings: Settings, headers: bool) -> tuple[dict[str, Any], Counter[str], Counter[str]]:
+def survey(
+    dataset: Dataset, settings: NetworkSettings, headers: bool
+) -> tuple[dict[str, Any], Counter[str], Counter[str]]:
     """One pass over the training rows: what every network must know of them, and the counts of cells and attributes."""
     words: Counter[str] = Counter()
     cells: Counter[str] = Counter()

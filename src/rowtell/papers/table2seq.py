@@ -2,17 +2,18 @@
 
 import random
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from torch import Tensor
 
 from rowtell.errors import OptionError
-from rowtell.papers.network_model import Encoded, NetworkModel, Settings, survey, things_of
+from rowtell.papers.network_model import Encoded, NetworkModel, NetworkSettings, survey, things_of
 from rowtell.papers.nn.batch import UNKNOWN
 from rowtell.papers.nn.table2seq import Table2Seq, Table2SeqConfig
-from rowtell.papers.sentences import Sentence, Token
 from rowtell.papers.tokens import UNKNOWN_WORD, Vocabulary, columns_of
+from rowtell.papers.traced import TracedSentence, TracedToken
 from rowtell.train.datasets.example import Dataset, Example
 
 _MIN_ATTRIBUTE_COUNT = 2
@@ -20,7 +21,7 @@ _MIN_ATTRIBUTE_COUNT = 2
 
 
 @dataclass(frozen=True)
-class Table2SeqSettings(Table2SeqConfig, Settings):
+class Table2SeqSettings(Table2SeqConfig, NetworkSettings):
     batch_size: int = 128
     learning_rate: float = 1.5e-3
     epochs: int = 8
@@ -38,6 +39,7 @@ class Table2SeqSettings(Table2SeqConfig, Settings):
 
 class Table2SeqModel(NetworkModel):
     settings: Table2SeqSettings
+    settings_class = Table2SeqSettings
 
     def __init__(self, settings: Table2SeqSettings, learned: dict[str, Any]) -> None:
         super().__init__(settings, learned)
@@ -49,7 +51,9 @@ class Table2SeqModel(NetworkModel):
             self.search = replace(self.search, write_unknown=True)
 
     @classmethod
-    def untrained(cls, settings: Table2SeqSettings, dataset: Dataset) -> "Table2SeqModel":
+    def untrained(cls, settings: Table2SeqSettings, dataset: Dataset, vectors: Path | None) -> Self:
+        if vectors:
+            raise OptionError("This architecture learns its own word vectors. Leave out --vectors.")
         if settings.copying and not settings.attention:
             raise OptionError("TC-NLM has no attention, so it cannot copy. Use --arch table2seq.")
         learned, cells, attributes = survey(dataset, settings, settings.copy_attributes)
@@ -66,14 +70,14 @@ class Table2SeqModel(NetworkModel):
         things = things_of(example, columns, self.settings.copy_attributes)
         return self.row(example, inputs, things, position)
 
-    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> Sentence:
+    def sentence(self, row: Encoded, ids: list[int], attention: Tensor | None) -> TracedSentence:
         sentence = super().sentence(row, ids, attention)
         if not self.settings.fill_unknown:
             return sentence
         columns = columns_of(row.example, self.learned["word_per_cell"])
         cells, chooser = (
-            [Token(column.token, column.source) for column in columns],
+            [TracedToken(column.token, column.source) for column in columns],
             random.Random(repr(row.example.pairs)),
         )
-        tokens = [chooser.choice(cells) if token == Token(UNKNOWN_WORD) else token for token in sentence.tokens]
+        tokens = [chooser.choice(cells) if token == TracedToken(UNKNOWN_WORD) else token for token in sentence.tokens]
         return replace(sentence, tokens=tokens)

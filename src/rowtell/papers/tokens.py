@@ -14,7 +14,7 @@ _LAST_POSITION = 10
 _SPACED_WORD = re.compile(r"\S+")
 
 
-class Source(NamedTuple):
+class CopySource(NamedTuple):
     """A place in a row that a token can be copied from."""
 
     column: int
@@ -24,13 +24,13 @@ class Source(NamedTuple):
     start: int = 0
 
 
-class Column(NamedTuple):
+class InputColumn(NamedTuple):
     """A column as a network sees it."""
 
     attribute: str
     token: str
-    source: Source
-    header: Source | None
+    source: CopySource
+    header: CopySource | None
     """None for the caption, whose attribute is not text of the table."""
 
 
@@ -38,21 +38,23 @@ def token_of(text: str, example: Example) -> str:
     return " ".join(example.words(text))
 
 
-def columns_of(example: Example, word_per_cell: bool = False) -> list[Column]:
+def columns_of(example: Example, word_per_cell: bool = False) -> list[InputColumn]:
     """The caption and the cells that are not blank. A row with neither has one unknown column."""
     columns = []
     attributes = (*CAPTION_ATTRIBUTES[: len(example.caption)], *example.attributes)
     for index, (name, cell) in enumerate(zip(attributes, (*example.caption, *example.cells), strict=True)):
-        header = Source(index, "header", name) if index >= len(example.caption) else None
+        header = CopySource(index, "header", name) if index >= len(example.caption) else None
         attribute = token_of(name, example) if header else name
         if word_per_cell:
             # Columns have no order, so a word's place in its cell goes into its attribute, as in WikiBio's files.
             for place, word in enumerate((_SPACED_WORD if example.tokenised else WORD).finditer(cell), 1):
-                source = Source(index, "cell" if word[0] == cell else "part", word[0], word.start())
-                columns.append(Column(f"{attribute} {min(place, _LAST_POSITION)}", word[0].lower(), source, header))
+                source = CopySource(index, "cell" if word[0] == cell else "part", word[0], word.start())
+                columns.append(
+                    InputColumn(f"{attribute} {min(place, _LAST_POSITION)}", word[0].lower(), source, header)
+                )
         elif token := token_of(cell, example):
-            columns.append(Column(attribute, token, Source(index, "cell", cell), header))
-    return columns or [Column(UNKNOWN_WORD, UNKNOWN_WORD, Source(0, "cell", ""), None)]
+            columns.append(InputColumn(attribute, token, CopySource(index, "cell", cell), header))
+    return columns or [InputColumn(UNKNOWN_WORD, UNKNOWN_WORD, CopySource(0, "cell", ""), None)]
 
 
 def cut_sentence(example: Example, units: Iterable[str]) -> list[str]:

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import Literal
 
 from rowtell.cells import flag_value
-from rowtell.style.draft import UNKNOWN, Draft, Token, draft_tokens
+from rowtell.style.draft import UNKNOWN, Draft, DraftToken, draft_tokens
 from rowtell.style.row import Row
-from rowtell.style.style import Style, answers, part_keys, trigrams
 from rowtell.style.ties import phrases
 from rowtell.style.words import is_content, is_quantity
+from rowtell.style.writing_style import WritingStyle, answers, part_keys, trigrams
 
 Fault = Literal[
     "unknown slot",
@@ -27,7 +27,7 @@ _UNWRITABLE = "⁇"
 _STEM = 5
 
 
-def fault(draft: Draft, row: Row, style: Style, whole: bool = True) -> Fault | None:
+def fault(draft: Draft, row: Row, style: WritingStyle, whole: bool = True) -> Fault | None:
     """Why the draft cannot be trusted, or None if it can. One sentence of several need not hold a cell."""
     if UNKNOWN in draft:
         return "unknown slot"
@@ -40,7 +40,7 @@ def fault(draft: Draft, row: Row, style: Style, whole: bool = True) -> Fault | N
     words = [token.text for token in found if token.column is None and is_content(token.text)]
     if whole and not uses and (style.columns or row.cell_words.isdisjoint(words)):
         return "no cell"
-    if Token(_UNWRITABLE) in found or not all(is_quantity(word) or _is_known(word, row, style) for word in words):
+    if DraftToken(_UNWRITABLE) in found or not all(is_quantity(word) or _is_known(word, row, style) for word in words):
         return "word"
     if not style.columns:
         return None
@@ -55,9 +55,9 @@ def fault(draft: Draft, row: Row, style: Style, whole: bool = True) -> Fault | N
     return None if is_taught else "untaught answer"
 
 
-def outside_value(found: list[Token], row: Row, style: Style) -> str | None:
+def outside_value(found: list[DraftToken], row: Row, style: WritingStyle) -> str | None:
     """The first number or name that is neither in the row nor a constant of the style."""
-    for before, token in pairwise([Token(""), *found]):
+    for before, token in pairwise([DraftToken(""), *found]):
         word = token.text
         is_value = token.is_name or is_quantity(word)
         is_wording = word in row.header_words or f"{before.text} {word}" in style.constants
@@ -66,18 +66,18 @@ def outside_value(found: list[Token], row: Row, style: Style) -> str | None:
     return None
 
 
-def _is_part(word: str, row: Row, style: Style) -> bool:
+def _is_part(word: str, row: Row, style: WritingStyle) -> bool:
     return not style.parts.isdisjoint(part_keys(word, row)) if style.columns else word in row.cell_words
 
 
-def _is_known(word: str, row: Row, style: Style) -> bool:
+def _is_known(word: str, row: Row, style: WritingStyle) -> bool:
     """In lower-case text this is what catches a name. In any text it catches a claim that only one example made."""
     if word in style.words or word in row.header_words or _is_part(word, row, style):
         return True
     return not style.columns and any(word.startswith(header[:_STEM]) for header in row.header_words if len(header) > 3)
 
 
-def _may_meet(left: Token, right: Token, style: Style) -> bool:
+def _may_meet(left: DraftToken, right: DraftToken, style: WritingStyle) -> bool:
     """Slots keep a value right, but not its relation: "weighs {price} kg" is stopped here."""
     if (left.column is None) == (right.column is None):
         return True
@@ -86,6 +86,6 @@ def _may_meet(left: Token, right: Token, style: Style) -> bool:
     return is_neutral or f"{left.text} {right.text}" in style.neighbours
 
 
-def _may_follow(context: str, sequel: str, style: Style) -> bool:
+def _may_follow(context: str, sequel: str, style: WritingStyle) -> bool:
     """With no country to name, a model goes on "made in the dishwasher". After a slot or a stop, much may follow."""
     return not context[-1].isalpha() or sequel in style.sequels.get(context, [sequel])

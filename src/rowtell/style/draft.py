@@ -47,7 +47,7 @@ def decode(text: str, row: Row, signs: str = "") -> Draft:
 
 
 @dataclass(frozen=True, slots=True)
-class Token:
+class DraftToken:
     text: str
     """A word of the wording in lower case, or "{3}" for a slot of column 3."""
     column: int | None = None
@@ -55,18 +55,18 @@ class Token:
     """Whether it has a capital that the start of a sentence does not explain."""
 
 
-def draft_tokens(draft: Draft) -> Iterator[Token]:
+def draft_tokens(draft: Draft) -> Iterator[DraftToken]:
     before = ""
     for piece in draft:
         if isinstance(piece, Slot):
-            yield Token(f"{{{piece.column}}}", piece.column)
+            yield DraftToken(f"{{{piece.column}}}", piece.column)
             before += "cell"
             continue
         for match in TOKEN.finditer(piece):
             word = match[0]
             has_capital = word != word.lower() and word != "I"
             is_name = has_capital and not starts_sentence(before + piece[: match.start()])
-            yield Token("a" if word.lower() == "an" else word.lower(), None, is_name)
+            yield DraftToken("a" if word.lower() == "an" else word.lower(), None, is_name)
         before += piece
 
 

@@ -11,9 +11,9 @@ from rowtell.style.columns import borrowed
 from rowtell.style.draft import Draft, draft_tokens, sentences
 from rowtell.style.finding import Written
 from rowtell.style.row import Row, Slot
-from rowtell.style.style import Style
 from rowtell.style.ties import Tie, echoes, flag_columns, phrases
 from rowtell.style.words import is_content
+from rowtell.style.writing_style import WritingStyle
 
 _CLAUSE_START = re.compile(r"(?=[,;] | and | but )")
 
@@ -35,7 +35,7 @@ class Pattern:
     places: list[int] = field(default_factory=list)
 
 
-def patterns(examples: Sequence[Written], style: Style) -> tuple[list[Pattern], set[int]]:
+def patterns(examples: Sequence[Written], style: WritingStyle) -> tuple[list[Pattern], set[int]]:
     """The templates that suit any row, and all the columns that the examples state."""
     flags = flag_columns([example.row for example in examples])
     found: dict[tuple[str, bool], Pattern] = {}
@@ -52,7 +52,7 @@ def patterns(examples: Sequence[Written], style: Style) -> tuple[list[Pattern], 
     return [*general, *_choices([pattern for pattern in found.values() if len(pattern.flags) == 1])], stated
 
 
-def _pattern(draft: Draft, row: Row, style: Style, flags: Sequence[int], is_opening: bool) -> Pattern | None:
+def _pattern(draft: Draft, row: Row, style: WritingStyle, flags: Sequence[int], is_opening: bool) -> Pattern | None:
     found = list(draft_tokens(draft))
     implied = _implied(draft, row, style, flags)
     if not found or _parts(draft, row, style) or not implied <= set(flags):
@@ -64,13 +64,13 @@ def _pattern(draft: Draft, row: Row, style: Style, flags: Sequence[int], is_open
     return Pattern(template, columns, is_opening, words, frozenset(implied), outside_value(found, row, style))
 
 
-def _parts(draft: Draft, row: Row, style: Style) -> set[int]:
+def _parts(draft: Draft, row: Row, style: WritingStyle) -> set[int]:
     """The columns that the wording holds a part of, such as the 3 of "3 out of 5". It must not go to every row."""
     shared = style.words | {pair.split()[-1] for pair in style.constants}
     return {column for word, column in borrowed(draft, row).items() if word not in shared}
 
 
-def _implied(draft: Draft, row: Row, style: Style, flags: Sequence[int]) -> set[int]:
+def _implied(draft: Draft, row: Row, style: WritingStyle, flags: Sequence[int]) -> set[int]:
     """The columns whose values the wording depends on: by the examples' evidence, or by sharing a flag's words."""
     found = list(draft_tokens(draft))
     quoted = {token.column for token in found}
@@ -80,7 +80,7 @@ def _implied(draft: Draft, row: Row, style: Style, flags: Sequence[int]) -> set[
     return tied | {column for column in flags if column not in quoted and echoes(words, row.headers[column])}
 
 
-def _without_flags(draft: Draft, row: Row, style: Style, flags: Sequence[int]) -> Draft:
+def _without_flags(draft: Draft, row: Row, style: WritingStyle, flags: Sequence[int]) -> Draft:
     """The sentence without a last clause that states a flag, for when the examples show only one answer."""
     *start, ending = draft
     if not isinstance(ending, str):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rowtell.cells import flag_value
 from rowtell.style.draft import Draft
-from rowtell.style.forms import AS_IS, FORMS, restated
+from rowtell.style.restating import AS_IS, FORMS, restated
 from rowtell.style.row import Row, Slot, spaced
 from rowtell.style.words import FUNCTION_WORDS, TOKEN, is_quantity, starts_sentence, tokens
 

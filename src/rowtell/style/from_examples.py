@@ -16,10 +16,10 @@ from rowtell.plans.template import escape, references
 from rowtell.style.columns import NEVER_MENTIONED, written_about
 from rowtell.style.example_sentences import Pattern, patterns
 from rowtell.style.finding import Written
-from rowtell.style.forms import AS_IS, restated
+from rowtell.style.restating import AS_IS, restated
 from rowtell.style.row import Row, short_name
-from rowtell.style.style import table_style
 from rowtell.style.words import tokens
+from rowtell.style.writing_style import table_style
 from rowtell.table import Table
 
 _MOST_EXAMPLES = 200

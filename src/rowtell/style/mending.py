@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from rowtell.style.check import fault
 from rowtell.style.draft import Draft, decode, draft_tokens, encode, joined, sentences
 from rowtell.style.row import Row, Slot
-from rowtell.style.style import Style
 from rowtell.style.ties import phrases
+from rowtell.style.writing_style import WritingStyle
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def stock_of(drafts: Sequence[tuple[Row, Draft]], signs: str) -> Stock:
     return Stock(*(tuple(text for opens, text in shared if opens == wanted) for wanted in (True, False)))
 
 
-def mended(draft: Draft, row: Row, style: Style, stock: Stock, signs: str) -> Draft | None:
+def mended(draft: Draft, row: Row, style: WritingStyle, stock: Stock, signs: str) -> Draft | None:
     """Each failing sentence gives way to the stock sentence that states the most of what is left to say."""
     parts = [part if _passes(part, row, style) else None for part in sentences(draft)]
     for place, part in enumerate(parts):
@@ -49,11 +49,11 @@ def mended(draft: Draft, row: Row, style: Style, stock: Stock, signs: str) -> Dr
     return None if fault(whole, row, style) else whole
 
 
-def _passes(sentence: Draft, row: Row, style: Style) -> bool:
+def _passes(sentence: Draft, row: Row, style: WritingStyle) -> bool:
     return fault(sentence, row, style, whole=False) is None
 
 
-def _stated(sentence: Draft, style: Style) -> set[int]:
+def _stated(sentence: Draft, style: WritingStyle) -> set[int]:
     found = list(draft_tokens(sentence))
     ties = (style.ties[phrase] for phrase in phrases(found) if phrase in style.ties)
     return {token.column for token in found if token.column is not None} | {tie.column for tie in ties if tie.is_answer}

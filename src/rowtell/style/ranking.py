@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rowtell.style.filling import Sentence
+from rowtell.train.metrics.ngrams import ngrams
+from rowtell.train.row_model import RowText
 
 _ORDERS = range(1, 5)
 
@@ -21,11 +22,14 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Candidates:
-    sentences: Sequence[Sentence]
+    sentences: Sequence[RowText]
     log_probabilities: Sequence[float]
     words: Callable[[str], list[str]] = str.split
 
-    def best(self, ranking: Ranking) -> Sentence:
+    def best(self, ranking: Ranking) -> RowText:
+        return self.ranked(ranking)[0]
+
+    def ranked(self, ranking: Ranking) -> list[RowText]:
         scores = [
             log_probability + ranking.length_reward * len(self.words(sentence.text))
             for sentence, log_probability in zip(self.sentences, self.log_probabilities, strict=True)
@@ -33,13 +37,13 @@ class Candidates:
         if ranking.consensus:
             weights = [math.exp(score - max(scores)) for score in scores]
             scores = [sum(map(math.prod, zip(weights, own, strict=True))) for own in self._agreement]
-        return self.sentences[scores.index(max(scores))]
+        return [self.sentences[at] for at in sorted(range(len(scores)), key=lambda at: -scores[at])]
 
     @cached_property
     def _agreement(self) -> list[list[float]]:
         """The smoothed BLEU of each sentence against each other one."""
         split = (self.words(sentence.text.lower()) for sentence in self.sentences)
-        grams = [[Counter(zip(*(words[at:] for at in range(n)), strict=False)) for n in _ORDERS] for words in split]
+        grams = [[ngrams(words, order) for order in _ORDERS] for words in split]
         return [[_bleu(own, other) for other in grams] for own in grams]
 
 

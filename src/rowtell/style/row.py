@@ -8,6 +8,7 @@ from functools import cached_property
 from rowtell.style.words import CELL_MARKERS, SHORT_MARKERS, SIGN_MARKERS, tokens
 
 MAX_COLUMNS = len(CELL_MARKERS)
+CAPTION_HEADERS = ("title", "subtitle")
 MARKER = re.compile(f"({'|'.join((*CELL_MARKERS, *SHORT_MARKERS, *SIGN_MARKERS))})")
 
 _SHOWN_CHARACTERS = 120

@@ -6,24 +6,19 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rowtell.errors import OptionError, TableError
+from rowtell.errors import OptionError
 from rowtell.models.engine import Generator, Hypothesis, Search, load_engine
 from rowtell.models.folder import ModelFolder
-from rowtell.planner.options import PlanOptions
-from rowtell.planner.planner import make_plan
-from rowtell.read.options import ReadOptions
-from rowtell.read.reader import table_from_rows
-from rowtell.render.renderer import Renderer
 from rowtell.style.draft import encode
 from rowtell.style.mending import Stock, stock_of
 from rowtell.style.ranking import Candidates, Ranking
 from rowtell.style.row import Row
 from rowtell.style.t5_examples import lessons
 from rowtell.style.writer import Writer, load_writer
-from rowtell.table import suggest_column
-from rowtell.train.architectures import Progress, TrainOptions, changed
 from rowtell.train.datasets.example import Dataset, Example
 from rowtell.train.metrics.bleu import bleu_counts
+from rowtell.train.plan_model import PlanModel
+from rowtell.train.row_model import Progress, RowModel, RowText, TrainOptions, changed
 
 if TYPE_CHECKING:
     from rowtell.train.adapter import AdaptedT5
@@ -49,19 +44,63 @@ class T5Settings:
     patience: int = 1
 
 
-class T5Model:
+class T5Model(RowModel):
     def __init__(self, writer: Writer, generator: Generator) -> None:
         self.writer, self.generator = writer, generator
         self._known_beams: dict[Row, list[Hypothesis]] = {}
 
+    @classmethod
+    def trained(cls, dataset: Dataset, options: TrainOptions, progress: Progress | None) -> "TrainedT5":
+        if options.vectors:
+            raise OptionError("t5 has its own word vectors. Leave out --vectors.")
+        taught = lessons(dataset.train)
+        settings = changed(_suited_to(len(taught.drafts)), options.settings)
+        settings = replace(settings, epochs=options.epochs or settings.epochs)
+        if min(getattr(settings, name) for name in _POSITIVE) <= 0 or not 0 <= settings.dropout < 1:
+            raise OptionError(f"{', '.join(_POSITIVE)} must be above 0, and dropout from 0 to under 1.")
+
+        from rowtell.train.adapter import AdaptedT5, AdapterSettings
+
+        shared = {name: getattr(settings, name) for name in ("base", "rank", "learning_rate", "dropout", "batch_size")}
+        network = AdaptedT5(AdapterSettings(**shared, seed=options.seed, device=options.device))
+        signs = taught.signs(network.tokenizer)
+        writer = Writer(
+            taught.style,
+            signs=signs,
+            stock=stock_of(taught.drafts, signs) if taught.style.columns else Stock(),
+            reads_caption=bool(dataset.train[0].caption),
+        )
+        pairs = [(writer.source(row), encode(draft, row, writer.signs)) for row, draft in taught.drafts]
+        lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
+        max_tokens = math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8
+        search = Search(settings.beam, max_tokens, patience=settings.patience)
+        network.fit([pairs] * settings.epochs, progress)
+        model = TrainedT5(replace(writer, search=search), network, asdict(settings))
+        if not taught.style.columns and len(dataset.dev) >= _TUNING_ROWS.start:
+            model.tune(dataset.dev[: _TUNING_ROWS[-1]])
+        return model
+
+    @classmethod
+    def loaded(cls, folder: ModelFolder) -> "T5Model":
+        return T5Model(load_writer(folder), load_engine(folder))
+
+    @property
+    def needed_columns(self) -> tuple[str, ...]:
+        return self.writer.style.columns
+
+    def candidates(self, examples: Sequence[Example]) -> list[list[RowText]]:
+        rows = [self.row(example) for example in examples]
+        passing = map(self.writer.passing, rows, self.writer.beams(self.generator, rows))
+        return [found.ranked(self.writer.ranking) if found else [] for found in passing]
+
     def predict(self, examples: Sequence[Example]) -> list[str]:
-        """Where no sentence passes the check, a row of the model's own table gets the default plan's, as in `describe`.
+        """Where no sentence passes the check, a row of the model's own table gets the built-in planner's.
 
         A row of the papers' data keeps the model's best sentence, since the score is to be the model's.
         """
         examples = list(examples)
         passing, beams = self.passing(examples), self.beams(examples)
-        planned = default_texts(examples) if self.writer.style.columns and not all(passing) else None
+        planned = PlanModel().predict(examples) if self.writer.style.columns and not all(passing) else None
         return [
             planned[index]
             if planned and not found
@@ -84,9 +123,7 @@ class T5Model:
         return self.writer.unchecked(self.row(example), beam, example.tokenised)
 
     def row(self, example: Example) -> Row:
-        for column in self.writer.style.columns:
-            if column not in example.attributes:
-                raise TableError(f"The model needs a column {column!r}. {suggest_column(column, example.attributes)}")
+        self.check_columns(example.attributes)
         return self.writer.row(example.attributes, example.cells, example.caption)
 
 
@@ -111,46 +148,6 @@ class TrainedT5(T5Model):
     def save(self, folder: Path) -> None:
         self._network.save(folder)
         self.writer.save(folder)
-
-
-def train(arch: str, dataset: Dataset, options: TrainOptions, progress: Progress | None = None) -> TrainedT5:
-    taught = lessons(dataset.train)
-    settings = changed(_suited_to(len(taught.drafts)), options.settings)
-    settings = replace(settings, epochs=options.epochs or settings.epochs)
-    if min(getattr(settings, name) for name in _POSITIVE) <= 0 or not 0 <= settings.dropout < 1:
-        raise OptionError(f"{', '.join(_POSITIVE)} must be above 0, and dropout from 0 to under 1.")
-
-    from rowtell.train.adapter import AdaptedT5, AdapterSettings
-
-    shared = {name: getattr(settings, name) for name in ("base", "rank", "learning_rate", "dropout", "batch_size")}
-    network = AdaptedT5(AdapterSettings(**shared, seed=options.seed, device=options.device))
-    signs = taught.signs(network.tokenizer)
-    writer = Writer(
-        taught.style,
-        signs=signs,
-        stock=stock_of(taught.drafts, signs) if taught.style.columns else Stock(),
-        reads_caption=bool(dataset.train[0].caption),
-    )
-    pairs = [(writer.source(row), encode(draft, row, writer.signs)) for row, draft in taught.drafts]
-    lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
-    max_tokens = math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8
-    search = Search(settings.beam, max_tokens, patience=settings.patience)
-    network.fit([pairs] * settings.epochs, progress)
-    model = TrainedT5(replace(writer, search=search), network, asdict(settings))
-    if not taught.style.columns and len(dataset.dev) >= _TUNING_ROWS.start:
-        model.tune(dataset.dev[: _TUNING_ROWS[-1]])
-    return model
-
-
-def load(folder: ModelFolder) -> T5Model:
-    return T5Model(load_writer(folder), load_engine(folder))
-
-
-def default_texts(examples: Sequence[Example]) -> Sequence[str]:
-    """What a plan with no phrase model says of rows from one table."""
-    table = table_from_rows(examples[0].attributes, [example.cells for example in examples], ReadOptions())
-    renderer = Renderer(make_plan(table, PlanOptions(), None), table)
-    return [text for batch in table.source.batches() for text in renderer.texts(batch)]
 
 
 def ranking_scores(

@@ -12,9 +12,9 @@ from rowtell.style.columns import NEVER_MENTIONED, written_about
 from rowtell.style.draft import GLUE, Draft, draft_tokens, joined, sentences
 from rowtell.style.finding import find_cells
 from rowtell.style.row import Row, Slot
-from rowtell.style.style import Style, general_style, table_style
 from rowtell.style.words import SIGN_MARKERS
 from rowtell.style.writer import general_row
+from rowtell.style.writing_style import WritingStyle, general_style, table_style
 from rowtell.train.datasets.example import Example
 
 FEWEST_EXAMPLES = 9
@@ -24,7 +24,7 @@ _USE_A_PLAN = "`rowtell plan FILE --target COL` learns from fewer"
 
 @dataclass(frozen=True)
 class Lessons:
-    style: Style
+    style: WritingStyle
     drafts: list[tuple[Row, Draft]]
 
     def signs(self, tokenizer: Tokenizer) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rowtell.cells import bare_number, flag_value
-from rowtell.style.draft import Token, draft_tokens
+from rowtell.style.draft import DraftToken, draft_tokens
 from rowtell.style.finding import Written
 from rowtell.style.row import Row, spaced
 from rowtell.style.words import is_content, tokens
@@ -50,7 +50,7 @@ def value_key(cell: str) -> str:
     return {True: "yes", False: "no", None: cell.lower()}[flag_value(cell)]
 
 
-def phrases(found: Iterable[Token]) -> set[str]:
+def phrases(found: Iterable[DraftToken]) -> set[str]:
     """Each content word, alone and with the word on either side: "is family" and "not family" differ in just that."""
     words = [token.text if token.text.isalnum() else "" for token in found]
     pairs = [pair for pair in pairwise(words) if all(pair) and any(map(is_content, pair))]

@@ -10,23 +10,22 @@ from rowtell.models.engine import Generator, Hypothesis, Search
 from rowtell.models.folder import ModelFolder
 from rowtell.style.check import fault
 from rowtell.style.draft import decode
-from rowtell.style.filling import Sentence, fill
 from rowtell.style.mending import Stock, mended
 from rowtell.style.ranking import Candidates, Ranking
-from rowtell.style.row import Row
-from rowtell.style.style import Style
+from rowtell.style.row import CAPTION_HEADERS, Row
+from rowtell.style.slot_filling import fill
 from rowtell.style.ties import Tie
 from rowtell.style.words import tokens
+from rowtell.style.writing_style import WritingStyle
 
 WRITER = "writer.json"
-CAPTION_HEADERS = ("title", "subtitle")
 _VERSION = 1
 _SETS = ("words", "constants", "neighbours", "parts", "repeated", "untaught")
 
 
 @dataclass(frozen=True)
 class Writer:
-    style: Style
+    style: WritingStyle
     search: Search = field(default_factory=Search)
     ranking: Ranking = field(default_factory=Ranking)
     signs: str = ""
@@ -68,11 +67,6 @@ class Writer:
         """A model for any table tunes its ranking by BLEU, which counts each mark as a word."""
         return str.split if tokenised or self.style.columns else tokens
 
-    def write(self, generator: Generator, rows: Sequence[Row]) -> list[Sentence | None]:
-        """The best sentence for each row, or None where none passes."""
-        passing = map(self.passing, rows, self.beams(generator, rows))
-        return [candidates.best(self.ranking) if candidates else None for candidates in passing]
-
     def save(self, folder: Path) -> None:
         stored = json.dumps({"version": _VERSION, **asdict(self)}, default=sorted, ensure_ascii=False, indent=1)
         (folder / WRITER).write_text(stored + "\n", encoding="utf-8")
@@ -90,7 +84,7 @@ def load_writer(folder: ModelFolder) -> Writer:
         if stored["version"] > _VERSION:
             raise ModelError(f"The model in {folder.path} is from a newer Rowtell. Upgrade Rowtell to use it.")
         known = stored["style"]
-        style = Style(
+        style = WritingStyle(
             columns=tuple(known["columns"]),
             forms=tuple(known["forms"]),
             sequels=dict(known["sequels"]),

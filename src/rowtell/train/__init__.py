@@ -1,1 +1,1 @@
-"""What all training shares: adapters, datasets and scores."""
+"""What all training shares: the loop, adapters, datasets and scores."""

@@ -1,11 +1,9 @@
-"""Train a LoRA adapter on pairs of texts. The phrase model and the T5 row model share this."""
+"""Train a LoRA adapter on pairs of texts."""
 
 import copy
-import hashlib
 import math
 import random
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -15,24 +13,24 @@ from typing import Any
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import T5ForConditionalGeneration
 from transformers.utils import logging as transformers_logging
 
-from rowtell.files import cache_folder, whole_file
 from rowtell.models.base import base_named
 from rowtell.models.engine import Engine, Generator, Hypothesis, Search, Tokenizer
 from rowtell.models.prepare import ADAPTER
-from rowtell.train.architectures import Progress
+from rowtell.train.checkpoint import Checkpoint
+from rowtell.train.devices import usable_device
 from rowtell.train.packed_t5 import packed_loss
+from rowtell.train.row_model import Progress
 
 Pair = tuple[str, str]
 
 _LAYERS = ["q", "k", "v", "o", "wi_0", "wi_1", "wo"]
 _STORED_AS = {".lora_A.default.weight": ".down", ".lora_B.default.weight": ".up"}
-_CHECKPOINT_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -53,6 +51,7 @@ class AdaptedT5:
         transformers_logging.set_verbosity_error()
         transformers_logging.disable_progress_bar()
         self.settings = settings
+        usable_device(settings.device)
         base = base_named(settings.base).fetch()
         self.tokenizer = Tokenizer(base)
         torch.manual_seed(settings.seed)
@@ -99,13 +98,10 @@ class AdaptedT5:
         """Train on each epoch's pairs in turn. A run that was killed goes on from its last checkpoint."""
         batches = list(self._batches(epochs))
         optimizer = torch.optim.AdamW(self._trainable.values(), weight_decay=0.01, fused=True)
-        run = hashlib.sha256(repr((self.settings, epochs)).encode()).hexdigest()[:16]
-        checkpoint = cache_folder() / "checkpoints" / f"{run}.safetensors"
-        first = self._restore(optimizer, checkpoint) if checkpoint.exists() else 0
-        saved_at = time.monotonic()
+        checkpoint = Checkpoint((self.settings, epochs), self._trainable, optimizer)
+        first = checkpoint.restore()[0].get("step", 0)
         warm_up = math.ceil(len(batches) * 0.05)
         for step in range(first, len(batches)):
-            # Seeding each step makes a resumed run drop out the same units as an unbroken one.
             torch.manual_seed(self.settings.seed * 1_000_003 + step)
             share = min((step + 1) / warm_up, (len(batches) - step) / max(1, len(batches) - warm_up))
             optimizer.param_groups[0]["lr"] = self.settings.learning_rate * share
@@ -115,12 +111,11 @@ class AdaptedT5:
             optimizer.step()
             optimizer.zero_grad()
             vars(self).pop("_merged", None)
-            if time.monotonic() - saved_at >= _CHECKPOINT_SECONDS:
-                self._store(optimizer, checkpoint)
-                saved_at = time.monotonic()
+            if checkpoint.is_due:
+                checkpoint.store({"step": step + 1})
             if progress:
                 progress(step + 1, len(batches), loss.item())
-        checkpoint.unlink(missing_ok=True)
+        checkpoint.delete()
 
     @torch.inference_mode()
     def generate(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:
@@ -184,19 +179,3 @@ class AdaptedT5:
         if self.settings.device.startswith("cuda"):
             return torch.autocast("cuda", torch.bfloat16)
         return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
-
-    def _store(self, optimizer: torch.optim.Optimizer, checkpoint: Path) -> None:
-        tensors = self.weights()
-        for name, parameter in self._trainable.items():
-            tensors |= {f"{name}/{key}": value.cpu() for key, value in optimizer.state[parameter].items()}
-        checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(checkpoint) as draft:
-            save_file(tensors, draft)
-
-    def _restore(self, optimizer: torch.optim.Optimizer, checkpoint: Path) -> int:
-        """Load a checkpoint, and return the steps that it has done."""
-        tensors = load_file(checkpoint, device=self.settings.device)
-        self.set_weights(tensors)
-        for name, parameter in self._trainable.items():
-            optimizer.state[parameter] = {key: tensors[f"{name}/{key}"] for key in ("step", "exp_avg", "exp_avg_sq")}
-        return int(optimizer.state[parameter]["step"])

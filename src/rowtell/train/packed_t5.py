@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, gelu, linear
 
-from rowtell.papers.nn.network import blocked
 from rowtell.train.dropout import Dropout
+from rowtell.train.masks import blocked
 
 _START = 0
 

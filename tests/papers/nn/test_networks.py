@@ -8,18 +8,17 @@ import pytest
 import torch
 from torch import sigmoid, tanh
 
-from rowtell.papers.models import ARCHITECTURES, settings_for
 from rowtell.papers.nn.batch import END, START, UNKNOWN, collate
 from rowtell.papers.nn.lstm import BiLSTM
 from rowtell.papers.nn.network import probabilities
-from rowtell.papers.nn.search import Search, beam_search
+from rowtell.papers.nn.search import BeamSettings, beam_search
 from rowtell.papers.nn.stepwise import Stepwise
-from rowtell.papers.vectors import read_vectors
+from rowtell.row_models.registry import ARCHITECTURES
 from rowtell.train.dropout import Dropout
 from tests.toy_rows import toy_dataset, toy_examples, toy_options, write_vectors
 
 VARIANTS = [
-    *((arch, {}) for arch in ARCHITECTURES),
+    *((arch, {}) for arch, architecture in ARCHITECTURES.items() if "torch" in architecture.runs_on),
     ("table2seq", {"use_global": False}),
     ("table2seq", {"use_local": False}),
 ]
@@ -30,9 +29,9 @@ EXAMPLES = toy_examples(5, seed=3)
 def untrained(tmp_path):
     def build(arch, **settings):
         options = toy_options(arch, write_vectors(tmp_path / "vectors.txt"), 1, **settings)
-        vectors = [read_vectors(options.vectors)] if options.vectors else []
+        model_class, variant = ARCHITECTURES[arch].model_class(), ARCHITECTURES[arch].variant
         torch.manual_seed(0)
-        model = ARCHITECTURES[arch][0].untrained(settings_for(arch, 24, options), toy_dataset(), *vectors)
+        model = model_class.untrained(model_class.settings_for(24, options, **variant), toy_dataset(), options.vectors)
         for parameter in model.network.parameters():
             parameter.data.normal_(std=0.4)
         model.network.eval()
@@ -76,7 +75,7 @@ def test_beam_1_is_greedy(untrained, arch):
             choices = probabilities(output, batch.copy_ids).flatten()
             choices[: END + (len(words) == 1)] = 0
             words.append(int(choices.argmax()))
-        (beam,) = beam_search(model.network, batch, Search(1, 8))
+        (beam,) = beam_search(model.network, batch, BeamSettings(1, 8))
         assert beam.best(1.0) == [word for word in words[1:] if word != END]
 
 
@@ -91,7 +90,7 @@ def test_a_wide_beam_finds_the_best_sentence(untrained, penalty):
     ]
     losses = model.network.losses(collate([replace(row, target=target) for target in targets], "cpu"))
     best = targets[(losses / torch.tensor([len(target) for target in targets]) ** penalty).argmin()]
-    (beam,) = beam_search(model.network, collate([row], "cpu"), Search(len(targets), 3))
+    (beam,) = beam_search(model.network, collate([row], "cpu"), BeamSettings(len(targets), 3))
     assert beam.best(penalty) == [word for word in best if word != END]
 
 

@@ -7,8 +7,9 @@ from torch import Tensor, nn
 
 from rowtell.papers.nn.batch import PAD, UNKNOWN, RowBatch
 from rowtell.papers.nn.lstm import LSTM, BiLSTM
-from rowtell.papers.nn.network import Network, Output, Tensors, blocked, sources_of
+from rowtell.papers.nn.network import Network, Output, Tensors, sources_of
 from rowtell.train.dropout import Dropout
+from rowtell.train.masks import blocked
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ PAD, UNKNOWN, START, END = range(4)
 
 
 @dataclass(frozen=True)
-class Row:
+class NumberedRow:
     inputs: dict[str, NDArray]
     """The network's own inputs, by name. Each is padded along its first axis."""
     copyable: tuple[list[int], ...]
@@ -42,7 +42,7 @@ class RowBatch:
         return torch.cat(self.copyable, 1)
 
 
-def collate(rows: Sequence[Row], device: torch.device | str) -> RowBatch:
+def collate(rows: Sequence[NumberedRow], device: torch.device | str) -> RowBatch:
     def padded(items: Sequence[NDArray | list[int]]) -> Tensor:
         first = items[0] if isinstance(items[0], np.ndarray) else np.zeros(0, np.int64)
         array = np.zeros((len(items), max(map(len, items)), *first.shape[1:]), first.dtype)

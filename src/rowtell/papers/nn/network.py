@@ -6,9 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from rowtell.papers.nn.batch import PAD, START, RowBatch
-
-IMPOSSIBLE = -1e9
-"""The log of zero, kept finite so that gradients stay numbers."""
+from rowtell.train.masks import IMPOSSIBLE
 
 Tensors = tuple[Tensor, ...]
 
@@ -48,11 +46,6 @@ def probabilities(output: Output, copy_ids: Tensor) -> Tensor:
     """[B, T, V + S]: the probability of each id, by either route."""
     total = nn.functional.pad(output.generate.exp(), (0, copy_ids.size(1)))
     return total.scatter_add_(2, copy_ids.unsqueeze(1).expand_as(output.copy), output.copy.exp())
-
-
-def blocked(allowed: Tensor) -> Tensor:
-    """What to add to scores so that a softmax ignores the places that are not allowed."""
-    return torch.where(allowed, 0.0, IMPOSSIBLE)
 
 
 def sources_of(previous: Tensor, copy_ids: Tensor) -> Tensor:

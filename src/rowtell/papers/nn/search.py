@@ -14,7 +14,7 @@ _WORTH_DROPPING = 0.3
 
 
 @dataclass(frozen=True)
-class Search:
+class BeamSettings:
     beam: int = 5
     max_length: int = 20
     length_penalty: float = 1.0
@@ -35,7 +35,7 @@ class Beam(NamedTuple):
 
 
 @torch.no_grad()
-def beam_search(network: Network, batch: RowBatch, search: Search) -> list[Beam]:
+def beam_search(network: Network, batch: RowBatch, search: BeamSettings) -> list[Beam]:
     """A finished sentence keeps its place in the beam while it earns it."""
     beam, device = search.beam, batch.target.device
     open_rows = torch.arange(len(batch.target), device=device)

@@ -7,9 +7,10 @@ from torch import Tensor, nn
 from torch.nn.functional import linear, logsigmoid
 
 from rowtell.papers.nn.batch import PAD, UNKNOWN, RowBatch
-from rowtell.papers.nn.network import IMPOSSIBLE, Network, Output, Tensors, blocked, sources_of
+from rowtell.papers.nn.network import Network, Output, Tensors, sources_of
 from rowtell.papers.nn.stepwise import Stepwise
 from rowtell.train.dropout import Dropout
+from rowtell.train.masks import IMPOSSIBLE, blocked
 
 
 @dataclass(frozen=True)

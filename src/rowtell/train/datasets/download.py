@@ -19,7 +19,7 @@ from rowtell.errors import OutputError, TableError
 from rowtell.files import whole_file
 from rowtell.models.folder import sha256
 
-Progress = Callable[[int, int | None], None]
+BytesProgress = Callable[[int, int | None], None]
 """Called with the bytes of the current file so far, and its size if that is known."""
 
 
@@ -51,7 +51,7 @@ def downloads() -> dict[str, Download]:
     }
 
 
-def fetch(download: Download, folder: Path, progress: Progress | None = None) -> None:
+def fetch(download: Download, folder: Path, progress: BytesProgress | None = None) -> None:
     """Fill the folder, skipping the files that it already holds."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -70,7 +70,7 @@ def _present(file: RemoteFile, folder: Path) -> bool:
     return (folder / file.name).is_file() and sha256(folder / file.name) == file.sha256
 
 
-def _receive(file: RemoteFile, received: IO[bytes], progress: Progress | None) -> None:
+def _receive(file: RemoteFile, received: IO[bytes], progress: BytesProgress | None) -> None:
     digest = hashlib.sha256()
     for block, size in _blocks(file.url):
         digest.update(block)

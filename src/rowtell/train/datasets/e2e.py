@@ -4,7 +4,7 @@ import csv
 import re
 from pathlib import Path
 
-from rowtell.train.datasets.example import Dataset, Example
+from rowtell.train.datasets.example import SPLITS, Dataset, Example, for_split
 from rowtell.train.datasets.lines import damaged, decoded, existing
 
 _FIELD = re.compile(r"\s*([^,\[]+)\[([^\]]*)\]")
@@ -18,12 +18,8 @@ def read_e2e(folder: Path) -> Dataset:
         values = dict(_FIELD.findall(record))
         return Example(attributes, tuple(values.get(name, "") for name in attributes), tuple(texts))
 
-    return Dataset(
-        "e2e",
-        [example(record, [text]) for record, texts in train.items() for text in texts],
-        [example(*item) for item in dev.items()],
-        [example(*item) for item in test.items()],
-    )
+    rows = ([example(*item) for item in texts.items()] for texts in (train, dev, test))
+    return Dataset("e2e", *map(for_split, SPLITS, rows))
 
 
 def _texts(path: Path) -> dict[str, list[str]]:

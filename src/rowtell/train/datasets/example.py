@@ -1,8 +1,8 @@
 """A row with its sentences, and a set of them in three splits."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from rowtell.errors import OptionError
 
@@ -39,6 +39,13 @@ class Example:
     def words(self, text: str) -> list[str]:
         """A text about this row as the papers score it: in lower case, with punctuation split off."""
         return [word.lower() for word in (text.split() if self.tokenised else WORD.findall(text))]
+
+
+def for_split(split: str, examples: Iterable[Example]) -> list[Example]:
+    """Training takes each reference as an example of its own. A row with none is left out."""
+    if split == "train":
+        return [replace(example, references=(text,)) for example in examples for text in example.references]
+    return [example for example in examples if example.references]
 
 
 @dataclass(frozen=True)

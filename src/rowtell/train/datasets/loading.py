@@ -8,6 +8,8 @@ from rowtell.train.datasets.draws import random_draw, split_by_table, unseen_dra
 from rowtell.train.datasets.e2e import read_e2e
 from rowtell.train.datasets.example import Dataset
 from rowtell.train.datasets.simplequestions import read_simplequestions
+from rowtell.train.datasets.totto import read_totto
+from rowtell.train.datasets.triples import read_dart, read_webnlg
 from rowtell.train.datasets.user_table import table_dataset
 from rowtell.train.datasets.wikibio import read_wikibio
 from rowtell.train.datasets.wikitabletext import read_wikitabletext
@@ -17,6 +19,9 @@ READERS = {
     "wikibio": read_wikibio,
     "simplequestions": read_simplequestions,
     "e2e": read_e2e,
+    "webnlg": read_webnlg,
+    "dart": read_dart,
+    "totto": read_totto,
 }
 
 

@@ -1,15 +1,32 @@
-"""Corpus BLEU-4 from counts kept for each sentence, so that parts and resamples cost almost nothing."""
+"""Corpus BLEU-4 from counts kept for each sentence, so that parts and resamples cost almost nothing.
 
+Tests hold it, and chrF, equal to sacreBLEU's, which the base install does without.
+"""
+
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
-import sacrebleu
 from numpy.typing import NDArray
 
 from rowtell.train.datasets.example import Example
+from rowtell.train.metrics.ngrams import ngrams
 
 _RESAMPLES = 1000
+_ORDERS = range(1, 5)
+_RULES_13A = (
+    ("<skipped>|-\n", ""),
+    *(("&quot;", '"'), ("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">")),
+    (r"""[]!"#$%&()*+/:;<=>?@[\\^_`{|}~]""", r" \g<0> "),
+    ("([^0-9])([.,])", r"\1 \2 "),
+    ("([.,])([^0-9])", r" \1 \2"),
+    ("([0-9])-", r"\1 - "),
+)
+"""The tokeniser of NIST's mteval-v13a, in order."""
 
 
 @dataclass(frozen=True)
@@ -32,17 +49,18 @@ class BleuCounts:
 
 def bleu_counts(predictions: Sequence[str], examples: Sequence[Example], tokeniser: str = "none") -> BleuCounts:
     """By default the papers' protocol: lower-case words, split no further. "13a" is sacreBLEU's usual tokeniser."""
-    metric = sacrebleu.BLEU(tokenize=tokeniser, lowercase=True, force=True, smooth_method="none", effective_order=True)
     rows = []
     for prediction, example in zip(predictions, examples, strict=True):
-        texts = [prediction, *example.references]
-        if tokeniser == "none":
-            texts = [" ".join(example.words(text)) for text in texts]
-        found = metric.sentence_score(texts[0], texts[1:])
-        rows.append([found.sys_len, found.ref_len, *found.counts, *found.totals])
+        split = example.words if tokeniser == "none" else _words_13a
+        own, *others = (split(text) for text in (prediction, *example.references))
+        nearest = min(map(len, others), key=lambda length: (abs(length - len(own)), length))
+        found = [ngrams(own, order) for order in _ORDERS]
+        allowed = (reduce(or_, (ngrams(other, order) for other in others)) for order in _ORDERS)
+        matched = [(grams & most).total() for grams, most in zip(found, allowed, strict=True)]
+        rows.append([len(own), nearest, *matched, *(grams.total() for grams in found)])
     sizes = {len(example.references) for example in examples}
     references = sizes.pop() if len(sizes) == 1 else "var"
-    signature = f"nrefs:{references}|case:lc|eff:no|tok:{tokeniser}|smooth:none|version:{sacrebleu.__version__}"
+    signature = f"nrefs:{references}|case:lc|eff:no|tok:{tokeniser}|smooth:none"
     return BleuCounts(np.array(rows, dtype=np.int64).reshape(-1, 10), signature)
 
 
@@ -53,4 +71,11 @@ def bleu(predictions: Sequence[str], examples: Sequence[Example]) -> float:
 
 def _score(totals: NDArray[np.number]) -> float:
     length, reference_length, *grams = map(int, totals)
-    return sacrebleu.BLEU.compute_bleu(grams[:4], grams[4:], length, reference_length, smooth_method="none").score
+    if not all(grams):
+        return 0.0
+    precision = math.prod(matched / found for matched, found in zip(grams[:4], grams[4:], strict=True)) ** (1 / 4)
+    return 100 * precision * math.exp(min(0, 1 - reference_length / length))
+
+
+def _words_13a(text: str) -> list[str]:
+    return reduce(lambda text, rule: re.sub(*rule, text), _RULES_13A, f" {text.lower()} ").split()

@@ -1,10 +1,10 @@
 """PARENT (Dhingra et al. 2019), by word overlap: an n-gram counts if the reference or the row supports it."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 from rowtell.train.datasets.example import Example
+from rowtell.train.metrics.ngrams import ngrams
 
 _ORDERS = range(1, 5)
 _SMOOTHING = 1e-5
@@ -28,7 +28,7 @@ def _sentence(prediction: Words, reference: Words, cells: Sequence[Words]) -> tu
     in_row = {word for cell in cells for word in cell}
     precisions, recalls = [], []
     for order in _ORDERS:
-        predicted, wanted = _grams(prediction, order), _grams(reference, order)
+        predicted, wanted = ngrams(prediction, order), ngrams(reference, order)
         entailed = {gram: sum(word in in_row for word in gram) / order for gram in (*predicted, *wanted)}
         shared = predicted & wanted
         right = sum(shared[gram] + (count - shared[gram]) * entailed[gram] for gram, count in predicted.items())
@@ -41,10 +41,6 @@ def _sentence(prediction: Words, reference: Words, cells: Sequence[Words]) -> tu
         max(_geometric_mean(recalls), _SMOOTHING) ** (1 - _TABLE_WEIGHT) * max(mentioned, _SMOOTHING) ** _TABLE_WEIGHT
     )
     return precision, recall, 2 * precision * recall / (precision + recall)
-
-
-def _grams(words: Words, order: int) -> Counter[tuple[str, ...]]:
-    return Counter(zip(*(words[start:] for start in range(order)), strict=False))
 
 
 def _geometric_mean(by_order: Sequence[float]) -> float:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import sacrebleu
-
 from rowtell.train.datasets.draws import unseen_count
 from rowtell.train.datasets.example import Example
 from rowtell.train.metrics.bleu import BleuCounts, bleu_counts
+from rowtell.train.metrics.chrf import chrf
 from rowtell.train.metrics.parent import parent
 
 
@@ -56,7 +55,7 @@ def score(predictions: Sequence[str], examples: Sequence[Example], seen: set[str
         bleu_interval=counts.interval(),
         signature=counts.signature,
         bleu_13a=bleu_counts(predictions, examples, "13a").score(),
-        chrf=_chrf(predictions, examples),
+        chrf=chrf(predictions, examples),
         parent_precision=precision,
         parent_recall=recall,
         parent=f_score,
@@ -64,13 +63,6 @@ def score(predictions: Sequence[str], examples: Sequence[Example], seen: set[str
         by_unseen_count=_parts(counts, [str(count) if count < 3 else "3+" for count, _ in unseen]),
         by_unseen_share=_parts(counts, [f"{10 * count // total / 10:.1f}" for count, total in unseen]),
     )
-
-
-def _chrf(predictions: Sequence[str], examples: Sequence[Example]) -> float:
-    most = max(len(example.references) for example in examples)
-    # Repeating a row's last reference fills the streams without changing which one is best.
-    streams = [[e.references[min(index, len(e.references) - 1)] for e in examples] for index in range(most)]
-    return sacrebleu.CHRF(lowercase=True).corpus_score(list(predictions), streams).score
 
 
 def _parts(counts: BleuCounts, labels: Sequence[str]) -> dict[str, Part]:

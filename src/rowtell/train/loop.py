@@ -1,35 +1,58 @@
-"""Train a network: seeded, chosen on dev, and able to go on after a kill."""
+"""Train a whole network: seeded, chosen on dev, and able to go on after a kill."""
 
-import hashlib
-import json
 import math
 import random
-import time
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
-from pathlib import Path
+from typing import Any, Protocol
 
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 from torch import Tensor
 
 from rowtell.errors import ModelError, OptionError
-from rowtell.files import cache_folder, whole_file
-from rowtell.papers.network_model import Encoded, NetworkModel
-from rowtell.papers.nn.search import Beam
-from rowtell.train.architectures import Progress
-from rowtell.train.datasets.example import Dataset
-from rowtell.train.metrics.bleu import bleu
+from rowtell.train.checkpoint import Checkpoint, Weights
+from rowtell.train.datasets.example import Dataset, Example
+from rowtell.train.row_model import Progress
 
-CHECKPOINT_SECONDS = 60.0
 _BATCHES_IN_POOL = 50
-_LENGTH_PENALTIES = ((1.5, 2.0, 2.5, 3.0), (0.5, 0.0))
-_ROWS_TO_CHOOSE_PENALTY = 100
 _ROWS_KEPT_ENCODED = 100_000
 
-Weights = dict[str, Tensor]
+
+@dataclass(frozen=True)
+class LoopSettings:
+    optimiser: str = "adam"
+    learning_rate: float = 1e-3
+    batch_size: int = 64
+    clip: float = 5.0
+    epochs: int = 20
+    halve_after: int = 6
+    """Epochs with no better dev BLEU before the learning rate is halved."""
+    stop_after: int = 0
+    """Epochs with no better dev BLEU before training ends. 0 is never."""
+    average: float = 0.0
+    """The decay of a moving average of the weights, which is then what is scored and kept. 0 is none."""
+    dev_rows: int = 2000
+
+
+class Learner(Protocol):
+    """What the loop asks of a model."""
+
+    @property
+    def settings(self) -> LoopSettings: ...
+
+    @property
+    def network(self) -> torch.nn.Module: ...
+
+    @property
+    def device(self) -> torch.device: ...
+
+    def encode(self, example: Example, position: int | None = None) -> Any:
+        """A row with `inputs`, which are arrays by name, and the ids of its `target`."""
+
+    def learn(self, rows: Sequence[Any]) -> Tensor: ...
+
+    def greedy_bleu(self, rows: Sequence[Any]) -> float: ...
 
 
 @dataclass
@@ -42,7 +65,7 @@ class _Position:
 
 
 class Trainer:
-    def __init__(self, model: NetworkModel, dataset: Dataset, seed: int) -> None:
+    def __init__(self, model: Learner, dataset: Dataset, seed: int) -> None:
         self.model, self.dataset, self.seed, self.settings = model, dataset, seed, model.settings
         self.parameters = dict(model.network.named_parameters())
         self.optimiser = self._optimiser()
@@ -53,13 +76,12 @@ class Trainer:
         chosen = random.Random(0).sample(range(len(dataset.dev)), min(len(dataset.dev), self.settings.dev_rows))
         self.dev = [model.encode(dataset.dev[index]) for index in chosen]
         self._row = lru_cache(_ROWS_KEPT_ENCODED)(lambda index: model.encode(dataset.train[index], index))
-        self.checkpoint = cache_folder() / "checkpoints" / f"{self._fingerprint()}.safetensors"
+        self.checkpoint = Checkpoint(self._run(chosen), self.parameters, self.optimiser)
 
     def run(self, progress: Progress | None = None) -> None:
         """Leave the model with the weights of its best epoch."""
-        if self.checkpoint.exists():
-            self._restore()
-        at, saved_at = self.position, time.monotonic()
+        self._resume()
+        at = self.position
         while at.epoch < self.settings.epochs and not 0 < self.settings.stop_after <= at.epoch - at.best_epoch:
             self.model.network.train()
             total = torch.tensor(at.loss, device=self.model.device)
@@ -67,10 +89,9 @@ class Trainer:
                 if step < at.step:
                     continue
                 total += (loss := self._step(rows))
-                if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                if self.checkpoint.is_due:
                     at.loss = total.item()
-                    self._store()
-                    saved_at = time.monotonic()
+                    self.checkpoint.store(asdict(at), best=self.best, average=self.average)
                 if progress:
                     progress(
                         at.epoch * self.steps_in_epoch + at.step,
@@ -79,11 +100,9 @@ class Trainer:
                     )
             self._end_epoch(total.item() / self.steps_in_epoch)
         self._load(self.best)
-        self._choose_length_penalty()
-        self.model.history = at.history
-        self.checkpoint.unlink(missing_ok=True)
+        self.checkpoint.delete()
 
-    def _batches(self, epoch: int) -> Iterator[list[Encoded]]:
+    def _batches(self, epoch: int) -> Iterator[list[Any]]:
         """Shuffled batches of like length. Only one pool of rows need be in memory."""
         shuffler, size = random.Random(f"{self.seed} {epoch}"), self.settings.batch_size
         order = shuffler.sample(range(len(self.dataset.train)), len(self.dataset.train))
@@ -94,7 +113,7 @@ class Trainer:
             batches = [pool[start : start + size] for start in range(0, len(pool), size)]
             yield from shuffler.sample(batches, len(batches))
 
-    def _step(self, rows: list[Encoded]) -> Tensor:
+    def _step(self, rows: list[Any]) -> Tensor:
         self.optimiser.zero_grad()
         loss = self.model.learn(rows)
         torch.nn.utils.clip_grad_norm_(self.parameters.values(), self.settings.clip)
@@ -109,11 +128,11 @@ class Trainer:
 
     def _end_epoch(self, loss: float) -> None:
         if not math.isfinite(loss):
-            self.checkpoint.unlink(missing_ok=True)
+            self.checkpoint.delete()
             raise ModelError("Training diverged: its loss is no longer a number. Set a lower learning_rate.")
         at, group, current = self.position, self.optimiser.param_groups[0], self._copy()
         self._load(self.average)
-        score = self._dev_bleu(self.model.beams(self.dev, replace(self.model.search, beam=1)), 0.0)
+        score = self.model.greedy_bleu(self.dev)
         at.epoch, at.step, at.loss = at.epoch + 1, 0, 0.0
         # A tie goes to the later epoch: a dev set of a few rows often scores 0 for a long time.
         if all(score >= earlier["dev_bleu"] for earlier in at.history):
@@ -122,26 +141,6 @@ class Trainer:
             group["lr"] /= 2
         at.history.append({"epoch": at.epoch, "loss": loss, "dev_bleu": score, "learning_rate": group["lr"]})
         self._load(current)
-
-    def _choose_length_penalty(self) -> None:
-        """From 1, go up in halves while dev BLEU rises, or else down."""
-        if len(self.dev) < _ROWS_TO_CHOOSE_PENALTY or self.settings.beam == 1:
-            return
-        beams = self.model.beams(self.dev, self.model.search)
-        chosen = start = self.model.search.length_penalty
-        best = self._dev_bleu(beams, start)
-        for penalties in _LENGTH_PENALTIES:
-            for penalty in penalties:
-                if (score := self._dev_bleu(beams, penalty)) <= best:
-                    break
-                best, chosen = score, penalty
-            if chosen != start:
-                break
-        self.model.search = replace(self.model.search, length_penalty=chosen)
-        self.model.learned["length_penalty"] = chosen
-
-    def _dev_bleu(self, beams: list[Beam], length_penalty: float) -> float:
-        return bleu(self.model.texts(self.dev, beams, length_penalty), [row.example for row in self.dev])
 
     def _optimiser(self) -> torch.optim.Optimizer:
         if self.settings.optimiser == "adam":
@@ -157,44 +156,16 @@ class Trainer:
         for name, tensor in weights.items():
             self.parameters[name].data.copy_(tensor)
 
-    def _fingerprint(self) -> str:
-        digest = hashlib.sha256(repr((self.settings, self.seed, self.model.device.type)).encode())
-        for example in (*(row.example for row in self.dev), *self.dataset.train[:_ROWS_KEPT_ENCODED]):
-            digest.update(repr(example).encode())
-        for array in self._row(0).inputs.values():  # these differ when the word vectors do
-            digest.update(array.tobytes())
-        return f"{digest.hexdigest()[:16]}-{len(self.dataset.train)}"
+    def _run(self, dev: Sequence[int]) -> Iterator[object]:
+        yield self.settings, self.seed, self.model.device.type, len(self.dataset.train)
+        yield from (self.dataset.dev[index] for index in dev)
+        yield from self.dataset.train[:_ROWS_KEPT_ENCODED]
+        yield from (array.tobytes() for array in self._row(0).inputs.values())  # these differ when word vectors do
 
-    def _store(self) -> None:
-        tensors = {"random/cpu": torch.get_rng_state()}
-        if self.model.device.type == "cuda":
-            tensors["random/cuda"] = torch.cuda.get_rng_state(self.model.device)
-        for kind, weights in (("current", self._copy()), ("best", self.best), ("average", self.average)):
-            tensors |= {f"{kind}/{name}": tensor for name, tensor in weights.items()}
-        for name, parameter in self.parameters.items():
-            tensors |= {f"optimiser {name}/{key}": value for key, value in self.optimiser.state[parameter].items()}
-        self.checkpoint.parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(self.checkpoint) as draft:
-            save_file(tensors, draft, {"position": json.dumps(asdict(self.position))})
-
-    def _restore(self) -> None:
-        stored, self.position = _read_checkpoint(self.checkpoint, self.model.device)
-        self._load(stored["current"])
-        self.best = stored["best"]
-        self.average = {name: stored["average"][name] for name in self.average}
-        state = {index: stored.get(f"optimiser {name}", {}) for index, name in enumerate(self.parameters)}
-        self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": state})
+    def _resume(self) -> None:
+        position, weights = self.checkpoint.restore()
+        if position:
+            self.position, self.best = _Position(**position), weights["best"]
+            self.average = {name: weights["average"][name] for name in self.average}
         if self.position.history:
             self.optimiser.param_groups[0]["lr"] = self.position.history[-1]["learning_rate"]
-        torch.set_rng_state(stored["random"]["cpu"].cpu())
-        if "cuda" in stored["random"]:
-            torch.cuda.set_rng_state(stored["random"]["cuda"].cpu(), self.model.device)
-
-
-def _read_checkpoint(path: Path, device: torch.device) -> tuple[dict[str, Weights], _Position]:
-    stored: dict[str, Weights] = {}
-    with safe_open(path, "pt") as file:
-        for key in file.keys():  # noqa: SIM118 (the file is not a mapping)
-            kind, _, name = key.partition("/")
-            stored.setdefault(kind, {})[name] = file.get_tensor(key).to(device, copy=True)
-        return stored, _Position(**json.loads(file.metadata()["position"]))

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rowtell.style.draft import Token, draft_tokens
+from rowtell.style.draft import DraftToken, draft_tokens
 from rowtell.style.finding import Written
-from rowtell.style.forms import AS_IS, FORMS
+from rowtell.style.restating import AS_IS, FORMS
 from rowtell.style.row import Row
 from rowtell.style.ties import Tie, find_ties, flag_columns, stray_values, value_key
 from rowtell.style.words import is_content, is_quantity, tokens
@@ -18,7 +18,7 @@ _SURE = 3
 
 
 @dataclass(frozen=True)
-class Style:
+class WritingStyle:
     words: frozenset[str]
     """The wording: the words that stand in the examples outside their cells."""
     columns: tuple[str, ...] = ()
@@ -44,13 +44,13 @@ class Style:
         return self.forms[column] if self.forms else AS_IS
 
 
-def general_style(examples: Sequence[Written]) -> Style:
+def general_style(examples: Sequence[Written]) -> WritingStyle:
     """The style of examples from many tables."""
     words = {token.text for e in examples for token in _wording(e) if token.text not in e.row.cell_words}
-    return Style(frozenset(word for word in words if not is_quantity(word)))
+    return WritingStyle(frozenset(word for word in words if not is_quantity(word)))
 
 
-def table_style(examples: Sequence[Written]) -> Style:
+def table_style(examples: Sequence[Written]) -> WritingStyle:
     """The style of examples from one table."""
     words: Counter[str] = Counter()
     constants: Counter[str] = Counter()
@@ -60,7 +60,7 @@ def table_style(examples: Sequence[Written]) -> Style:
     sequels: dict[str, Counter[str]] = defaultdict(Counter)
     for example in examples:
         found = list(draft_tokens(example.draft()))
-        pairs = list(zip([Token(""), *found], [*found, Token("")], strict=True))
+        pairs = list(zip([DraftToken(""), *found], [*found, DraftToken("")], strict=True))
         neighbours |= {f"{a.text} {b.text}" for a, b in pairs if a.column is not None or b.column is not None}
         constants.update({f"{a.text} {b.text}" for a, b in pairs if b.is_name or (b.text and is_quantity(b.text))})
         for context, sequel in trigrams(found):
@@ -70,7 +70,7 @@ def table_style(examples: Sequence[Written]) -> Style:
         parts.update({key for word in own for key in part_keys(word, example.row)[:1]})
         repeats.update(column for column, n in Counter(m.slot.column for m in example.mentions).items() if n > 1)
     habit = max(3, len(examples) * _HABIT_SHARE)
-    return Style(
+    return WritingStyle(
         words=frozenset(word for word, count in words.items() if count > 1),
         columns=examples[0].row.headers,
         forms=column_forms(examples),
@@ -106,7 +106,7 @@ def column_forms(examples: Sequence[Written]) -> tuple[str, ...]:
     return tuple(max(FORMS, key=votes[column].__getitem__) for column in range(len(examples[0].row.headers)))
 
 
-def trigrams(found: Sequence[Token]) -> list[tuple[str, str]]:
+def trigrams(found: Sequence[DraftToken]) -> list[tuple[str, str]]:
     """Each pair of tokens, with the token after it or "" at the end."""
     texts = [*(token.text for token in found), ""]
     return [(f"{first} {second}", third) for first, second, third in zip(texts, texts[1:], texts[2:], strict=False)]
@@ -121,5 +121,5 @@ def part_keys(word: str, row: Row) -> list[str]:
     ]
 
 
-def _wording(example: Written) -> list[Token]:
+def _wording(example: Written) -> list[DraftToken]:
     return [token for token in draft_tokens(example.draft()) if token.column is None and is_content(token.text)]

@@ -1,40 +1,22 @@
 """Put a row's cells into a draft's slots."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
-from rowtell.english import after_one, is_plural, takes_an
+from rowtell.description import Span, SpanKind
+from rowtell.english import takes_an
+from rowtell.plans.template import CONTROL
+from rowtell.render.grammar import HOLE, agreed
 from rowtell.style.draft import UNKNOWN, Draft
-from rowtell.style.forms import restated
-from rowtell.style.row import Row, Slot
-from rowtell.style.style import Style
+from rowtell.style.restating import restated
+from rowtell.style.row import CAPTION_HEADERS, Row, Slot
 from rowtell.style.words import TOKEN, is_content, starts_sentence, tokens
+from rowtell.style.writing_style import WritingStyle
+from rowtell.train.row_model import RowText
 
-Kind = Literal["cell", "part", "formatted", "flag"]
-
-_ARTICLE = re.compile(r"(?:(?<![^ (])a|^A|(?<=[.!?] )A)n? $")
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "`` ": '"', " ''": '"'}
-
-
-@dataclass(frozen=True, slots=True)
-class Use:
-    """`text[start:end]` states `cell[cell_start:cell_end]`."""
-
-    column: int
-    start: int
-    end: int
-    kind: Kind
-    cell_start: int
-    cell_end: int
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    uses: tuple[Use, ...]
 
 
 @dataclass(frozen=True)
@@ -44,33 +26,52 @@ class _Stretch:
     end: int
 
 
-def fill(draft: Draft, row: Row, style: Style, tokenised: bool = False) -> Sentence:
+def fill(draft: Draft, row: Row, style: WritingStyle, tokenised: bool = False) -> RowText:
     """With `tokenised`, the wording keeps the lower case and spaced punctuation of the papers' data."""
-    text, uses = "", list[Use]()
+    runs, stretches, values = [""], list[_Stretch](), list[str]()
     for piece in _stretches(draft, row, style):
-        opening = not tokenised and starts_sentence(text)
+        before = (values[-1] if values else "") + runs[-1]
+        opening = not tokenised and starts_sentence(before)
         if isinstance(piece, str):
-            wording = piece if tokenised or style.columns else _untokenised(piece, opening)
-            if style.columns and uses and uses[-1].end == len(text):
-                wording = _after_count(text, wording)
-            text += wording.lstrip() if text[-1:] in ("", " ") else wording
+            wording = CONTROL.sub("", piece if tokenised or style.columns else _untokenised(piece, opening))
+            runs[-1] += wording.lstrip() if before[-1:] in ("", " ") else wording
             continue
-        cell = row.cells[piece.column]
-        exact = cell[piece.start : piece.end]
+        exact = row.cells[piece.column][piece.start : piece.end]
         value = restated(exact, style.form(piece.column)) if piece.start == 0 else exact
         if opening and style.columns and re.match(r"[a-z]+\b(?![\w.@/])", value):
             value = value[0].upper() + value[1:]
-        if not tokenised and (found := _ARTICLE.search(text, uses[-1].end if uses else 0)):
-            text = text[: found.start() + 1] + ("n " if takes_an(value) else " ")
-        kind: Kind = "formatted" if value != exact else "cell" if exact == cell else "part"
-        uses.append(Use(piece.column, len(text), len(text) + len(value), kind, piece.start, piece.end))
-        text += value
-    return Sentence(text.rstrip(), tuple(sorted([*uses, *_answers(text, uses, row, style)], key=lambda use: use.start)))
+        runs, stretches, values = [*runs, ""], [*stretches, piece], [*values, value]
+    text, *others = runs if tokenised else _agreeing(runs, values, counts=bool(style.columns))
+    spans = []
+    for stretch, value, run in zip(stretches, values, others, strict=True):
+        spans.append(_span(stretch, value, len(text), row, style))
+        text += value + run
+    return RowText(text.rstrip(), tuple(sorted([*spans, *_answers(text, spans, style)], key=lambda span: span.start)))
 
 
-def _answers(text: str, uses: list[Use], row: Row, style: Style) -> Iterator[Use]:
+def _agreeing(runs: Sequence[str], values: Sequence[str], counts: bool) -> list[str]:
+    def ask(hole: int, test: str) -> bool:
+        if test == "vowel":
+            return takes_an(values[hole])
+        # After a name like "Model 1", what follows is a verb.
+        is_count = re.search(r"(?:^|\b[a-z]+ |[,(] ?|[.!?] )(?:1|[Oo]ne)$", runs[hole] + values[hole])
+        return counts and bool(is_count)
+
+    return agreed(HOLE.join(runs), ask).split(HOLE)
+
+
+def _span(stretch: _Stretch, value: str, start: int, row: Row, style: WritingStyle) -> Span:
+    cell, end = row.cells[stretch.column], start + len(value)
+    if not style.columns and stretch.column < len(CAPTION_HEADERS):
+        return Span(None, start, end, "caption", "row_model")
+    kind: SpanKind = "formatted" if value != cell[stretch.start : stretch.end] else "cell" if value == cell else "part"
+    within = (stretch.start, stretch.end) if kind == "part" else ()
+    return Span(row.headers[stretch.column], start, end, kind, "row_model", *within)
+
+
+def _answers(text: str, spans: Sequence[Span], style: WritingStyle) -> Iterator[Span]:
     """The words between the cells that state a yes or a no."""
-    edges = [0, *(edge for use in uses for edge in (use.start, use.end)), len(text)] if style.ties else []
+    edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)] if style.ties else []
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         matches = list(TOKEN.finditer(text, start, end))
         stating: dict[int, list[re.Match[str]]] = {}
@@ -81,16 +82,10 @@ def _answers(text: str, uses: list[Use], row: Row, style: Style) -> Iterator[Use
         for column, found in stating.items():
             first, last = found[0].start(), max(word.end() for word in found)
             if first >= done:
-                yield Use(column, first, done := last, "flag", 0, len(row.cells[column]))
+                yield Span(style.columns[column], first, done := last, "flag", "row_model")
 
 
-def _after_count(text: str, wording: str) -> str:
-    """After "has 1", " shelves" is " shelf". After a name like "Model 1", what follows is a verb."""
-    is_one = re.search(r"(?:^|\b[a-z]+ |[,(] ?|[.!?] )(?:1|[Oo]ne)$", text)
-    return after_one(wording) if is_one and is_plural(re.split(r"\W", wording.lstrip())[0]) else wording
-
-
-def _stretches(draft: Draft, row: Row, style: Style) -> Iterator[str | _Stretch]:
+def _stretches(draft: Draft, row: Row, style: WritingStyle) -> Iterator[str | _Stretch]:
     for piece in draft:
         if not isinstance(piece, Slot):
             yield from _with_parts(piece, row, style)
@@ -98,7 +93,7 @@ def _stretches(draft: Draft, row: Row, style: Style) -> Iterator[str | _Stretch]
             yield _Stretch(piece.column, 0, len(row.text(piece)))
 
 
-def _with_parts(wording: str, row: Row, style: Style) -> Iterator[str | _Stretch]:
+def _with_parts(wording: str, row: Row, style: WritingStyle) -> Iterator[str | _Stretch]:
     """Where the wording spells out words of a cell, the cell's own characters take their place."""
     matches = list(TOKEN.finditer(wording))
     words = [match[0].lower() for match in matches]
