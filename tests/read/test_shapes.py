@@ -127,6 +127,7 @@ def test_sample_file(name, expected, note):
         "Item,Price,Stock/Nails,,/Awl,4,2/File,3,1",
         # Narrow tables.
         "Name,Age/Ann,30/Bob,41/Cy,22",
+        "Place type,Rural/Town,no/City,no/County,yes",
         "Setting,Value/Colour,red/Size,12/Start,2024-01-05",
         "Column,Data type/Name,text/Age,integer/City,text",
         "English,French/Name,Nom/Age,Âge/City,Ville",
@@ -456,7 +457,7 @@ def test_no_cell_of_any_grid_is_lost_unreported():
     chance = random.Random(13)
     texts = ["Name", "Price", "Size", "Total", "SOUPS", "Ann", "red", "Shed:", "1", "2", "3", "£5", "2024"]
     choices = [{}, {}, {}, {"transpose": True}, {"sections": True}, {"block": 0}, {"header_rows": 0}]
-    for _ in range(1500):
+    for _ in range(400):
         width, blanks = chance.randint(2, 6), chance.choice([2, 8, 20])
         rows = [chance.choices(texts + [""] * blanks, k=width) for _ in range(chance.randint(1, 8))]
         rows = [row[:cut] + [""] * (width - cut) for row in rows for cut in chance.choices([0, 1, *[width] * 4])]

@@ -24,10 +24,10 @@ def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str]
         turned = [column[1:] for column in turned]
     if len(turned) < 2 or not turned[0]:
         raise TableError("The table is too small to have names and values. Leave out --transpose.")
-    columns, lines = list(zip(*turned[1:], strict=True)), [None] * (len(turned) - 1)
+    columns = list(zip(*turned[1:], strict=True))
     corner, *labels = (name.strip().removesuffix(":") for name in turned[0])
     names = unique_names(["Name" if not corner or is_listed(corner, "field_heads") else corner, *labels])
-    return replace(table_in_memory(names, columns, lines, options, notes, caption), transposed=True)
+    return replace(table_in_memory(names, columns, None, options, notes, caption), transposed=True)
 
 
 def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
@@ -57,7 +57,8 @@ def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
         (worded > 0 and is_listed(corner, "fields")) if is_series else (worded or is_of_things)
     )
     cause = f"The first column holds what look like column names: {listed(labels, 3)}."
-    if is_open and fields >= (0.5 if is_mixed else 0.75) and (len(heads) > 1 or is_field(corner) or ":" in corner):
+    is_clear = fields >= 0.5 if is_mixed else fields >= 0.75 and len(labels) > 2 and set(even) != {"flag"}
+    if is_open and is_clear and (len(heads) > 1 or is_field(corner) or ":" in corner):
         add_note(notes, f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
         return True
     is_striped = len(heads) > 1 and (len(set(even)) > 2 or 1 < worded < len(even) - 1)
