@@ -9,6 +9,7 @@ from rowtell.cells import CURRENCY_SIGNS, FALSE_WORDS, TRUE_WORDS, moment_value
 
 NUMBER = pl.Decimal(38, 18)
 """Exact, so that money adds up. It holds 20 digits before the point and 18 after."""
+_GLANCE = 1000
 
 
 def mapped(cells: pl.Series, function: Callable[[str], Any], dtype: Any) -> pl.Series:
@@ -20,6 +21,19 @@ def mapped(cells: pl.Series, function: Callable[[str], Any], dtype: Any) -> pl.S
         if len(distinct)
         else pl.repeat(None, len(cells), dtype=dtype, eager=True)
     )
+
+
+def by_distinct(cells: pl.Series, test: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """A test with few results. Where cells repeat, it is quicker to make it once for each. Null stays null."""
+    if len(cells) < 10 * _GLANCE or cells.head(_GLANCE).n_unique() > _GLANCE * 0.7:
+        return only_where(cells.is_not_null(), test(cells))
+    distinct = cells.unique().drop_nulls()
+    results = test(distinct)
+    commonest, *others = results.value_counts(sort=True).to_series().to_list() or [None]
+    choice: Any = pl.when(cells.is_null()).then(None)
+    for result in others:
+        choice = choice.when(cells.is_in(distinct.filter(results.eq_missing(result)).implode())).then(result)
+    return pl.select(choice.otherwise(commonest).cast(results.dtype)).to_series()
 
 
 def numerals(cells: pl.Series, decimal: str = ".") -> pl.Series:

@@ -1,6 +1,7 @@
 import json
 import pickle
 from dataclasses import replace
+from functools import reduce
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ import rowtell
 from rowtell.planner.findings import check_plan
 from rowtell.plans.template import references
 from rowtell.render.renderer import Renderer, Style
+from rowtell.table import Batch
 from tests.tables import assert_faithful, made_plans, tables
 
 styles = st.builds(Style, brief=st.sampled_from([False, False, True]), vary=st.none() | st.integers(0, 3))
@@ -65,3 +67,13 @@ def test_a_sentence_with_more_blanks_than_one_key_holds():
     ]
     table = rowtell.read_table(rows)
     check(rowtell.Plan(sentences=(table.columns,)), table, Style())
+
+
+def test_a_large_batch_is_worded_like_its_rows():
+    cells = ["1", "0", "", "yes", "eight", "Inc.", "終。", "2.5"]
+    table = rowtell.read_table({name: cells[at:] * 2000 + ["1"] * 2000 * at for at, name in enumerate("abc")})
+    columns = {"c": rowtell.ColumnPlan("has {} rooms", "plain", "number", values={"0": "no"})}
+    renderer = Renderer(rowtell.Plan(columns, sentences=("{b?Yes|No}.", "It is a {a}.", ("c",))), table)
+    batch = reduce(Batch.followed_by, table.source.batches())
+    assert len(batch) == 16_000
+    assert renderer.json_lines(batch)[:200].to_list() == renderer.json_lines(batch.cut(0, 200)).to_list()

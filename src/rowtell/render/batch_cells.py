@@ -7,20 +7,22 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from rowtell.cell_series import answers, mapped, numerals, only_where
+from rowtell.cell_series import answers, by_distinct, mapped, numerals, only_where
 from rowtell.english import takes_an
-from rowtell.plans.column import MOMENT_KINDS
+from rowtell.plans.column import MOMENT_KINDS, ColumnPlan
+from rowtell.plans.reading import PRONOUNS
 from rowtell.plans.sql import parse_sql
 from rowtell.render.binding import Binding
 from rowtell.render.computing import Computer, Value
 from rowtell.render.drafts import NO, SEVERAL, YES, Question
 from rowtell.render.formats import items_of
+from rowtell.render.grammar import STOPS
 from rowtell.table import Batch
 
 State = int | pl.Series
 """One small number for the whole batch, or one for each row."""
 
-_PRONOUNS = {"it": 1, "he": 2, "she": 3, "they": 4}
+_SHORTEST_DATE = 5
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -98,37 +100,19 @@ class BatchCells:
         if test in ("fits", "answer", "unsaid"):
             return self.meaning(question)
         shown = self.shown(name)
-        if test == "present":
-            return shown.is_not_null()
-        if test == "one":
-            return shown.is_in(["1", "-1"])
-        if test == "stop":
-            return shown.str.tail(1).is_in([".", "!", "?", "。"])
-        if test == "vowel":
-            return mapped(shown.str.head(24).str.extract(r"([0-9][0-9,]*|\p{L}+)"), takes_an, pl.Boolean)
-        return shown.str.to_lowercase().replace_strict(_PRONOUNS, default=0)
+        return shown.is_not_null() if test == "present" else _OF_SHOWN[test](shown)
 
     def meaning(self, question: Question) -> pl.Series:
         """The answer to a question about the cell itself, however it is shown."""
         name, column = question.column, self._plan.column(question.column)
         cells = self.raw(name)
         if question.test == "answer":
-            said = answers(cells).replace_strict({True: YES, False: NO}, default=0)
-            if (said > 0).sum() == cells.count():
-                return said
-            count = numerals(cells, self._binding.decimal(name)).cast(pl.Float64, strict=False)
-            return pl.select(
-                pl.when(said > 0).then(said).when(count > 0).then(SEVERAL).when(count == 0).then(NO).otherwise(0)
-            ).to_series()
-        if question.test == "unsaid":
-            if column.kind == "index":
-                return cells.str.contains("^[0-9]+$")
-            return cells == self.raw(column.duplicate_of or name)
-        if column.kind in MOMENT_KINDS:
-            fits = cells.str.contains("[0-9]") & (cells.str.len_bytes() >= (5 if column.kind == "date" else 1))
-        else:
-            fits = ~cells.str.contains("[^-0-9.,+eE<>~ '−’]")
-        return (fits | cells.is_in(list(column.values))).fill_null(True)
+            return by_distinct(cells, lambda some: _answers(some, self._binding.decimal(name))).fill_null(0)
+        if question.test == "fits":
+            return by_distinct(cells, lambda some: _fits(some, column)).fill_null(True)
+        return (
+            cells.str.contains("^[0-9]+$") if column.kind == "index" else cells == self.raw(column.duplicate_of or name)
+        )
 
     def _format(self, name: str) -> Callable[[str], str] | None:
         return self._binding.format(name, name in self._plan.computed and self.value(name).kind == "number")
@@ -181,6 +165,38 @@ class GroupCells(BatchCells):
 def uniform(states: pl.Series) -> State:
     least: Any = states.min()
     return least if least == states.max() else states
+
+
+def _answers(cells: pl.Series, decimal: str) -> pl.Series:
+    said, count = pl.lit(answers(cells)), pl.lit(numerals(cells, decimal).cast(pl.Float64, strict=False))
+    answer = pl.when(said).then(YES).when(~said | (count == 0)).then(NO).when(count > 0).then(SEVERAL).otherwise(0)
+    return pl.select(answer.cast(pl.UInt8)).to_series()
+
+
+def _fits(cells: pl.Series, column: ColumnPlan) -> pl.Series:
+    """Whether words that were made for the column's kind suit each cell."""
+    if column.kind in MOMENT_KINDS:
+        fits = cells.str.contains("[0-9]") & (cells.str.len_bytes() >= (_SHORTEST_DATE if column.kind == "date" else 1))
+    else:
+        fits = ~cells.str.contains("[^-0-9.,+eE<>~ '−’]")
+    return fits | cells.is_in(list(column.values)) if column.values else fits
+
+
+def _ends_in_a_stop(cells: pl.Series) -> pl.Series:
+    may = cells.cast(pl.Binary).bin.get(-1, null_on_oob=True).is_in([stop.encode()[-1] for stop in STOPS])
+    return cells.str.tail(1).is_in(STOPS) if may.any() else may
+
+
+def _start_with_vowels(cells: pl.Series) -> pl.Series:
+    return mapped(cells.str.head(24).str.extract(r"([0-9][0-9,]*|\p{L}+)"), takes_an, pl.Boolean)
+
+
+_OF_SHOWN: dict[str, Callable[[pl.Series], pl.Series]] = {
+    "one": lambda cells: (cells == "1") | (cells == "-1"),
+    "stop": _ends_in_a_stop,
+    "vowel": lambda cells: by_distinct(cells, _start_with_vowels),
+    "pronoun": lambda cells: cells.str.to_lowercase().replace_strict(PRONOUNS, range(1, len(PRONOUNS) + 1), default=0),
+}
 
 
 def _listed(lists: pl.Series, binding: Binding) -> pl.Series:

@@ -56,9 +56,8 @@ class Filling:
                     before = before + holes[mark].str.len_chars().fill_null(0).cast(pl.Int64)
                 end = before + chosen.each((end for _, end in places), pl.Int64)
                 head, tail = self._span_ends(mark, holes.get(mark))
-                span = [head, start, ', "end": ', end, tail]
-                is_everywhere = (None, None) not in places
-                pieces += span if is_everywhere else [pl.concat_str(map(pl.lit, span))]
+                pieces += [_between(head, start, ', "end": '), _between("", end, tail if isinstance(tail, str) else "")]
+                pieces += [] if isinstance(tail, str) else [tail]
             before = before + chosen.each(map(_length, chosen.forms), pl.Int64)
         return self._joined(pieces).str.strip_prefix(", ")
 
@@ -110,7 +109,9 @@ class Filling:
         cells = self.cells.raw(mark.column)
         if shown is cells or (is_exact := shown == cells).all():
             return head, tail("cell")
-        return head, pl.Series([tail("formatted"), tail("cell")]).gather(is_exact.fill_null(True).cast(pl.UInt32))
+        return head, pl.Series([tail("formatted"), tail("cell")]).gather(
+            only_where(shown.is_not_null(), is_exact).cast(pl.UInt32)
+        )
 
     def _omission(self, name: str) -> Any:
         def record(reason: str) -> str:
@@ -150,6 +151,15 @@ def _merged(pieces: Sequence[Any]) -> Iterator[Any]:
             yield from (words, piece) if words else (piece,)
             words = ""
     yield words
+
+
+def _between(before: str, numbers: Any, after: str) -> Any:
+    """Offsets are small and repeat, so each is written once. Null stays null."""
+    if isinstance(numbers, int):
+        return f"{before}{numbers}{after}"
+    least = numbers.min()
+    written = before + pl.int_range(least, numbers.max() + 1, eager=True).cast(pl.String) + after
+    return written.gather(numbers - least)
 
 
 def _length(form: Any) -> int:

@@ -12,6 +12,7 @@ from rowtell.render.formats import capitalised
 HOLE, OPEN, CLOSE, GAP, SEAM = "\x01\x02\x03\x04\x05"
 """A cell; the start and end of the words for a yes or no; where a part dropped; where two parts meet."""
 
+STOPS = (".", "!", "?", "。")
 _UNSEEN = "[\x02-\x05]*"
 _AT_A_GAP = f"[\x02\x03\x05]*{GAP}{_UNSEEN}"
 _ARTICLE = re.compile(rf"(?<![\w/&'’.{HOLE}-])([Aa])n?({_UNSEEN} {_UNSEEN}[\"'“‘($€£]?{_UNSEEN})(?=[\w{HOLE}])")
@@ -58,7 +59,7 @@ def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:
     """A cell or part that ends in a full stop ends its sentence too."""
     seen = visible(text).removesuffix('"') if needs_stop else visible(text)
     if needs_stop:
-        is_closed = ask(text.count(HOLE) - 1, "stop") if seen.endswith(HOLE) else seen.endswith((".", "!", "?", "。"))
+        is_closed = ask(text.count(HOLE) - 1, "stop") if seen.endswith(HOLE) else seen.endswith(STOPS)
         return text if is_closed else f"{text}."
     if re.search("[.!?][\x02-\x05]+\\.$", text):
         return text[:-1]
