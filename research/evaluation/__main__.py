@@ -6,6 +6,7 @@ from pathlib import Path
 
 from research.evaluation import scores
 from research.evaluation.packets import write_packet
+from research.evaluation.replies import advance, validity
 from research.evaluation.systems import key_value, system
 from research.evaluation.tables import SPLITS, cases
 from rowtell import RowtellWarning
@@ -17,6 +18,18 @@ def packet(given: argparse.Namespace) -> None:
     tables = cases(given.data, given.split, given.only)
     write_packet(given.folder, given.split, tables, {"key: value": key_value} | named, given.parts)
     print(*sorted(given.folder.glob("packet-*.md")), sep="\n")
+
+
+def requests(given: argparse.Namespace) -> None:
+    """Write each table's next request in FOLDER, or its plan once the replies there are enough."""
+    tables = cases(given.data, given.split, given.only)
+    waiting = [path for case in tables for path in advance(case, given.folder, given.language)]
+    print(*waiting, f"{len(waiting)} requests wait for a reply.", sep="\n")
+    if not waiting:
+        totals = {given.folder.name: validity(tables, given.folder, given.language)}
+        print(*scores.markdown(totals), sep="\n")
+        if given.store:
+            scores.store(f"{given.split} replies", totals)
 
 
 def score(given: argparse.Namespace) -> None:
@@ -35,7 +48,7 @@ def score(given: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    parsers = {run: commands.add_parser(run.__name__, help=run.__doc__) for run in (packet, score)}
+    parsers = {run: commands.add_parser(run.__name__, help=run.__doc__) for run in (requests, packet, score)}
     for run, own in parsers.items():
         own.set_defaults(run=run)
         if run is not score:
@@ -43,10 +56,12 @@ def main() -> None:
             own.add_argument("--data", type=Path, default=Path("data/real"), help="the folder with tables.jsonl")
             own.add_argument("--only", type=lambda text: text.split(","), default=(), help="file names, as A,B")
         own.add_argument("folder", type=Path)
+    parsers[requests].add_argument("--language")
     parsers[packet].add_argument("systems", nargs="+", help="built-in, NAME=FOLDER of plans, or NAME=FILE of texts")
     parsers[packet].add_argument("--parts", type=int, default=1, help="how many judges share the work")
     parsers[score].add_argument("--faults", metavar="SYSTEM", help="show this system's rows that are not good")
-    parsers[score].add_argument("--store", action="store_true", help="keep the totals in scores.json")
+    for run in (requests, score):
+        parsers[run].add_argument("--store", action="store_true", help="keep the totals in scores.json")
     given = parser.parse_args()
     warnings.simplefilter("ignore", RowtellWarning)
     given.run(given)

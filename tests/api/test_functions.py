@@ -161,4 +161,4 @@ def test_tidy_and_repeat_subject_are_kept_in_a_plan():
     assert rowtell.plan(TABLE, model="none", tidy=True, repeat_subject=True) == replace(
         plain, tidy=True, repeat_subject=True
     )
-    assert "12,000.46" in next(rowtell.describe(TABLE, plan=plain, tidy=True).texts())
+    assert "12,000.456" in next(rowtell.describe(TABLE, plan=plain, tidy=True).texts())

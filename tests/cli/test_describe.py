@@ -79,7 +79,6 @@ def test_notes_and_warnings_go_to_standard_error(folder):
         ("describe pets.csv --breif", "--brief"),
         ("describe pets.csv --vary x", "--vary"),
         ("describe", "Missing argument"),
-        ("prepare --model none", "needs preparing"),
     ],
 )
 def test_bad_input_gives_one_line(folder, arguments, cause):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rowtell.errors import OptionError
+from rowtell.language import language_fault
 from rowtell.plans import Plan
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
@@ -18,6 +19,9 @@ from rowtell.table import Table
 
 PathLike = str | os.PathLike[str]
 Names = str | Sequence[str]
+Replies = PathLike | Sequence[PathLike]
+
+_LONGEST_WISH, _LONGEST_REPLY_FILE = 2000, 1 << 20
 
 
 def read_options(given: Mapping[str, Any]) -> ReadOptions:
@@ -92,14 +96,51 @@ def given_plan(plan: Plan | PathLike) -> Plan:
     return Plan.load(plan)
 
 
-def load_corrections(folder: PathLike | None) -> tuple[Plan, ...]:
+def load_corrections(folder: PathLike | None) -> dict[str, Plan]:
+    """Each plan by its file's name."""
     if folder is None:
-        return ()
+        return {}
     path = Path(folder)
     files = [path] if path.is_file() else sorted(path.glob("*.toml"))
     if not files:
         raise OptionError(f"{path} holds no plans. Name a folder of .toml files that `rowtell plan` wrote.")
-    return tuple(map(Plan.load, files))
+    return {file.name: Plan.load(file) for file in files}
+
+
+def load_replies(given: Replies | None) -> list[str]:
+    """A text is the reply itself, and a path is its file."""
+    replies = [] if given is None else [given] if isinstance(given, str | os.PathLike) else given
+    return [reply if isinstance(reply, str) else _reply_in(Path(reply)) for reply in replies]
+
+
+def _reply_in(path: Path) -> str:
+    import chardet
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LONGEST_REPLY_FILE)
+    except OSError as error:
+        raise OptionError(f"Cannot read the reply {path}: {error.strerror}. Save the model's reply there.") from error
+    found = chardet.detect(data, include_encodings=["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
+
+
+def checked_wish(option: str, wish: str) -> str:
+    if not isinstance(wish, str) or len(wish) > _LONGEST_WISH:
+        raise OptionError(f"--{option} takes a text of at most {_LONGEST_WISH:,} characters. Shorten it.")
+    return " ".join(wish.split())
+
+
+def checked_language(code: str | None) -> str:
+    if code is not None and (fault := language_fault(str(code))):
+        raise OptionError(f"--language {fault}.")
+    return code or "en"
+
+
+def refuse_options(reason: str, **options: Any) -> None:
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise OptionError(f"--{name.replace('_', '-')} has no effect here: {reason}. Leave it out.")
 
 
 def load_meanings(source: Any, table: Table) -> dict[str, str]:

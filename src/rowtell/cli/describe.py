@@ -19,7 +19,7 @@ def describe(
     file: options.File,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Where to write.")] = None,
     format: Annotated[str | None, Option(metavar="|".join(FORMATS), help="By default, what -o's suffix says.")] = None,
-    plan: Annotated[Path | None, Option(metavar="FILE", help="Follow this plan, and load no model.")] = None,
+    plan: Annotated[Path | None, Option(metavar="FILE", help="Follow this saved plan.")] = None,
     model: options.Model = None,
     subject: options.Subject = None,
     noun: options.Noun = None,
@@ -32,14 +32,20 @@ def describe(
     vary: Annotated[int | None, Option(metavar="SEED", help="Vary the wording among checked phrases.")] = None,
     corrections: options.Corrections = None,
     dictionary: options.Dictionary = None,
+    llm: options.Llm = None,
+    reply: options.Reply = None,
+    style: options.Style = None,
+    language: options.Language = None,
+    example: options.Example = None,
+    headers_only: options.HeadersOnly = False,
     no_cache: options.NoCache = False,
     **reading: Any,
 ) -> None:
-    """Describe each row of a table in English."""
+    """Describe each row of a table."""
     target = standard_output() if output is None or str(output) == "-" else output
     format = output_format(target, format)
     if output:
-        refuse_input(output, plan, dictionary)
+        refuse_input(output, plan, dictionary, *(reply or ()))
     table = rowtell.read_table(file, **reading_keywords(reading))
     descriptions = rowtell.describe(
         table,
@@ -57,6 +63,12 @@ def describe(
         corrections=corrections,
         dictionary=dictionary,
         cache=not no_cache,
+        llm=llm,
+        reply=reply,
+        style=style,
+        language=language,
+        example=example,
+        headers_only=headers_only,
     )
     # A row model is slow, so it gets a bar however few the rows.
     expected = table.source.estimated_rows if descriptions.plan else None
