@@ -2,7 +2,7 @@
 
 from rowtell.api.checking import check
 from rowtell.api.descriptions import Descriptions
-from rowtell.api.functions import describe, plan, read_table
+from rowtell.api.functions import describe, plan, plan_requests, read_table
 from rowtell.description import Description, Omission, Span
 from rowtell.errors import RowtellError, RowtellWarning
 from rowtell.plans import ColumnPlan, Plan
@@ -21,5 +21,6 @@ __all__ = [
     "check",
     "describe",
     "plan",
+    "plan_requests",
     "read_table",
 ]
