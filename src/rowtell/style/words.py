@@ -13,6 +13,9 @@ SHORT_MARKERS = _LISTS["short_markers"]
 SIGN_MARKERS = _LISTS["sign_markers"]
 NUMBER_WORDS = _LISTS["number_words"]
 FUNCTION_WORDS = frozenset(_LISTS["function_words"])
+FRAMING, MEASURING, COMPARING, NEGATIONS, DETERMINERS, CONNECTORS = (
+    frozenset(_LISTS[name]) for name in ("framing", "measuring", "comparing", "negations", "determiners", "connectors")
+)
 
 TOKEN = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+|\S")
 """A number with its separators is one token, so that 5 is never found in 5.5 or in 1,500."""
