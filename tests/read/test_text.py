@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rowtell.errors import OptionError, TableError
-from rowtell.read.cleaning import frame_of_texts, tidied, tidy
+from rowtell.read.cleaning import numbered, tidied, tidy
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
@@ -94,13 +94,13 @@ def test_older_encodings_are_guessed_and_reported(encoding, names):
 @settings(max_examples=100)
 @given(st.lists(st.text(st.sampled_from("a é|\t\n\0\x1b[m1\x85\xa0\u2003\u200b\ufeff\u3000\ud800"), max_size=6)))
 def test_a_column_is_tidied_as_each_of_its_cells_is(texts):
-    assert tidied(frame_of_texts([texts]))["0"].to_list() == [tidy(text) or None for text in texts]
+    assert tidied(numbered([texts]))["0"].to_list() == [tidy(text) or None for text in texts]
 
 
 def test_every_kind_of_white_space_is_noticed():
     odd = [mark for mark in map(chr, range(0x10000)) if tidy(f"{mark}a") != f"{mark}a"]
     odd = [mark for mark in odd if not 0xD800 <= ord(mark) < 0xE000]
-    assert tidied(frame_of_texts([f"{mark}a"] for mark in odd)).row(0) == ("a",) * len(odd)
+    assert tidied(numbered([f"{mark}a"] for mark in odd)).row(0) == ("a",) * len(odd)
 
 
 def test_each_guess_can_be_overridden():

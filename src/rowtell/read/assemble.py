@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rowtell.read.cleaning import Cleaner, Piece, numbered, text_series, tidied, tidy
+from rowtell.read.cleaning import Cleaner, Piece, Texts, numbered, tidied, tidy
 from rowtell.read.layout.missing import missing_markers
 from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.notes import add_note
@@ -47,7 +47,7 @@ def assemble(
 
 def table_in_memory(
     names: tuple[str, ...],
-    columns: Sequence["Sequence[str] | pl.Series"],
+    columns: Sequence[Texts],
     lines: Sequence[int] | None,
     options: ReadOptions,
     notes: list[str],
@@ -58,7 +58,7 @@ def table_in_memory(
 
     from rowtell.read.formats.columns import text_frame
 
-    frame = numbered(column if isinstance(column, pl.Series) else text_series(column) for column in columns)
+    frame = numbered(columns)
     places = None if lines is None else pl.Series(lines, dtype=pl.Int64)
 
     def pieces(size: int) -> Iterator[Piece]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rowtell.read.limits import MAX_CELL, cell_too_long
 from rowtell.table import Batch
@@ -11,12 +11,14 @@ from rowtell.table import Batch
 if TYPE_CHECKING:
     import polars as pl
 
+Texts: TypeAlias = "Sequence[str | None] | pl.Series"
+
 # Control characters count as white space: none can be shown, and some would drive a terminal.
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = " \ufeff\u200b\u200e\u200f\u2060"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WIDE_SPACES = "".join(map(chr, [*range(0x80, 0xA1), *range(0x2000, 0x200B)])) + "\u1680\u2028\u2029\u202f\u205f\u3000"
+_ODD_CHARACTER = r"[\x7f-\xa0\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
 
 
 class Piece(NamedTuple):
@@ -33,23 +35,19 @@ def tidy(cell: str) -> str:
     return _SURROGATE.sub("\ufffd", _SPACE.sub(" ", _COLOUR.sub("", cell))).strip(_INVISIBLE)
 
 
-def text_series(cells: Sequence[str | None]) -> "pl.Series":
+def text_series(cells: Texts) -> "pl.Series":
     import polars as pl
 
     try:
-        return pl.Series(values=cells, dtype=pl.String)
+        return cells if isinstance(cells, pl.Series) else pl.Series(values=cells, dtype=pl.String)
     except UnicodeEncodeError:  # half of a surrogate pair, which JSON and Python allow
         return pl.Series(values=[cell and _SURROGATE.sub("\ufffd", cell) for cell in cells], dtype=pl.String)
 
 
-def numbered(columns: Iterable["pl.Series"]) -> "pl.DataFrame":
+def numbered(columns: Iterable[Texts]) -> "pl.DataFrame":
     import polars as pl
 
-    return pl.DataFrame({str(at): column for at, column in enumerate(columns)})
-
-
-def frame_of_texts(columns: Iterable[Sequence[str | None]]) -> "pl.DataFrame":
-    return numbered(map(text_series, columns))
+    return pl.DataFrame({str(at): text_series(column) for at, column in enumerate(columns)})
 
 
 def without_empty(texts: "pl.DataFrame") -> "pl.DataFrame":
@@ -61,27 +59,31 @@ def without_empty(texts: "pl.DataFrame") -> "pl.DataFrame":
     return texts.with_columns(pl.when(pl.col(empty) != "").then(pl.col(empty))) if empty else texts
 
 
-def may_be_untidy(joined: "pl.Series", edges: str, is_ascii: bool = False) -> "pl.Series":
+def may_be_untidy(joined: "pl.Series", edges: str) -> "pl.Series":
     """For texts of many cells with one of `edges` between them, whether `tidy` could change a cell."""
-    odd = ["".join(chr(code) for code in [*range(32), 127] if chr(code) not in edges)]
-    odd += [] if is_ascii else [_WIDE_SPACES + _INVISIBLE.strip(" ")]
-    # A few literals in groups are searched for many bytes at a time. One class or one pattern for all is not.
-    patterns = ["|".join(f"({mark})" for mark in marks) for marks in odd]
-    edge = "".join(rf"\x{{{ord(mark):x}}}" for mark in edges)
-    found = joined.str.contains(f" [ {edge}]|[{edge}] ") | joined.str.starts_with(" ") | joined.str.ends_with(" ")
-    for pattern in patterns:
-        found |= joined.str.contains(pattern)
-    return found
+    import polars as pl
+
+    # Comparing bytes as numbers is several times quicker than any pattern.
+    codes, code = joined.cast(pl.Binary).cast(pl.List(pl.UInt8)), pl.element()
+    is_control = pl.all_horizontal(code < 32, *(code != ord(edge) for edge in edges if edge < " "))
+    found = codes.list.eval(is_control).list.any()
+    if (codes.list.max() >= 127).any():
+        found |= joined.str.contains(_ODD_CHARACTER)
+    edge = "".join(rf"\x{ord(mark):02x}" for mark in edges)
+    return (
+        found | joined.str.contains(f" [ {edge}]|[{edge}] ") | joined.str.starts_with(" ") | joined.str.ends_with(" ")
+    )
 
 
 def tidied(texts: "pl.DataFrame") -> "pl.DataFrame":
     """`tidy` by column, with null for an empty cell."""
     import polars as pl
 
-    untidy = may_be_untidy(pl.concat([column.str.join("|") for column in texts]), "|")
-    cells = pl.col(pl.Series(texts.columns).filter(untidy).to_list())
-    cells = cells.str.replace_all(_COLOUR.pattern, "").str.replace_all(_SPACE.pattern, " ").str.strip_chars(_INVISIBLE)
-    return without_empty(texts.with_columns(cells))
+    joined = pl.concat(texts.select(pl.all().drop_nulls().str.join("|")).get_columns())
+    if untidy := pl.Series(texts.columns).filter(may_be_untidy(joined, "|")).to_list():
+        cells = pl.col(untidy).str.replace_all(_COLOUR.pattern, "").str.replace_all(_SPACE.pattern, " ")
+        texts = texts.with_columns(cells.str.strip_chars(_INVISIBLE))
+    return without_empty(texts)
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import polars as pl
 
-from rowtell.read.cleaning import Piece, frame_of_texts, may_be_untidy, numbered, tidied, tidy, without_empty
+from rowtell.read.cleaning import Piece, may_be_untidy, numbered, tidied, tidy, without_empty
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.parsing import Dialect, parse, report_quotes
 from rowtell.read.layout.fitting import Layout
-from rowtell.read.limits import BATCH_BYTES, MAX_LINE
+from rowtell.read.limits import BATCH_BYTES, MAX_CELL, MAX_LINE
 from rowtell.read.notes import Tally
 
-_PART = 1 << 18
-"""Characters that are parsed row by row for the sake of one odd row."""
-_CLOSING_ROWS = 300
-_LONGEST_CELL_LINES = 200
+_PART_ROWS = 300
+"""A block is made of parts of about so many rows. One odd row is parsed with only a few parts around it."""
 
 
 @dataclass
@@ -33,47 +32,45 @@ class LongText:
 
     def pieces(self, rows: int) -> Iterator[Piece]:
         """Each pass has a copy of its own to keep its place in."""
-        return replace(self)._pass(min(int(rows * self.row_length), BATCH_BYTES // 2))
+        size = min(int(rows * self.row_length), BATCH_BYTES // 2)
+        return replace(self)._pass(size, min(int(_PART_ROWS * self.row_length), size // 3))
 
-    def _pass(self, size: int) -> Iterator[Piece]:
-        """The last rows are held back until it is known whether they close the table, with a total or notes."""
+    def _pass(self, size: int, part_size: int) -> Iterator[Piece]:
+        """The last two parts are held back until it is known whether they close the table, with a total or notes."""
         blank = f" \t\n{self.dialect.delimiter}{self.dialect.quote or ''}"
-        closing, held = min(int(_CLOSING_ROWS * self.row_length), size), ""
-        for chunk in self.encoding.chunks(self.content.open, size, self.line):
-            text = held + chunk
-            end = text.find("\n", len(text.rstrip(blank))) + 1
-            start = self._row_end(text, 0, end - closing) if end > closing else 0
-            start = start if start < end else 0
-            if start:
-                yield self._block(text[:start])
-            held = text[start:]
-            if len(text) - end > size // 2 and not self._rest:  # a sheet's unused rows, most likely
-                yield self._exact(text[start:end], closes=True)
-                self.line, held = self.line + text.count("\n", end), ""
-        yield self._exact(held, closes=True)
+        held: list[str] = []
+        length = 0
+        for part in chain(self._parts(part_size), [""]):
+            is_blank = not part.lstrip(blank)  # a sheet's unused rows, or the end
+            if len(held) > 2 and (is_blank or length >= size):
+                yield self._block(held[:-2])
+                held, length = held[-2:], 0
+            held.append(part)
+            length += len(part)
+            if is_blank:
+                yield self._exact("".join(held), closes=True)
+                held = []
         self._tally.report(self.layout.notes)
 
-    def _row_end(self, text: str, start: int, least: int) -> int:
-        """A line's end from `least` on: if one is near, one that is not between quotes."""
-        quote = self.dialect.quote or ""
-        end = first = text.find("\n", least) + 1 or len(text)
-        if quote and quote in text:
-            quotes = text.count(quote, start, end) + self._rest.count(quote)
-            for _ in range(_LONGEST_CELL_LINES):
-                if quotes % 2 == 0:
-                    return end
-                start, end = end, text.find("\n", end) + 1 or len(text)
-                quotes += text.count(quote, start, end)
-        return first
+    def _parts(self, size: int) -> Iterator[str]:
+        """Whole lines that, as far as counting quotes can tell, are whole rows."""
+        quote, text, quotes = self.dialect.quote, "", 0
+        for chunk in self.encoding.chunks(self.content.open, size, self.line):
+            text += chunk
+            quotes += chunk.count(quote) if quote and quote in chunk else 0
+            if quotes % 2 == 0 or len(text) > MAX_CELL:
+                yield text
+                text, quotes = "", 0
+        if text:
+            yield text
 
-    def _block(self, text: str) -> Piece:
-        if piece := self._regular(text):
+    def _block(self, parts: list[str]) -> Piece:
+        if piece := self._regular(parts):
             return piece
-        parts, start = [], 0
-        while start < len(text):
-            part = text[start : (start := self._row_end(text, start, start + _PART))]
-            parts.append(self._regular(part) or self._exact(part))
-        frames, lines, _ = zip(*parts, strict=True)
+        if len(parts) <= 8:
+            return self._exact("".join(parts))
+        step = len(parts) // 8 + 1
+        frames, lines, _ = zip(*(self._block(parts[at : at + step]) for at in range(0, len(parts), step)), strict=True)
         return Piece(pl.concat(frames, rechunk=True), pl.concat(lines, rechunk=True))
 
     def _exact(self, text: str, closes: bool = False) -> Piece:
@@ -85,12 +82,12 @@ class LongText:
         end = self.layout.close(parsed.rows, parsed.lines) if closes else len(parsed.rows)
         rows, lines = self.layout.fit(parsed.rows[:end], parsed.lines[:end], self._tally)
         columns = self.layout.pick(list(zip(*rows, strict=True)) or [()] * self.layout.fields, lines)
-        return Piece(frame_of_texts(columns), pl.Series(lines, dtype=pl.Int64))
+        return Piece(numbered(columns), pl.Series(lines, dtype=pl.Int64))
 
-    def _regular(self, text: str) -> Piece | None:
+    def _regular(self, parts: list[str]) -> Piece | None:
         """The rows, if `_exact` would keep every one as it stands and have nothing to report."""
         layout = self.layout
-        split = None if self._rest else split_block(self.encoding.checked(text, self.line), self.dialect, layout.fields)
+        split = None if self._rest else split_block(parts, self.dialect, layout.fields)
         if split is None:
             return None
         shown, cells, heights = split
@@ -106,27 +103,30 @@ class LongText:
         return Piece(shown, lines, cells)
 
 
-def split_block(text: str, dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series] | None:
+def split_block(parts: list[str], dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series] | None:
     """The cells, raw and tidied, and each row's height in lines, if all have `width` cells and no stray quote."""
-    delimiter, quote = dialect.delimiter, dialect.quote if dialect.quote and dialect.quote in text else None
-    if delimiter == " " or not (delimiter + (quote or "")).isascii() or (dialect.escape and dialect.escape in text):
+    delimiter = dialect.delimiter
+    quote, escape = (
+        mark if mark and any(mark in part for part in parts) else None for mark in (dialect.quote, dialect.escape)
+    )
+    if delimiter == " " or escape or not (delimiter + (quote or "")).isascii():
         return None
-    data, schema = text.encode(), {str(at): pl.String for at in range(width)}
-    whole = pl.Series([text])
     try:
-        if quote and not whole.str.contains(_rows_pattern(delimiter, quote, width)).item():
+        data, whole = b"".join(map(str.encode, parts)), pl.Series(parts)
+        schema = {str(at): pl.String for at in range(width)}
+        if quote and not whole.str.contains(_rows_pattern(delimiter, quote, width)).all():
             return None
-        cells = pl.read_csv(data, has_header=False, schema=schema, separator=delimiter, quote_char=quote).rechunk()
-    except (pl.exceptions.PolarsError, OSError):
+        cells = pl.read_csv(data, has_header=False, schema=schema, separator=delimiter, quote_char=quote)
+    except (pl.exceptions.PolarsError, OSError, UnicodeError):
         return None
     heights = pl.repeat(1, cells.height, dtype=pl.Int64, eager=True)
     if not quote:
         # Polars fills a short row with nulls. Then the cells and separators come to more than the text.
         if sum(cells.select(pl.all().str.len_bytes().sum()).row(0)) + cells.height * width != len(data):
             return None
-        untidy = may_be_untidy(whole, delimiter + "\n", text.isascii()).item()
+        untidy = may_be_untidy(whole, delimiter + "\n").any()
         return cells, tidied(cells) if untidy else cells, heights
-    if (lines := text.count("\n")) != cells.height:
+    if (lines := data.count(b"\n")) != cells.height:
         rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=delimiter)).to_series()
         heights += rows.str.count_matches("\n", literal=True)
         # Two ditto marks can join two whole rows, which the exact path reports.

@@ -3,7 +3,7 @@
 from rowtell.cells import is_number
 from rowtell.errors import TableError
 from rowtell.read.assemble import assemble
-from rowtell.read.cleaning import frame_of_texts
+from rowtell.read.cleaning import numbered
 from rowtell.read.formats.content import Content, reading
 from rowtell.read.formats.dialect import find_dialect
 from rowtell.read.formats.encoding import Encoding
@@ -85,7 +85,7 @@ def _long_table(content: Content, encoding: Encoding, dialect: Dialect, head: st
         if 2 * len(later) > wanted
         else [rows[at] for at in spread(len(rows), wanted // (1 + bool(later)))]
     )
-    sample = frame_of_texts([row[at] for row in (early + later)[:wanted]] for at in layout.positions)
+    sample = numbered([row[at] for row in (early + later)[:wanted]] for at in layout.positions)
     text = LongText(content, encoding, dialect, layout, first_line, row_length)
     count = content.size and round(content.size / len(head.encode(encoding.name, "replace")) * len(body))
     return assemble(layout.names, sample, text.pieces, count, layout.options, layout.notes, layout.caption)

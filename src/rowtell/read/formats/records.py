@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rowtell.errors import TableError
+from rowtell.read.cleaning import text_series
 from rowtell.read.formats.streams import STREAM_START, Sampler, peeked, table_from_stream
 from rowtell.read.formats.values import value_text
 from rowtell.read.layout.names import chosen_names
@@ -14,6 +15,9 @@ from rowtell.read.limits import MAX_DEPTH, check_width, too_deep
 from rowtell.read.notes import quoted
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
+
+if TYPE_CHECKING:
+    import polars as pl
 
 LinedRecord = tuple[int | None, Any]
 Flat = dict[str, Any]
@@ -77,16 +81,19 @@ def _rows(records: Callable[[], Iterable[LinedRecord]], known: set[str]) -> Iter
         yield line, flat
 
 
-def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterable[list[str | None]]:
+def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterator["pl.Series"]:
     """Only the keys that a record has are visited: it may have five out of thousands."""
-    columns: dict[str, list[str | None]] = {key: [None] * len(records) for key in keys}
+    cells: dict[str, dict[int, str]] = {key: {} for key in keys}
     for at, record in enumerate(records):
         for key, value in record.items():
             if type(value) is not str:
                 value = value_text(int(value) if key in whole and _is_point_zero(value) else value)
             if value:
-                columns[key][at] = value
-    return columns.values()
+                cells[key][at] = value
+    blank = text_series([]).clear(len(records))
+    for column in cells.values():
+        texts = text_series(list(column.values()))
+        yield texts if len(texts) == len(blank) else blank.clone().scatter(list(column), texts)
 
 
 def _is_whole(values: list[Any]) -> bool:

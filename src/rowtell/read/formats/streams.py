@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Generic, TypeVar
 
 from rowtell.read.assemble import assemble
-from rowtell.read.cleaning import Piece, frame_of_texts
+from rowtell.read.cleaning import Piece, Texts, numbered
 from rowtell.read.formats.content import read_twice
 from rowtell.read.limits import SAMPLE_ROWS, sample_rows, spread
 from rowtell.read.options import ReadOptions
@@ -55,7 +55,7 @@ def table_from_stream(
     names: tuple[str, ...],
     sample: Sequence[Item],
     rows: Callable[[], Iterable[tuple[int | None, Item]]],
-    columns: Callable[[Sequence[Item]], Iterable[Sequence[str | None]]],
+    columns: Callable[[Sequence[Item]], Iterable[Texts]],
     count: int | None,
     options: ReadOptions,
     notes: list[str],
@@ -67,6 +67,6 @@ def table_from_stream(
         stream = iter(rows())
         while taken := list(islice(stream, min(size, _MOST_HELD))):
             lines, items = zip(*taken, strict=True)
-            yield Piece(frame_of_texts(columns(items)), pl.Series(lines, dtype=pl.Int64))
+            yield Piece(numbered(columns(items)), pl.Series(lines, dtype=pl.Int64))
 
-    return assemble(names, frame_of_texts(columns(sample)), pieces, count, options, notes)
+    return assemble(names, numbered(columns(sample)), pieces, count, options, notes)
