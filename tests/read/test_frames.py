@@ -120,12 +120,14 @@ def test_values_that_python_or_polars_cannot_hold():
 
 
 PANDAS = """
-import pandas as pd, rowtell
+import pandas as pd, polars as pl, rowtell
 frame = pd.DataFrame({"name": ["Ann", None], "n": pd.array([1, None]), "x": [1.5, 2.0], "mixed": [1, "a"]})
 frame["at"] = pd.to_datetime(["2024-03-01 09:30+05:30", None])
 frame["day"] = pd.to_datetime(["2024-03-01", None])
 frame["band"], frame["month"] = pd.cut([3, 99], [0, 5]), pd.period_range("2024-01", periods=2, freq="M")
-print(list(rowtell.read_table(frame)))
+table = rowtell.read_table(frame)
+assert list(table.to_column(pl.Series(["a", "b"]), pl.Series([1, 2]))) == ["a", "b"]
+print(list(table))
 """
 
 
@@ -138,6 +140,15 @@ def test_pandas_reads_the_same_without_pyarrow(capsys):
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == printed
 
 
+def test_a_column_of_the_frames_own_kind():
+    texts, rows, data = pl.Series("text", ["b"]), pl.Series([2]), {"n": [1, 2]}
+    series = read(pd.DataFrame(data, [7, 3])).to_column(texts, rows)
+    assert (series.name, list(series.index), series[3], pd.isna(series[7])) == ("text", [7, 3], "b", True)
+    assert read(pl.DataFrame(data)).to_column(texts, rows).to_list() == [None, "b"]
+    assert read(pa.table(data)).to_column(texts, rows).to_pylist() == [None, "b"]
+
+
+@pytest.mark.filterwarnings("ignore:The table has a header but no rows")
 def test_a_cursor():
     with closing(sqlite3.connect(":memory:")) as database:
         assert flat(read(database.execute("SELECT 'Ann' AS name, 3.0 AS n, NULL AS n"))) == "name,n,n 2/Ann,3,"

@@ -45,7 +45,7 @@ class Documents:
         ids, reported = _Ids(table, name, column_names(table, self.id_columns)), set()
         with telling_new_notes(table):
             for batch in result._batches(_ROWS_AT_ONCE):
-                values = {"row": batch.rows, "line": batch.lines}
+                values: dict[str, list[Any]] = {"row": batch.rows, "line": batch.lines}
                 for column, key in keys.items():
                     cells, kind = batch.frame.to_series(positions[column]), self.metadata_types.get(column, str)
                     values[key] = _typed(cells, kind, table.decimal)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Texts: TypeAlias = "Sequence[str | None] | pl.Series"
 
 # Control characters count as white space: none can be shown, and some would drive a terminal.
-_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")  # but for a single plain space
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = " \ufeff\u200b\u200e\u200f\u2060"
 _SURROGATE = re.compile("[\ud800-\udfff]")

@@ -20,8 +20,8 @@ SMALL_TEXT = 1 << 19
 
 
 def batch_rows(width: int, row_bytes: float) -> int:
-    """Polars spends 16 bytes on a cell, even a blank one. Very wide batches may be larger: each column costs time."""
-    return max(16, min(BATCH_ROWS, int(BATCH_BYTES / (16 * min(width, 800) + row_bytes))))
+    """Polars spends 16 bytes on a cell, even a blank one, and tidying copies text. Each column of a batch costs time too."""
+    return max(16, min(BATCH_ROWS, int(BATCH_BYTES / (16 * min(width, 800) + 2 * row_bytes))))
 
 
 def sample_rows(width: int) -> int:

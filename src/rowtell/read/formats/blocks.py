@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
 import polars as pl
 
@@ -10,6 +9,7 @@ from rowtell.read.cleaning import Piece, may_be_untidy, numbered, tidied, tidy, 
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.parsing import Dialect, parse, report_quotes
+from rowtell.read.formats.streams import read_ahead
 from rowtell.read.layout.fitting import Layout
 from rowtell.read.limits import BATCH_BYTES, MAX_CELL, MAX_LINE
 from rowtell.read.notes import Tally
@@ -33,23 +33,26 @@ class LongText:
     def pieces(self, rows: int) -> Iterator[Piece]:
         """Each pass has a copy of its own to keep its place in."""
         size = min(int(rows * self.row_length), BATCH_BYTES // 2)
-        return replace(self)._pass(size, min(int(_PART_ROWS * self.row_length), size // 3))
+        pieces = replace(self)._pass(size, min(int(_PART_ROWS * self.row_length), size // 3))
+        return pieces if self.content.once else read_ahead(pieces)
 
     def _pass(self, size: int, part_size: int) -> Iterator[Piece]:
         """The last two parts are held back until it is known whether they close the table, with a total or notes."""
         blank = f" \t\n{self.dialect.delimiter}{self.dialect.quote or ''}"
         held: list[str] = []
-        length = 0
-        for part in chain(self._parts(part_size), [""]):
-            is_blank = not part.lstrip(blank)  # a sheet's unused rows, or the end
-            if len(held) > 2 and (is_blank or length >= size):
-                yield self._block(held[:-2])
-                held, length = held[-2:], 0
+        length = used = 0  # blank parts, such as a sheet's unused rows, are not used until data follows them
+        for part in self._parts(part_size):
             held.append(part)
             length += len(part)
-            if is_blank:
-                yield self._exact("".join(held), closes=True)
-                held = []
+            if part.lstrip(blank) or length > MAX_LINE:
+                used = len(held)
+            if length >= size and used > 2:
+                yield self._block(held[: used - 2])
+                held, used = held[used - 2 :], 2
+                length = sum(map(len, held))
+        if used > 2:
+            yield self._block(held[: used - 2])
+        yield self._exact("".join(held[max(used - 2, 0) : used]), closes=True)
         self._tally.report(self.layout.notes)
 
     def _parts(self, size: int) -> Iterator[str]:

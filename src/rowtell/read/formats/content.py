@@ -61,7 +61,7 @@ def from_path(path: Path) -> Content:
             raise TableError(f"{path} is a folder. Name a file in it.")
         if not path.is_file():
             return _unpacked(_from_stream(path.open("rb"), path.name), path.name)
-        opener = partial(_open_file, path.resolve())
+        opener = partial(path.resolve().open, "rb")
         with opener() as file:
             start = file.read(_START)
         size = len(start) if len(start) < _START else path.stat().st_size
@@ -121,19 +121,10 @@ def _unpacked(content: Content, name: str) -> Content:
     module = next((module for magic, module in _COMPRESSIONS.items() if content.start.startswith(magic)), None)
     if module is None:
         return content
+    unpack = import_module(module).open
     if content.once:
-        return _from_stream(import_module(module).open(content.open()), name)
-    packed = content.path
-    opener = partial(import_module(module).open, packed) if packed else partial(_unpack, module, content.open)
-    return from_opener(opener, name)
-
-
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
-def _unpack(module: str, opener: Opener) -> IO[bytes]:
-    return import_module(module).open(opener())
+        return _from_stream(unpack(content.open()), name)
+    return from_opener(lambda: unpack(content.path or content.open()), name)
 
 
 def _suffix(name: str) -> str:

@@ -11,6 +11,7 @@ from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import flattened, text_frame
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.frames import reporting, with_pandas_index
+from rowtell.read.formats.streams import read_ahead
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import sample_rows
 from rowtell.read.options import ReadOptions
@@ -42,7 +43,7 @@ def read(content: Content, options: ReadOptions) -> Table:
 
     def pieces(size: int) -> Iterator[Piece]:
         with _reporting():
-            yield from (Piece(text_frame(columns(start, size))) for start in range(0, count, size))
+            yield from read_ahead(Piece(text_frame(columns(start, size))) for start in range(0, count, size))
 
     return assemble(names, sample, pieces, count, options, [])
 

@@ -1,6 +1,7 @@
 """Rows that come one after another: from a database, a JSON Lines file or an iterator."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import Generic, TypeVar
 
@@ -49,6 +50,15 @@ def peeked(stream: Iterator[Item]) -> tuple[list[Item], Callable[[], Iterator[It
         return unread.pop()
 
     return start, resumed, False
+
+
+def read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """Reads the next piece while the caller works. Not for a pipe: an interrupt would have to wait for its writer."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, pieces, None)
+        while piece := coming.result():
+            coming = pool.submit(next, pieces, None)
+            yield piece
 
 
 def table_from_stream(

@@ -23,20 +23,16 @@ def column_texts(values: Sequence[Any]) -> Sequence[str]:
 
 def value_text(value: Any, depth: int = 0) -> str:
     """How a person would write the value: 1997, not 1997.0; "" for every kind of null."""
-    if value is None:
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, Enum):
         return value_text(value.value, depth + 1)
-    if isinstance(value, str):
+    if isinstance(value, str | int):
         return str(value)
     if isinstance(value, float):
         return float_text(value)
     if isinstance(value, Decimal):
         return "" if value.is_nan() else format(value, "f" if abs(value.adjusted()) < 40 else "")
-    if isinstance(value, int):
-        return str(value)
-    if type(value).__name__ in ("NAType", "NaTType"):
-        return ""
     if isinstance(value, date | time | timedelta):
         return _moment_text(value)
     if isinstance(value, bytes | bytearray | memoryview):
