@@ -228,3 +228,10 @@ def test_a_price_is_not_lost_with_its_sentence_because_it_also_fed_a_choice():
     assert texts("Name;Price;Was/;5;5", "{Name} costs {Price}{sale?, on sale|}.", computed=computed) == [
         "This product has the Price 5."
     ]
+
+
+def test_a_name_that_is_computed_from_the_subject_names_the_row():
+    computed = {"clean": "replace(Name, '-', '')"}
+    assert texts("Name;A/-Elm;3", "{clean} is old.", "{@it} costs {A}.", computed=computed) == [
+        "Elm is old. It costs 3."
+    ]

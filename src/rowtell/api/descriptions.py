@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from rowtell.api.notes import telling_new_notes
 from rowtell.description import Describer, Description
@@ -50,6 +50,17 @@ class Descriptions:
         with telling_new_notes(self.table):
             for batch in self._batches():
                 yield from self._describer.texts(batch).to_list()
+
+    def to_series(self) -> Any:
+        """The texts as a column of the frame's own kind, null where a row was not chosen. A file gives a Polars one."""
+        import polars as pl
+
+        parts = [pl.DataFrame(schema={"description": pl.String, "row": pl.Int64})]
+        with telling_new_notes(self.table):
+            for batch in self._batches():
+                parts.append(pl.DataFrame({"description": self._describer.texts(batch), "row": batch.places["row"]}))
+        texts, rows = pl.concat(parts)
+        return self.table.to_column(texts, rows) if self.table.to_column else texts
 
     def write(
         self,

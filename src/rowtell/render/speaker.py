@@ -56,6 +56,9 @@ class Wording:
     def __init__(self, binding: Binding, brief: bool, vary: int | None) -> None:
         self.plan, self.language, self.skipped, self.vary = binding.plan, binding.language, binding.skipped, vary
         self.first_name, self.later_name = naming.first_name(self.plan), naming.later_name(self.plan)
+        timeless = {name for name in self.plan.subject if self.plan.column(name).kind not in MOMENT_KINDS}
+        self.namers = timeless or set(self.plan.subject)
+        """The columns whose cell, or a value computed from it, names the row. A year beside a country does not."""
         self.sees_all = not (self.skipped or brief)
         """If some columns are left out, a row with nothing to say need not be empty."""
 
@@ -130,8 +133,9 @@ class Speaker:
             return None
         is_name = voice.source == "subject"
         draft = self._stating(Mark(at, name, voice.source, True), HOLE)
-        is_when = self._plan.column(name).kind in MOMENT_KINDS and len(self._plan.subject) > 1
-        return replace(draft, names_the_row=name in self._plan.subject and not is_when, tells=not is_name)
+        return replace(
+            draft, names_the_row=not self._wording.namers.isdisjoint(self._plan.inputs(name)), tells=not is_name
+        )
 
     def _is_taken_out(self, name: str, voice: Voice) -> bool:
         """A phrase that the user wrote wins over the words that a planner's sentence has for that cell."""
