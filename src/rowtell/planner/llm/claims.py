@@ -123,7 +123,7 @@ class _Claims:
 
     def _bounds(self, name: str) -> Iterator[str]:
         """What a condition compares with, which its words may repeat."""
-        yield "0 1"
+        yield "1"
         for node in nodes_in(parse_sql(self._plan.computed[name])) if name in self._plan.computed else ():
             if node.kind in (*COMPARISONS, "in", "between", "like", "ilike"):
                 yield from (one.value for one in node.arguments if one.kind in ("number", "text"))
@@ -167,10 +167,10 @@ def _stance(side: Parts, stems: set[str]) -> str | None:
 
 
 def _is_given(number: str, text: str) -> bool:
-    """ "1985" is given by "85_99", "100,000" by "100k", and "2.5" by "pm25"."""
+    """ "1985" is given by "85_99", "100,000" by "100k", and "2.5" by "pm25". Zeros, as in "9:00", need no source."""
     digits = re.sub(r"\D", "", number)
     given = {re.sub(r"\D", "", found) for found in (*re.findall(r"\d+", text), *_NUMBER.findall(text))}
     given |= {short + "000" * (1 + (scale in "mM")) for short, scale in re.findall(r"(\d+) ?([kKmM])(?![a-z])", text)}
     given |= {one[at : at + 2] for one in given if len(one) == 4 for at in (0, 2)}
     is_year = re.fullmatch(r"(?:19|20)\d\d", number) and digits[2:] in given
-    return bool(is_year) or digits.lstrip("0") in {one.lstrip("0") for one in given}
+    return bool(is_year) or digits.lstrip("0") in {"", *(one.lstrip("0") for one in given)}

@@ -87,7 +87,8 @@ def _json_object(text: str) -> dict[str, Any]:
         raise NoPlanError("is empty")
     if len(text) > LONGEST_REPLY:
         raise NoPlanError(f"is over {LONGEST_REPLY:,} characters long")
-    found, faults, end = [], [], 0
+    faults: list[str] = []
+    found, end = [], 0
     for start in list(re.finditer(r'\{\s*"\w+"\s*:', text))[-_MOST_STARTS * 50 :]:
         if start.start() < end or len(faults) > _MOST_STARTS:
             continue
