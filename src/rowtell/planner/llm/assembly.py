@@ -33,7 +33,7 @@ def trial_plan(draft: Draft, part: Part) -> Plan:
     """The draft as it will run, over its own columns alone."""
     subject = () if part.hides_name else _subject(draft, part)
     plain = make_plan(part.profile, PlanOptions(subject, draft.plan.noun))
-    sections = {name: _section(draft.plan.column(name), plain.column(name)) for name in part.names}
+    sections = {c.name: _section(c, draft.plan.column(c.name), plain.column(c.name)) for c in part.profile.columns}
     sentences = [text for number, text in draft.sentences.items() if number != BRIEF]
     said = said_columns(draft.plan, sentences).union(subject, draft.plan.inputs(draft.plan.pronoun or ""))
     return replace(
@@ -146,11 +146,11 @@ def plain_section(plain: Plan, name: str, language: str) -> ColumnPlan:
     """The built-in planner's, less what speaks of other columns or is in the wrong language."""
     section = replace(plain.column(name), runners_up=(), duplicate_of=None, quiet=False)
     if not is_english(language):
-        return replace(_section(ColumnPlan(), section), source="plain", label="", unit=None)
+        return ColumnPlan(source="plain", kind=section.kind, aggregate=section.aggregate, decimal=section.decimal)
     return replace(section, phrase=None) if references(section.phrase or "") else section
 
 
-def _section(drafted: ColumnPlan, plain: ColumnPlan) -> ColumnPlan:
+def _section(column: Column, drafted: ColumnPlan, plain: ColumnPlan) -> ColumnPlan:
     """How cells are shown is the model's choice, and what they are is the profile's."""
     is_relabelled = drafted.kind in ("code", "year") and plain.kind in ("number", "year")
     return replace(
@@ -160,14 +160,14 @@ def _section(drafted: ColumnPlan, plain: ColumnPlan) -> ColumnPlan:
         label=drafted.label or plain.label,
         unit=plain.unit,
         aggregate="none" if is_relabelled else plain.aggregate,
-        date_order=plain.date_order,
+        date_order=column.date_order,
         decimal=plain.decimal,
         pad=plain.pad,
     )
 
 
 def _worded(draft: Draft, column: Column, plain: ColumnPlan, is_quiet: bool) -> ColumnPlan:
-    section = _section(draft.plan.column(column.name), plain)
+    section = _section(column, draft.plan.column(column.name), plain)
     values = section.values if any(cell != words for cell, words in section.values.items()) else {}
     is_shown_alike = not (values or section.ordinal or "%" in (section.number_format or "") or plain.values)
     return replace(

@@ -122,7 +122,8 @@ def _as_fault(finding: Finding, number: int | None, draft: Draft, part: Part) ->
     elif finding.kind == "misfit" and name in _choosers(draft) and finding.count > len(part.profile.sample) / 10:
         message = f"A choice goes by {name!r}, some of whose cells are no yes, no or count. Compute a condition."
     elif finding.kind == "unmapped" and name in part.names and not part.options.headers_only:
-        is_coded = any(map(CODE.fullmatch, draft.plan.column(name).values)) and is_english(part.options.language)
+        values = part.profile.column(name).values
+        is_coded = 2 * sum(bool(CODE.fullmatch(cell)) for cell in values) > len(values)
         cells = tuple(cell for cell in cells if is_coded and CODE.fullmatch(cell)) or _unworded(name, cells, part)
         return Fault(finding.message, column=name, is_grave=False, cells=cells) if cells else None
     else:

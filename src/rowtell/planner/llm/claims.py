@@ -69,7 +69,7 @@ class _Claims:
 
     def in_column(self, name: str) -> Iterator[str]:
         section, column = self._plan.column(name), self._columns.get(name)
-        wordings = [*section.values.items(), ("", re.sub(r"%-?.", " ", section.date_format or ""))]
+        wordings = [*section.values.items(), ("", section.label), ("", re.sub(r"%-?.", " ", section.date_format or ""))]
         wordings += [("", text) for text in self._results(name)]
         for cell, words in wordings:
             for claim in self._unfounded(words, (name,), cell):
