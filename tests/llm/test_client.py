@@ -129,7 +129,7 @@ def test_a_small_window_gets_the_table_in_smaller_parts(server):
     rows = [{f"score {letter}": 10 * at + row for at, letter in enumerate("abcdefghijkl", 1)} for row in range(3)]
     described = rowtell.describe(rows, llm="tiny")
     assert next(described.texts()) == " ".join(f"It scored {10 * at}." for at in range(1, 13))
-    assert not described.plan.fallback and len(server.seen) == 3
+    assert rowtell.plan(rows, llm="tiny") == described.plan and len(server.seen) == 3
 
 
 def test_a_repair_that_does_not_fit_leaves_a_checked_plan(server):

@@ -82,7 +82,7 @@ def test_a_cell_that_gives_orders_stays_one_quoted_line():
 
 def test_examples_may_come_from_a_column():
     rows = [{"Name": name, "Price": 5, "Copy": f"Meet {name}!"} for name in ("Ash", "Elm")]
-    model = Script('{"sentences": ["Meet {Name}!"]}')
+    model = Script('{"sentences": ["Meet {Name}!"], "skip": ["Price"]}')
     assert list(rowtell.describe(rows, plan=rowtell.plan(rows, llm=model, target="Copy")).texts())[1] == "Meet Elm!"
     assert '"Meet Ash!", "Meet Elm!"' in model.requests[0] and '"Copy"' not in model.requests[0]
 

@@ -1,55 +1,54 @@
 """Hold a conversation with a model that can be called: a server's, or any function."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rowtell.errors import ModelError, RowtellNote
 from rowtell.planner.llm.cache import cache_path, store_replies, stored_replies
 from rowtell.planner.llm.client import Client, TooLongError
 from rowtell.planner.llm.conversation import Conversation
+from rowtell.planner.llm.request import MOST_COLUMNS
 from rowtell.planner.options import PlanOptions
 from rowtell.planner.profile import Profile
 
 Ask = Callable[[str], str]
 """From a request to its reply."""
 
-_NARROWER = (16, 8)
-"""How many columns to try in one request, where more did not fit the model's window."""
+_WIDTHS = (MOST_COLUMNS, 16, 8)
+"""How many columns to try in one request, until it fits the model's window."""
 
 
 def asked(profile: Profile, options: PlanOptions, llm: str | Ask, cache: bool) -> Conversation:
     """A function has no name by which to find its replies again, so only a server's are cached."""
-    conversation = Conversation(profile, options)
+    whole = Conversation(profile, options)
     if not isinstance(llm, str):
-        return _held(conversation, llm)
+        return _held(whole, llm)
     client, is_told = Client(llm), False
 
     def ask(request: str) -> str:
         nonlocal is_told
         if not is_told:
-            message = f"Sending {conversation.contents} to {client.model} at {client.host}."
-            warnings.warn(message, RowtellNote, stacklevel=2)
+            warnings.warn(f"Sending {whole.contents} to {client.model} at {client.host}.", RowtellNote, stacklevel=2)
             is_told = True
         return client(request)
 
-    def attempts() -> Iterator[Conversation]:
-        yield conversation
-        widest = max(len(part.names) for part in conversation.parts)
-        yield from (Conversation(profile, options, width) for width in _NARROWER if width < widest)
-
-    for attempt in attempts():
-        path = cache_path(client.address, client.model, *attempt.requests)
-        for reply in stored_replies(path) if cache else ():
-            if attempt.requests:
-                attempt.answer(reply)
+    widest = max(len(part.names) for part in whole.parts)
+    widths = [width for width in _WIDTHS if width == MOST_COLUMNS or width < widest]
+    paths = {width: cache_path(client.address, client.model, str(width), *whole.requests) for width in widths}
+    stored = {width: replies for width in widths if cache and (replies := stored_replies(paths[width]))}
+    for width in stored or widths:
+        conversation = Conversation(profile, options, width)
+        for reply in stored.get(width, ()):
+            if conversation.requests:
+                conversation.answer(reply)
         try:
-            _held(attempt, ask)
+            _held(conversation, ask)
         except TooLongError as error:
             failure = error
             continue
-        if cache and is_told and not attempt.plan().fallback:
-            store_replies(path, attempt.replies)
-        return attempt
+        if cache and is_told and not conversation.plan().fallback:
+            store_replies(paths[width], conversation.replies)
+        return conversation
     raise failure
 
 

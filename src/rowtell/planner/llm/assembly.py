@@ -108,11 +108,7 @@ def _with_part(plan: Plan, one: Checked, profile: Profile, plain: Plan) -> Plan:
     of_pronoun = set(draft.plan.inputs(pronoun)) if pronoun else set()
     needed = said | of_pronoun | said_columns(draft.plan, list(kept.values()))
     unsaid = [column for column in part.profile.columns if column.count and column.name not in said | of_pronoun]
-    skip = [
-        column.name
-        for column in unsaid
-        if (column.name in draft.plan.skip or not failed) and column.name not in needed and may_skip(column, said, part)
-    ]
+    skip = [column.name for column in unsaid if column.name not in needed and may_skip(column, said, draft, part)]
     sections = {
         name: replace(draft.plan.columns[name], source="model") for name in computed.keys() & draft.plan.columns
     }

@@ -38,11 +38,12 @@ def said_columns(plan: Plan, templates: list[str]) -> set[str]:
     return {column for template in templates for name in references(template) for column in plan.inputs(name)}
 
 
-def may_skip(column: Column, said: set[str], part: Part) -> bool:
-    """Whether a reader loses nothing by it, or else the owner's wishes may have asked for that."""
-    if column.kind in ("index", "code") or column.is_contact or len(column.values) == 1:
-        return True
-    if part.options.style or part.options.examples:
+def may_skip(column: Column, said: set[str], draft: Draft, part: Part) -> bool:
+    """Whether the draft skips it, and a reader loses nothing by that, or the owner's wishes may have asked for it."""
+    if column.name not in draft.plan.skip:
+        return column.kind == "index"
+    is_needless = column.kind in ("index", "code") or column.is_contact or column.is_constant
+    if is_needless or part.options.style or part.options.examples:
         return True
     others = [other for other in part.profile.columns if other.name in said]
     return any(_repeats(column, other) for other in others)
@@ -63,8 +64,10 @@ def _left_out(draft: Draft, part: Part) -> Iterator[Fault]:
     is_named = any("{@name}" in text for text in draft.sentences.values())
     said.update(plan.inputs(plan.pronoun) if plan.pronoun else (), plan.subject if is_named else ())
     for column in part.profile.columns:
-        if column.count and column.name not in said and not may_skip(column, said, part):
-            yield Fault(f"The column {column.name!r} is left out, and repeats no other. Say it.", column=column.name)
+        if column.count and column.name not in said and not may_skip(column, said, draft, part):
+            yield Fault(
+                f"The column {column.name!r} is left out. Say it, or skip it if it repeats another.", column=column.name
+            )
 
 
 def _bare_codes(draft: Draft, part: Part) -> Iterator[Fault]:

@@ -12,12 +12,12 @@ from rowtell.planner.llm.request import Part
 from rowtell.planner.llm.words import Run, runs, tokens, units_given, units_named, units_said, word_list
 from rowtell.planner.profile import Column
 from rowtell.plans.sql import COMPARISONS, nodes_in, parse_sql
-from rowtell.plans.template import Cell, Choice, Parts, parse, references, walk
+from rowtell.plans.template import Cell, Choice, Parts, Word, columns_in, parse, references, walk
 
 # Digits that are part of a name, as in "CO2" or "COVID-19", claim nothing.
 _NUMBER = re.compile(r"(?<![\w.,])(?<![A-Z]-)\d+(?:[.,\u00a0\u202f ]\d{3}\b)*(?:[.,]\d+)?")
 _LINK = re.compile(r"https?://\S+|www\.\S+|\S+@\S+\.\w+")
-_STEM = 4
+_STEM, _LONGEST_NAME = 4, 200
 
 
 def false_claims(draft: Draft, part: Part) -> Iterator[Fault]:
@@ -48,13 +48,23 @@ class _Claims:
             for name, column in self._columns.items()
         }
         self._wishes = " ".join(filter(None, (options.style, options.noun, *options.examples)))
+        self._has_tone = bool(options.style or options.examples)
         self._titles = " ".join(filter(None, (profile.caption, profile.file, profile.sheet, *part.headers_before)))
         self._given = " ".join((*self._headers.values(), self._titles, self._wishes))
-        # An example is about one row, so its cells are not for every row.
-        self._fixed = f" {' '.join(tokens(' '.join((*self._headers.values(), self._titles, options.style or ''))))} "
+        # An example is about one row, so its words excuse no cell.
+        fixed = _spaced(" ".join((*self._headers.values(), self._titles, options.style or "")))
+        self._cells = [
+            (column, cell, spaced)
+            for column in profile.columns
+            if not (column.is_measure or column.kind in ("flag", "index"))
+            for cell in column.values
+            if 2 < len(cell) < _LONGEST_NAME and (spaced := _spaced(cell)).strip() and spaced not in fixed
+        ]
         self._said = {c for text in draft.sentences.values() for name in references(text) for c in self._inputs(name)}
 
     def in_sentence(self, parts: Parts) -> Iterator[tuple[str, tuple[str, ...]]]:
+        if not (columns_in(parts) or Word("name") in parts or self._has_tone):
+            yield "has no cell, so no row supports it. Delete it.", ()
         for run in runs(parts):
             for name, cell in self._baked_cells(run):
                 yield f"has a value of {name!r} as fixed words, though rows differ. Use the cell.", (cell,)
@@ -96,19 +106,13 @@ class _Claims:
 
     def _baked_cells(self, run: Run) -> Iterator[tuple[str, str]]:
         deciding = {column for name in run.choosers for column in self._inputs(name)}
-        words = f" {' '.join(tokens(run.text))} "
-        for name, column in self._columns.items():
-            if name in deciding or column.is_measure or column.kind in ("flag", "index"):
-                continue
-            for cell in column.values:
-                spaced = f" {' '.join(tokens(cell))} " if 2 < len(cell) <= len(run.text) else "\n"
-                if spaced in words and spaced not in self._fixed and self._is_quoted(cell, column, run):
-                    yield name, cell
+        words = _spaced(run.text)
+        for column, cell, spaced in self._cells:
+            if spaced in words and column.name not in deciding and self._is_quoted(cell, column, run):
+                yield column.name, cell
 
     def _is_quoted(self, cell: str, column: Column, run: Run) -> bool:
         """Whether words that match a cell stand for it. "Other" and "home" are cells, and everyday words too."""
-        if not re.search(r"\w", cell) or (cell.lower() in self._plan.noun.lower() and len(column.values) == 1):
-            return False
         if column.name not in self._said:
             return not run.choosers and cell.lower() not in word_list("fillers") | word_list("denials")
         is_name = cell != cell.lower() and cell in run.text
@@ -154,6 +158,11 @@ class _Claims:
         stems = {word[:_STEM] for word in header if len(word) > 2 and word not in word_list("fillers")}
         yes, no = (_stance(side, stems) for side in (choice.yes, choice.no))
         return (no == "affirms" and yes != "affirms" and yes != "touches") or (yes == "denies" and not choice.no)
+
+
+def _spaced(text: str) -> str:
+    """So that one text is inside another only as whole words."""
+    return f" {' '.join(tokens(text))} "
 
 
 def _stance(side: Parts, stems: set[str]) -> str | None:
