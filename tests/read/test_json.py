@@ -74,10 +74,12 @@ def test_pandas_labels_stay_rows(orient, labels):
     assert list(read(frame.to_json(orient=orient))) == [tuple(map(str, row)) for row in frame.itertuples()]
 
 
-def test_keyed_numbers_that_could_go_either_way_are_reported():
+def test_keyed_values_that_could_go_either_way_are_reported():
     table = read('{"age": {"Ann": 30, "Bob": 41}, "height": {"Ann": 170, "Bob": 182}}')
     assert flat(table) == "key,age,height/Ann,30,170/Bob,41,182"
     assert noted(table, "--transpose")
+    assert flat(read('{"UK": {"2020": 1, "2021": 2}, "FR": {"2020": 3, "2021": 4}}')) == "key,2020,2021/UK,1,2/FR,3,4"
+    assert flat(read('{"ann": {"city": "Ely", "job": "vet"}, "bob": {"city": "Rye"}}')).startswith("key,city,job/ann")
 
 
 def test_a_list_of_objects_is_one_cell_that_reads_as_a_list():

@@ -103,6 +103,13 @@ def test_every_kind_of_white_space_is_noticed():
     assert tidied(numbered([f"{mark}a"] for mark in odd)).row(0) == ("a",) * len(odd)
 
 
+@pytest.mark.xfail(reason="chardet takes these few Western accents for Central European ones", strict=True)
+def test_a_tiny_western_file():
+    assert flat(read("Chef,Dish\nRené Söder,Soufflé – large\nZoë Marín,Piña tart\n".encode("cp1252"))).endswith(
+        "Piña tart"
+    )
+
+
 def test_each_guess_can_be_overridden():
     assert flat(read("Name\nЯ\n".encode("koi8_r"), encoding="koi8_r")) == "Name/Я"
     assert flat(read("a  b\nx  1\n", delimiter="space")) == "a,b/x,1"

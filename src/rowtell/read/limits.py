@@ -20,7 +20,7 @@ SMALL_TEXT = 1 << 19
 
 
 def batch_rows(width: int, row_bytes: float) -> int:
-    """Polars spends 16 bytes on a cell, even a blank one, and tidying copies text. Each column of a batch costs time too."""
+    """A cell takes 16 bytes, even if blank, and tidying copies text. Many small batches cost time."""
     return max(16, min(BATCH_ROWS, int(BATCH_BYTES / (16 * min(width, 800) + 2 * row_bytes))))
 
 

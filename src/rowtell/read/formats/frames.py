@@ -24,7 +24,7 @@ from rowtell.table import Table
 os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
 
 _UNNAMED_INDEX = "__index_level_"
-_NOT_IN_POLARS = ("decimal256", "list_view", "run_end_encoded", "_interval", "union")
+_NOT_IN_POLARS = ("decimal256", "list_view", "run_end_encoded", "_interval", "union", "arrow.uuid")
 
 
 def read_frame(frame: Any, options: ReadOptions) -> Table:
@@ -36,12 +36,12 @@ def read_frame(frame: Any, options: ReadOptions) -> Table:
         convert: Any = None
         if hasattr(frame, "iloc"):
             columns, convert = list(_pandas_columns(frame)), partial(_pandas_series, frame.index)
-        elif type(frame).__module__.startswith("pyarrow"):
-            columns, convert = arrow_columns(frame), _arrow_array
-        elif hasattr(frame, "__arrow_c_stream__"):
+        elif not hasattr(frame, "__arrow_c_stream__"):
+            raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
+        elif isinstance(frame, pl.DataFrame) or not find_spec("pyarrow"):
             columns = list(flattened(pl.DataFrame(frame)))
         else:
-            raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
+            columns, convert = arrow_columns(frame), _arrow_array
         names = chosen_names([column.name for column in columns], options)
         table = table_in_memory(names, columns, None, options, [])
     return replace(table, to_column=partial(_to_column, len(columns[0]), convert))
@@ -114,7 +114,7 @@ def _from_pandas(values: Any) -> pl.Series:
         return texts(_from_pandas(array.categories)).gather(pl.Series(array.codes).replace(-1, None))
     if type(kind).__module__.startswith("numpy") and (kind.kind in "iub" or kind.name in ("float32", "float64")):
         return pl.Series(values.to_numpy())
-    if (kind.kind in "iubfMU" or kind.name in ("str", "string")) and find_spec("pyarrow"):
+    if (kind.kind in "iubfMU" or kind.name in ("str", "string")) and kind.name != "float16" and find_spec("pyarrow"):
         import pyarrow as pa
 
         with suppress(pa.ArrowException, UnicodeError, TypeError, ValueError):

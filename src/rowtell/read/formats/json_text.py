@@ -198,11 +198,11 @@ def _keyed_rows(document: dict[str, Any], notes: list[str]) -> list[dict[str, An
 
 def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
     """A row mixes kinds of values, and its key is a number or a name. A column does neither."""
-    keys, first = list(records)[:50], next(iter(records.values()))
+    keys = list(records)[:50]
     kinds = [{cell_kind(value_text(value)) for value in records[key].values()} - {""} for key in keys]
     is_numbered = all(map(str.isdigit, keys)) and not all(len(key) == 4 and key[0] in "12" for key in keys)
     mixes = 2 * sum(len(one) > 1 for one in kinds) > len(keys)
-    return 4 * is_numbered + 2 * mixes + 0.5 * (not all(map(str.islower, keys))) + 0.2 * (len(records) > len(first))
+    return 4 * is_numbered + 2 * mixes + 0.5 * all(key[:1].isupper() for key in keys)
 
 
 def _count_rows(labels: list[Any]) -> bool:
