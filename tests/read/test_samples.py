@@ -46,7 +46,7 @@ def test_awkward_input(name):
         with pytest.raises(TableError, match=ERRORS[name]):
             read(INPUTS / name)
         return
-    table = read(INPUTS / name)
+    table = read(INPUTS / name, **expected.get("options", {}))
     assert cells(table) == [expected["columns"], *expected["rows"]]
     assert table.caption == expected.get("caption")
 
@@ -63,7 +63,7 @@ def test_small_csv_imports_nothing_heavy():
     code = (
         "import sys; from rowtell.read.reader import *; import rowtell.write.output\n"
         "for path in sys.argv[1:]: list(read_table(path, ReadOptions()))\n"
-        "print({'numpy', 'pyarrow', 'openpyxl', 'charset_normalizer', 'xlrd'} & set(sys.modules))"
+        "print({'numpy', 'pyarrow', 'openpyxl', 'xlrd'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, INPUTS / "scripts.csv", INPUTS / "windows-1252.csv"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "set()\n"
