@@ -1,0 +1,68 @@
+"""One, two or three rows, set beside each other."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rowtell.summary.facts import ALWAYS, Fact, amount, difference, time_label
+from rowtell.summary.fields import Field
+from rowtell.summary.figures import listed
+from rowtell.summary.region import Region
+from rowtell.summary.result import Chart
+
+
+def compared(region: Region, subject: str) -> Iterator[Fact]:
+    rows = region.head
+    names = region.names(rows)
+    if not all(names) or len(set(names)) < len(names):
+        numbers = [f"row {row}" for row in rows["row"]] if region.numbers_rows else ["one row", "another", "a third"]
+        names = [f"{name} ({number})" if name else number for name, number in zip(names, numbers, strict=False)]
+    called = [name or "" for name in names]
+    text = f"{subject} {region.counted(region.size)}: {listed(called)}"
+    yield Fact("count", ALWAYS, text, [], {"rows": region.size}, region)
+    others = [one for one in region.said("category", "flag", "moment") if one.at not in region.namer.positions]
+    for place, field in enumerate((*region.measures, *others)):
+        held = [(value, name) for value, name in zip(rows[field.key], called, strict=True) if value is not None]
+        score = 8 - place / 10 - 2 * (field.role != "measure")
+        is_same = len({value for value, _ in held}) == 1
+        if is_same and len(held) == region.size > 1:
+            continue
+        if field.role == "measure" and not is_same:
+            text = _measured(field, sorted(held, key=lambda pair: -pair[0]))
+        else:
+            parts = [_shown(region, field, value) + f" for {name}" * (region.size > 1) for value, name in held]
+            text, score = f"{field.label} {field.verb('is', 'are')} {listed(parts)}", score - 1
+        chart = (
+            Chart.of("bars", field.label, [(name, one, amount(field, one)) for one, name in held])
+            if field.role == "measure"
+            else None
+        )
+        value = {
+            "values": rows[field.key].to_list()
+            if field.role != "moment"
+            else [_shown(region, field, one) for one, _ in held]
+        }
+        yield Fact("comparison", score, text, [field], value, region, chart=chart)
+    for field in region.said("measure"):
+        if len(region.units(field)) > 1:
+            text = f"the figures for {field.label} are in different units, and are not compared"
+            yield Fact("units", 7, text, [field], {"units": len(region.units(field))}, region)
+
+
+def _shown(region: Region, field: Field, value: object) -> str:
+    if field.role == "flag":
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return field.shown(value)
+    assert isinstance(value, int | float)
+    return time_label(region, field, int(value)) if field.role == "moment" else amount(field, value)
+
+
+def _measured(field: Field, held: list[tuple[float, str]]) -> str:
+    start = f"{field.label} {field.verb('is', 'are')}"
+    if len(held) == 2:
+        (high, first), (low, second) = held
+        gap, share = difference(field, low, high)
+        return f"{start} higher for {first} than for {second} by {gap}{f' ({share})' * bool(share)}: {amount(field, high)} against {amount(field, low)}"
+    levels = [(amount(field, value), [name for _, name in run]) for value, run in groupby(held, lambda pair: pair[0])]
+    first, *rest = (f"{listed(names)} ({shown}{' each' * (len(names) > 1)})" for shown, names in levels)
+    return f"{start} highest for {first}, followed by {listed(rest)}"

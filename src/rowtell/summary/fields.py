@@ -1,0 +1,239 @@
+"""What each column is to a summary, by the plan where it says, and else by the profile."""
+
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from rowtell.cells import DAY_AND_MONTH
+from rowtell.english import PREPOSITIONS, is_past, names_several
+from rowtell.language import Language
+from rowtell.planner.aggregation import adds_over_time, default_aggregates, parts_of_totals
+from rowtell.planner.profile import Column, Profile, profile_of
+from rowtell.planner.vocabulary import is_word
+from rowtell.plans import ColumnPlan, Plan
+from rowtell.render.formats import cell_format
+from rowtell.summary.figures import shortened, unit_pattern
+from rowtell.table import Table
+
+_DATED = ("date", "timestamp", "period", "year")
+_LABEL_LENGTH = 50
+
+
+@cache
+def words() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+
+def has_word(name: str, among: Sequence[str]) -> bool:
+    return not set(words()[name].split()).isdisjoint(among)
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    at: int
+    role: str
+    """One of "measure", "category", "flag", "moment" and "other"."""
+    label: str
+    plan: ColumnPlan
+    """With the kind, unit, aggregate, date order and decimal mark filled in."""
+    words: tuple[str, ...] = ()
+    weight: float = 0
+    """How much a reader is likely to care."""
+    is_said: bool = True
+    keeps_cells: bool = False
+    is_flow: bool = False
+    is_time: bool = False
+    unit_column: str | None = None
+    parts: tuple[str, ...] = ()
+    year: tuple[str, str] | None = None
+    """For one of a column for each year: what they share, and its year."""
+    unit: str = field(default="#", compare=False)
+    """The unit's pattern. A region settles it where the cells, or another column, show it."""
+
+    @property
+    def key(self) -> str:
+        """The typed column of its values."""
+        return f"v{self.at}" if self.role in ("measure", "flag", "moment") else self.cells
+
+    @property
+    def cells(self) -> str:
+        return f"c{self.at}"
+
+    @property
+    def filled(self) -> str:
+        return f"f{self.at}"
+
+    @property
+    def units(self) -> str:
+        return f"u{self.at}"
+
+    @property
+    def sql(self) -> str:
+        return '"' + self.name.replace('"', '""') + '"'
+
+    def verb(self, one: str, several: str) -> str:
+        return several if names_several(self.label) and self.label[0] != "“" else one
+
+    def shown(self, cell: str) -> str:
+        text = shortened((cell_format(self.plan, False, ".", Language()) or str)(cell) or cell)
+        return f"“{text}”" if re.search(r",|;| and |^\W*$|^[a-z]+$", text) else text
+
+
+def fields_of(
+    table: Table, plan: Plan, ask: Callable[[str], None], decimal_is_given: bool, by: str | None, date_order: str | None
+) -> list[Field]:
+    """`ask` is told of each column whose numbers or dates could be read in two ways, and are therefore left alone."""
+    profile = profile_of(table)
+    aggregates, parts, years = default_aggregates(profile), parts_of_totals(profile), _years(profile)
+    named = {name for name, _ in plan.named_columns()} - set(plan.skip)
+    naming = naming_columns(plan)
+    is_settled = decimal_is_given or any(_settles_the_mark(column) for column in profile.columns)
+    first_text = next((column for column in profile.columns if column.kind == "text"), None)
+    time = next((name for name in plan.subject if plan.column(name).kind in _DATED), profile.time)
+    fields = []
+    for at, column in enumerate(profile.columns):
+        given = plan.column(column.name)
+        kind = given.kind if given.kind != "text" else column.kind
+        filled = replace(
+            given,
+            kind=kind,
+            unit=given.unit or (column.unit if given.label in ("", column.label) else None),
+            aggregate=given.aggregate or aggregates.get(column.name, "mean" if kind in ("number", "amount") else None),
+            date_order=given.date_order or column.date_order or date_order,
+            decimal=given.decimal or table.decimal,
+        )
+        role, is_said = _role(column, filled), column.name in named and not given.duplicate_of
+        if question := _question(column, filled, role, is_settled or bool(given.decimal)):
+            role = "other"
+            if is_said:
+                ask(question)
+        label = _label(given.label or column.label, column.name)
+        weight = _weight(column, role, filled, profile) + 2 * (column.name in parts) - 0.6 * at / len(profile.columns)
+        fields.append(
+            Field(
+                *(column.name, at, role, label, filled, column.header.lower_words),
+                weight=weight - any(column.name in run for run in parts.values()),
+                is_said=is_said,
+                keeps_cells=role == "category"
+                or kind == "period"
+                or column.name in (time, by)
+                or column.name in naming
+                or column is first_text,
+                is_flow=adds_over_time(column),
+                is_time=column.name == time,
+                unit_column=_unit_column(column, filled, profile) if role == "measure" else None,
+                parts=tuple(parts.get(column.name, ())),
+                year=years.get(column.name),
+            )
+        )
+    for name in plan.computed:
+        if (given := plan.column(name)).aggregate in ("sum", "mean") and named.issuperset(plan.inputs(name)):
+            units = (one.unit_column for one in fields if one.name in plan.inputs(name))
+            computed = Field(name, len(fields), "measure", _label(given.label or name, name), given, weight=3)
+            fields.append(replace(computed, is_flow=True, unit_column=next(filter(None, units), None)))
+    units_kept, labels = {one.unit_column for one in fields}, [one.label for one in fields]
+    return [
+        replace(
+            one,
+            keeps_cells=one.keeps_cells or one.name in units_kept,
+            label=one.label if labels.count(one.label) == 1 else f"“{shortened(one.name, 120)}”",
+            unit="#%" if is_fraction(one.plan) else unit_pattern(one.plan.unit),
+        )
+        for one in fields
+    ]
+
+
+def is_fraction(column: ColumnPlan) -> bool:
+    """Whether the plan shows 0.25 as 25%."""
+    return (column.number_format or "").endswith("%")
+
+
+def naming_columns(plan: Plan) -> set[str]:
+    bare = Plan(subject=plan.subject, opening=plan.opening, computed=plan.computed)
+    named = (name for name, place in bare._names() if place in ("subject", "opening"))
+    return {column for name in named for column in plan.inputs(name)} - set(plan.skip)
+
+
+def _role(column: Column, plan: ColumnPlan) -> str:
+    if plan.kind in _DATED:
+        return "moment"
+    if plan.kind == "flag" and not plan.values:
+        return "flag"
+    is_worded = len(plan.values) >= len(column.values) > 0
+    if plan.aggregate in ("sum", "mean") and plan.kind not in ("id", "index", "name") and not is_worded:
+        return "measure"
+    repeats = len(column.values) <= 0.8 * column.count or len(column.values) == 1
+    is_label = column.length <= _LABEL_LENGTH and not (column.is_contact or plan.list or plan.html)
+    return "category" if column.values and repeats and is_label and plan.kind != "time" else "other"
+
+
+def _question(column: Column, plan: ColumnPlan, role: str, mark_is_settled: bool) -> str | None:
+    if role == "moment" and not plan.date_order:
+        if cell := next((cell for cell in column.values if re.match(DAY_AND_MONTH, cell)), None):
+            cure = "Give --date-order dmy or mdy, or set its date_order in the plan."
+            return f"Is {cell[:30]!r} in {column.name!r} day first or month first? Its dates were not used. {cure}"
+    elif role == "measure" and not mark_is_settled and plan.decimal == ".":
+        if cell := next((cell for cell in column.values if re.search(r"\d\.\d", cell)), None):
+            cure = "Give --decimal . or --decimal , or set its decimal in the plan."
+            return f"Is the point of {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
+    return None
+
+
+def _settles_the_mark(column: Column) -> bool:
+    """1.5, 0.125 and 1,234 leave no doubt, in English, of what a point means. 1.234 does."""
+    sure = r"\.(?!\d{3}(?!\d))\d|(?<![\d.])0?\.\d|\d{4}\.\d|\d,\d"
+    return column.is_measure and any(re.search(sure, cell) for cell in column.values)
+
+
+def _label(label: str, header: str) -> str:
+    """The label if it can be a sentence's subject, and else the header in quotes."""
+    parts = label.lower().split() or [""]
+    is_odd = parts[0] in PREPOSITIONS or parts[-1] in PREPOSITIONS or not re.search(r"[^\W\d]{2}", parts[0])
+    is_odd |= len(parts) == 1 and (has_word("no_subjects", parts) or is_past(parts[0]))
+    is_odd |= len(parts) > 12 or label.endswith("?")
+    return f"“{shortened(header, 120)}”" if is_odd else shortened(label, 120)
+
+
+def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> float:
+    own = [word for word in (plan.label or column.label).lower().split() if word.isalpha()]
+    weight = 1 - 1.5 * column.blanks - 0.5 * (not own or not all(map(is_word, own))) - 1.5 * has_word("supporting", own)
+    if role == "measure":
+        title = re.findall("[a-z]{4,}", f"{profile.caption or ''} {Path(profile.file or '').stem}".lower())
+        weight += has_word("telling", own) + 0.5 * (plan.aggregate == "sum") + 0.3 * bool(plan.unit)
+        weight += 0.8 * any(word in title for word in own) + 0.4 * ("total" in own)
+        return weight - 0.6 * (len(column.values) <= min(5, column.count / 3)) - column.zeros
+    is_code = plan.kind != "text" and not plan.values
+    return (
+        weight + 0.7 * has_word("telling_groups", own) - 0.8 * is_code - 1.5 * len(column.values) / (column.count or 1)
+    )
+
+
+def _unit_column(measure: Column, plan: ColumnPlan, profile: Profile) -> str | None:
+    """The column that says in what, or of what, each row's number is. In doubt there is one, so that units stay apart."""
+    own, found = measure.header.lower_words, []
+    for column in profile.columns:
+        *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
+        if host[-1:] and head == "measure" and has_word("units", host[-1:]):
+            *host, head = host
+        if column.kind not in ("text", "code") or not column.values:
+            continue
+        if has_word("indicators", [head]) and has_word("values", own):
+            found.insert(0, column.name)
+        elif not plan.unit and has_word("currencies", [head]) and not has_word("not_money", own):
+            found.insert(len(found) * set(host).isdisjoint(own), column.name)
+        elif not plan.unit and has_word("units", [head]) and set(host) <= set(own) and column.length < 20:
+            found.append(column.name)
+    return next(iter(found), None)
+
+
+def _years(profile: Profile) -> dict[str, tuple[str, str]]:
+    found = {}
+    for column in profile.columns:
+        if len(years := re.findall(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)", column.label)) == 1 and column.is_measure:
+            shared = re.sub(rf"(?:\b(?:in|for) )?\(?{years[0]}\)?", "", column.label).strip(" -_")
+            found[column.name] = (" ".join(shared.split()), years[0])
+    return found

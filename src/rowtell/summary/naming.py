@@ -1,0 +1,50 @@
+"""Rows as the plan names them."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from rowtell.english import is_plural, noun_phrase, singular
+from rowtell.plans import Plan
+from rowtell.render.renderer import Renderer, Style
+from rowtell.summary.fields import naming_columns
+from rowtell.table import Batch, Table
+
+# It keeps the name from starting a sentence, where it would get a capital.
+_BEFORE = "Of "
+_ENDINGS = {"person$": "people", "child$": "children", "man$": "men", "ouse$": "ice", "fe?$": "ves", "is$": "es"}
+
+
+class Namer:
+    def __init__(self, plan: Plan, table: Table) -> None:
+        self.noun, self.nouns = plan.noun, plan.nouns or plural(plan.noun)
+        self.positions = sorted(map(table.position, naming_columns(plan)))
+        self._width = len(table.columns)
+        self._renderer = Renderer(replace(plan, brief=_BEFORE + "{@name}", group_by=()), table, Style(brief=True))
+
+    def of_batch(self, batch: Batch) -> pl.Series:
+        """Null for a row whose naming cells are all blank."""
+        names = self._renderer.texts(batch).str.strip_prefix(_BEFORE)
+        is_named = pl.any_horizontal(pl.lit(False), *(pl.col(str(at)).is_not_null() for at in self.positions))
+        return batch.frame.select(pl.when(is_named).then(names)).to_series()
+
+    def of_typed(self, rows: pl.DataFrame) -> list[str | None]:
+        if rows.is_empty():
+            return []
+        cells = {
+            str(at): pl.col(f"c{at}") if f"c{at}" in rows else pl.lit(None, pl.String) for at in range(self._width)
+        }
+        frame = rows.with_columns(**cells).select(*cells)
+        return self.of_batch(Batch(frame, frame, rows.select("row", line="row"))).to_list()
+
+
+def plural(noun: str) -> str:
+    """ "lines of an order" for "line of an order". An irregular noun that is not known needs the plan's `nouns`."""
+    word = next(reversed(noun_phrase(noun)), None)
+    if word is None or is_plural(one := word.group()) or one.endswith(("series", "species", "fish", "sheep", "craft")):
+        return noun
+    irregular = (re.sub(ending, other, one) for ending, other in _ENDINGS.items())
+    regular = one + "es" if re.search("(?:s|x|z|ch|sh)$", one) else re.sub("(?<=[^aeiou])y$", "ie", one) + "s"
+    several = next((form for form in irregular if form != one and singular(form) == one and form[:-1] != one), regular)
+    return noun[: word.start()] + several + noun[word.end() :]

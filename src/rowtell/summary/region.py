@@ -1,0 +1,262 @@
+"""Some of a table's rows, and the figures that facts are made of. Each figure is asked for once."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, groupby
+from typing import Any
+
+import polars as pl
+
+from rowtell.cells import CURRENCY_SIGNS
+from rowtell.summary import queries
+from rowtell.summary.fields import Field, has_word
+from rowtell.summary.figures import cleaned, shortened, unit_pattern
+from rowtell.summary.naming import Namer
+from rowtell.summary.queries import Queries, Term
+
+_HEAD_CELLS = 400_000
+_ROWS_RANKED = 8
+
+
+@dataclass(frozen=True)
+class Level:
+    """The rows that share one value at an end of a ranking. Of many, it holds the first few."""
+
+    value: float
+    count: int
+    rows: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Spread:
+    count: int
+    total: float
+    low: float
+    high: float
+
+    @property
+    def mean(self) -> float:
+        return cleaned(self.total / self.count)
+
+    @staticmethod
+    def of(figures: dict[str, Any], field: Field) -> "Spread":
+        count, total, low, high = (figures[f"{name} {field.key}"] or 0 for name in ("count", "sum", "min", "max"))
+        return Spread(count, cleaned(total, max(-low, high)), low, high)
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    queries: Queries
+    fields: Sequence[Field]
+    namer: Namer
+    terms: tuple[Term, ...] = ()
+    conditions: tuple[str, ...] = ()
+    """The same choice of rows, as `--where` takes it."""
+    numbers_rows: bool = True
+    understood: tuple[Field, ...] = ()
+    """What the rows are known to share, which their names need not repeat."""
+
+    def where(self, term: Term, condition: str | None) -> "Region":
+        return replace(self, terms=(*self.terms, term), conditions=(*self.conditions, *filter(None, [condition])))
+
+    def within(self, field: Field, cell: str | None) -> "Region":
+        if cell is None:
+            return self.where(lambda f: f.coalesce(f.col(field.cells), f.lit("")) == "", f"{field.sql} IS NULL")
+        return self.where(lambda f: f.col(field.cells) == cell, f"{field.sql} = {sql_text(cell)}")
+
+    def having(self, field: Field) -> "Region":
+        """The rows in which the field has a value."""
+        return self.where(lambda f: f.col(field.key) == f.col(field.key), None)
+
+    def said(self, *roles: str) -> list[Field]:
+        """The fields of these roles that have values, the weightiest first."""
+        chosen = (field for field in self.fields if field.is_said and field.role in roles)
+        return sorted((field for field in chosen if self.count(field)), key=lambda field: -field.weight)
+
+    def field(self, name: str) -> Field:
+        return next(field for field in self.fields if field.name == name)
+
+    def first(self, limit: int) -> pl.DataFrame:
+        return self.queries.first(self.terms, limit)
+
+    @cached_property
+    def head(self) -> pl.DataFrame:
+        """The first rows, which show how the table is laid out and what is worth asking. No figure comes from them."""
+        return self.first(max(100, _HEAD_CELLS // len(self.fields)))
+
+    @cached_property
+    def figures(self) -> dict[str, Any]:
+        wanted = _figures([field for field in self.fields if field.role in ("measure", "flag", "moment")])
+        wanted |= {field.filled: _figure("count", field.filled) for field in self.fields}
+        return self.queries.aggregate(self.terms, {}, wanted).row(0, named=True)
+
+    @property
+    def size(self) -> int:
+        return self.figures["rows"]
+
+    def count(self, field: Field) -> int:
+        return self.figures.get(f"count {field.key}", self.figures[field.filled])
+
+    def spread(self, field: Field) -> Spread:
+        return Spread.of(self.figures, field)
+
+    def median(self, field: Field) -> float:
+        spread = self.spread(field)
+        middle = queries.median(self.queries, self.terms, field.key, spread.count, spread.low, spread.high)
+        return cleaned(middle)
+
+    def grouped(self, keys: Sequence[str], measures: Sequence[Field] = ()) -> pl.DataFrame:
+        """Figures for each value of the keys, in their order. Rows with a blank key are in no group."""
+        wanted = (*keys, "", *(field.key for field in measures))
+        if wanted not in self._groups:
+            groups = self.queries.aggregate(self.terms, {key: _figure("col", key) for key in keys}, _figures(measures))
+            self._groups[wanted] = groups.drop_nulls(keys).sort(keys)
+        return self._groups[wanted]
+
+    @cached_property
+    def _groups(self) -> dict[tuple[str, ...], pl.DataFrame]:
+        return {}
+
+    def levels(self, field: Field, falling: bool) -> list[Level]:
+        """The highest or lowest few values, each with all its ties counted."""
+        key, sign = field.key, -1 if falling else 1
+        # No row that ranks below the first rows' own best can matter, which spares the engine a sort.
+        known = self.head[key].drop_nulls().sort(descending=falling)
+        bound = known[_ROWS_RANKED - 1] if len(known) >= _ROWS_RANKED else sign * 1e300
+        near = (*self.terms, lambda f: f.col(key) * sign <= bound * sign)
+        rows = self.queries.first(near, _ROWS_RANKED, key, falling)
+        levels = [Level(value, len(list(run)), rows.filter(pl.col(key) == value)) for value, run in groupby(rows[key])]
+        if rows.height == self.count(field):
+            return levels
+        if len(levels) > 1:
+            return levels[:-1]
+        tied = self.where(lambda f: f.col(key) == levels[0].value, None)
+        return [replace(levels[0], count=self.queries.aggregate(tied.terms, {}, _figures([])).item())]
+
+    def names(self, rows: pl.DataFrame) -> list[str | None]:
+        kept = rows.drop(field.cells for field in self.understood if field.cells in rows)
+        return [name and shortened(name, 90) for name in self.namer.of_typed(kept)]
+
+    @cached_property
+    def naming(self) -> list[Field]:
+        """The fields that say which thing a row is about, and not when."""
+        return [field for at in self.namer.positions if (field := self.fields[at]).role != "moment"]
+
+    @cached_property
+    def names_repeat(self) -> bool:
+        """Whether one thing has several rows. Past the head that cannot be ruled out."""
+        if not self.naming:
+            return False
+        cells = self.head.select(field.cells for field in self.naming)
+        return self.size > self.head.height or cells.n_unique() < cells.height
+
+    def counted(self, count: int) -> str:
+        """ "51 states", or "51 rows" where the plan's noun might count a thing twice."""
+        is_vague = self.names_repeat or self.namer.noun in ("entry", "record", "item")
+        is_vague |= any(field.label == self.namer.noun for field in self.fields if field.role == "category")
+        one, several = ("row", "rows") if is_vague else (self.namer.noun, self.namer.nouns)
+        return f"{count:,} {one if count == 1 else several}"
+
+    @cached_property
+    def time(self) -> Field | None:
+        """The field along which the rows run, if they differ in it."""
+        moments = (field for field in self.said("moment") if field.is_time)
+        return next((field for field in moments if self.spread(field).low < self.spread(field).high), None)
+
+    @cached_property
+    def is_series(self) -> bool:
+        """Whether each row is a time."""
+        if not self.time or any(self.head[field.cells].n_unique() > 1 for field in self.naming):
+            return False
+        return self.grouped([self.time.key]).height == self.count(self.time) > 2
+
+    @cached_property
+    def panel(self) -> tuple[Field, ...]:
+        """The categories that have one row at each time, if the table repeats them so."""
+        if not self.time or self.is_series:
+            return ()
+        head, key = self.head, self.time.key
+        varied = [one for one in self.fields if one.role == "category" and head[one.key].n_unique() > 1]
+        varied = sorted(varied, key=lambda one: one not in self.naming)[:6]
+        for group in (group for size in (1, 2, 3) for group in combinations(varied, size)):
+            cells = [one.key for one in group]
+            things, times = head.select(cells).n_unique(), head[key].n_unique()
+            is_full = head.height >= max(0.5 * things * times, 1.5 * things, 1.5 * times)
+            if is_full and head.select(*cells, key).n_unique() == head.height:
+                return group
+        return ()
+
+    def units(self, field: Field) -> list[tuple[str | None, int, "Region"]]:
+        """Each unit that the measure comes in, the commonest first, with its count and its rows."""
+        column = self.field(field.unit_column) if field.unit_column else None
+        for key in (*([column.cells] if column else ()), *([field.units] if field.plan.kind == "amount" else ())):
+            tally = self.queries.aggregate(self.having(field).terms, {key: _figure("col", key)}, _figures([]))
+            if key == field.units and tally[key].str.contains(f"[{CURRENCY_SIGNS}]").sum() == tally.height - 1:
+                tally = tally.filter(pl.col(key) != "#") if tally.height > 1 else tally  # a bare 0 among prices
+            found = [
+                (unit, count, self.within(column, unit) if column and key != field.units else self._in(key, unit))
+                for unit, count in tally.sort("rows", key, descending=[True, False]).rows()
+            ]
+            if len(found) > 1 or key == field.units or field.plan.kind != "amount":
+                return found
+        return [(None, self.count(field), self)]
+
+    def _in(self, key: str, unit: str) -> "Region":
+        return self.where(lambda f: f.col(key) == unit, None)
+
+    @cached_property
+    def measures(self) -> list[Field]:
+        """The measures that have one unit here, each with it."""
+        found = []
+        for field in self.said("measure"):
+            if len(units := self.units(field)) == 1:
+                found.append(self._with_unit(field, units[0][0]))
+        return found
+
+    def _with_unit(self, field: Field, unit: str | None) -> Field:
+        if unit and field.plan.kind == "amount":
+            # Cells such as "$5" show no scale, which their header may.
+            scale = re.search(r" (?:thousand|[mb]illion)", field.unit)
+            return field if unit == "#" else replace(field, unit=shortened(unit, 20) + (scale[0] if scale else ""))
+        is_unit = unit and field.unit_column and not has_word("indicators", self.field(field.unit_column).words[:1])
+        return replace(field, unit=unit_pattern(shortened(unit, 20))) if unit and is_unit else field
+
+    def adds_up(self, field: Field, over_time: bool = True) -> bool:
+        """Whether a total of these rows, or of those of each period, counts nothing twice."""
+        if field.plan.aggregate != "sum" or self._is_repeated(field):
+            return False
+        if field.is_flow:
+            return True
+        if not over_time:
+            return bool(self.panel) or self.is_series or not self.names_repeat and bool(self.naming)
+        if self.panel or self.is_series or self.names_repeat:
+            return False
+        return not self.time or any(one.plan.kind in ("name", "text") for one in self.naming)
+
+    def _is_repeated(self, field: Field) -> bool:
+        """Whether it belongs to something that has several rows, as an order's total does on each of its lines."""
+        rows = self.head.filter(pl.col(field.key) != 0)
+        for other in self.fields:
+            if other.keeps_cells and other.role != "measure":
+                keys = [other.cells, *([self.time.key] if self.time and self.panel else [])]
+                groups = rows.drop_nulls(keys).group_by(keys).agg(rows=pl.len(), values=pl.col(field.key).n_unique())
+                shared = groups.filter(pl.col("rows") > 1)
+                is_varied = rows[field.key].n_unique() > max(1, groups.height // 3)
+                if shared.height > 1 and is_varied and shared["values"].max() == 1:
+                    return True
+        return False
+
+
+def sql_text(cell: str) -> str:
+    return "'" + cell.replace("'", "''") + "'"
+
+
+def _figure(function: str, key: str) -> Term:
+    return lambda f: getattr(f, function)(key)
+
+
+def _figures(fields: Sequence[Field]) -> dict[str, Term]:
+    names = ("count", "sum", "min", "max")
+    return {"rows": _figure("count", "row")} | {f"{n} {one.key}": _figure(n, one.key) for one in fields for n in names}

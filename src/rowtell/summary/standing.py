@@ -1,0 +1,87 @@
+"""How a row stands among the others, for the few rows where that is notable."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from rowtell.description import Describer, Description, Span
+from rowtell.summary.fields import Field
+from rowtell.summary.figures import listed
+from rowtell.summary.measures import varied
+from rowtell.summary.region import Region
+from rowtell.table import Batch
+
+_PLACES = ("", "second ", "third ")
+_ROWS_FOR_EACH_PLACE = 5
+_MOST_MEASURES, _MOST_FOR_A_ROW = 24, 3
+
+
+class WithStanding(Describer):
+    """Another describer's text, and then the row's standing."""
+
+    def __init__(self, describer: Describer, region: Region) -> None:
+        self._describer, self.skipped = describer, describer.skipped
+        found = defaultdict(list)
+        for field in varied(region, _MOST_MEASURES):
+            for row, place, words in _places(region, field):
+                found[row].append((place, words, field, region.counted(region.count(field))))
+        self._added = {row: _sentence(sorted(own, key=lambda one: one[0]), region) for row, own in found.items()}
+
+    def descriptions(self, batch: Batch) -> Sequence[Description]:
+        return [self._extended(description) for description in self._describer.descriptions(batch)]
+
+    def texts(self, batch: Batch) -> pl.Series:
+        texts, places = self._describer.texts(batch), self._notable(batch)
+        return texts.scatter(places, [one.text for one in self._described(batch, places)])
+
+    def json_lines(self, batch: Batch) -> pl.Series:
+        lines, places = self._describer.json_lines(batch), self._notable(batch)
+        records = (one.to_dict() for one in self._described(batch, places))
+        return lines.scatter(places, [json.dumps(record, ensure_ascii=False) for record in records])
+
+    def _notable(self, batch: Batch) -> pl.Series:
+        return batch.places["row"].is_in(list(self._added)).arg_true()
+
+    def _described(self, batch: Batch, places: pl.Series) -> list[Description]:
+        return [self.descriptions(batch.cut(place, place + 1))[0] for place in places]
+
+    def _extended(self, description: Description) -> Description:
+        text, spans = description.text, list(description.spans)
+        for words, field in self._added.get(description.row, ()):
+            if field:
+                ends = len(text), len(text) + len(words)
+                spans.append(Span(field.name, *ends, "computed", "plain", columns=(field.name,)))
+            text += words
+        said = {span.column for span in spans}
+        omitted = tuple(omission for omission in description.omitted if omission.column not in said)
+        return (
+            replace(description, text=text, spans=tuple(spans), omitted=omitted)
+            if text != description.text
+            else description
+        )
+
+
+def _places(region: Region, field: Field) -> Iterator[tuple[int, int, str]]:
+    """Rows that tie share a place, and the next place is skipped. Third of five is no distinction."""
+    most = min(len(_PLACES), max(region.count(field) // _ROWS_FOR_EACH_PLACE, region.count(field) > 2))
+    for end, falling in (("highest", True), ("lowest", False)):
+        place = 0
+        for level in region.levels(field, falling):
+            if place >= most or level.count > min(len(_PLACES), region.count(field) // 2):
+                break
+            for row in level.rows["row"]:
+                yield row, place, f"{'joint ' * (level.count > 1)}{_PLACES[place]}{end}"
+            place += level.count
+
+
+def _sentence(own: list[tuple[int, str, Field, str]], region: Region) -> list[tuple[str, Field | None]]:
+    """Its pieces, each with the field that it is computed from, if any."""
+    own = [one for one in own if one[3] == own[0][3]][:_MOST_FOR_A_ROW]
+    others, has_blanks = own[0][3], region.count(own[0][2]) < region.size
+    marked = [f"{field.label} {field.verb('is', 'are')} the \0{words}\0" for _, words, field, _ in own]
+    whose = "this row's" if others.endswith(" rows") else f"this {region.namer.noun}'s"
+    text = f" Among the {others}{' with a figure' * has_blanks}, {whose} {listed(marked)}."
+    return [(piece, own[at // 2][2] if at % 2 else None) for at, piece in enumerate(text.split("\0"))]

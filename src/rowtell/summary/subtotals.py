@@ -1,0 +1,85 @@
+"""Rows that are totals of other rows, which no figure may count again."""
+
+import re
+from dataclasses import replace
+from functools import reduce
+from operator import and_
+
+import polars as pl
+
+from rowtell.summary.facts import ALWAYS, Fact
+from rowtell.summary.fields import Field, words
+from rowtell.summary.figures import listed, shortened
+from rowtell.summary.region import Region, sql_text
+
+_LARGEST_ROWS = 200
+
+
+def without_totals(region: Region) -> tuple[Region, list[Fact]]:
+    """The other rows, and a fact for each column that marked some."""
+    facts = []
+    summed = [
+        one for one in region.fields if one.role == "measure" and one.plan.aggregate == "sum" and region.count(one)
+    ]
+    measure = max(summed, key=lambda one: one.weight, default=None)
+    seen = region.head
+    if measure and region.size > seen.height:  # a grand total comes last, and is the largest
+        seen = seen.vstack(region.queries.first(region.having(measure).terms, _LARGEST_ROWS, measure.key, True))
+    for field in region.fields:
+        if not field.keeps_cells or field.role == "measure":
+            continue
+        cells = _total_cells(region, field, measure, seen)
+        rest = _without(region, field, cells) if cells else region
+        if 0 < rest.size < region.size:
+            count = region.size - rest.size
+            marks = listed([f"“{shortened(cell)}”" for cell in cells], 3)
+            text = f"the figures leave out {count:,} {'row' if count == 1 else 'rows'} for {marks}, which {'appears' if count == 1 else 'appear'} to cover other rows"
+            behind = region.where(lambda f, keep=rest.terms[-1]: ~keep(f), f"NOT {rest.conditions[-1]}")  # type: ignore[misc]
+            facts.append(
+                Fact("subtotals", ALWAYS, text, [field], {"rows": count, "cells": cells}, behind, paragraph="gaps")
+            )
+            region = _overlapping(region, rest, field, cells, measure) if measure else rest
+    return region, facts
+
+
+def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.DataFrame) -> list[str]:
+    cells = seen[field.cells].drop_nulls().unique().sort()
+    sure, perhaps = (
+        cells.filter(cells.str.contains(f"(?i)^(?:{words()[name]})$")).to_list() for name in ("total", "perhaps_total")
+    )
+    if measure is None or region.spread(measure).low < 0:
+        return sure
+    whole = region.spread(measure).total
+    if perhaps and whole - (rest := _without(region, field, sure + perhaps).spread(measure).total) >= 0.45 * rest > 0:
+        return sorted({*sure, *perhaps})
+    return sure or _half_of_the_whole(region, field, measure, seen)
+
+
+def _half_of_the_whole(region: Region, field: Field, measure: Field, seen: pl.DataFrame) -> list[str]:
+    """A total with a name of its own, such as "United States" among states, equals all the rest together."""
+    sums = seen.unique("row").group_by(field.cells).agg(pl.col(measure.key).sum()).drop_nulls()
+    if sums.height < 5 or field.role == "moment":
+        return []
+    cell, largest = sums.sort(measure.key).row(-1)
+    whole = region.spread(measure).total
+    if largest < max(100, 0.4 * sums[measure.key].sum()):
+        return []
+    return [cell] if abs(2 * region.within(field, cell).spread(measure).total - whole) <= whole / 2000 else []
+
+
+def _overlapping(region: Region, rest: Region, field: Field, cells: list[str], measure: Field) -> Region:
+    """If the other rows add up to well over the world's total, some of them are regions, and none may be added."""
+    worlds = [cell for cell in cells if re.fullmatch("world|grand total", cell, re.IGNORECASE)]
+    if not worlds or rest.spread(measure).total <= 1.1 * region.within(field, worlds[0]).spread(measure).total:
+        return rest
+    means = [
+        replace(one, plan=replace(one.plan, aggregate="mean")) if one.role == "measure" else one for one in rest.fields
+    ]
+    return replace(rest, fields=means)
+
+
+def _without(region: Region, field: Field, cells: list[str]) -> Region:
+    return region.where(
+        lambda f: reduce(and_, (f.coalesce(f.col(field.cells), f.lit("")) != cell for cell in cells)),
+        f"(coalesce({field.sql}, '') NOT IN ({', '.join(map(sql_text, cells))}))",
+    )
