@@ -1,6 +1,7 @@
 """How a summary may combine each column of numbers, where the plan does not say. In doubt, a column is not totalled."""
 
 import re
+from itertools import pairwise
 
 from rowtell.english import is_past
 from rowtell.planner.profile import Column, Profile
@@ -71,8 +72,9 @@ def _says_which_one(column: Column) -> bool:
         return False
     # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
     is_opaque = column.is_unique and column.count >= 20 and not any(map(is_word, words))
+    is_counter = column.count > 9 and all(later - one == 1 for one, later in pairwise(column.numbers))
     is_when = words[0] in _words("labels") and is_past(head)
-    return head in _words("labels") or is_opaque or is_when or words[-1] in ("to", "by")
+    return head in _words("labels") or is_opaque or is_when or is_counter or words[-1] in ("to", "by")
 
 
 def _head(column: Column) -> str:

@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from rowtell.summary.facts import ALWAYS, Fact, amount, difference, time_label
+from rowtell.summary.facts import ALWAYS, Fact, amount, difference
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import listed
+from rowtell.summary.periods import Periods
 from rowtell.summary.region import Region
 from rowtell.summary.result import Chart
 
 
-def compared(region: Region, subject: str) -> Iterator[Fact]:
-    rows = region.head
-    names = region.names(rows)
-    if not all(names) or len(set(names)) < len(names):
-        numbers = [f"row {row}" for row in rows["row"]] if region.numbers_rows else ["one row", "another", "a third"]
-        names = [f"{name} ({number})" if name else number for name, number in zip(names, numbers, strict=False)]
-    called = [name or "" for name in names]
-    text = f"{subject} {region.counted(region.size)}: {listed(called)}"
-    yield Fact("count", ALWAYS, text, [], {"rows": region.size}, region)
+def introduced(region: Region, subject: str) -> Fact:
+    text = f"{subject} {region.counted(region.size)}: {listed(_names(region))}"
+    return Fact("count", ALWAYS, text, [], {"rows": region.size}, region)
+
+
+def _names(region: Region) -> list[str]:
+    """Names that tell the rows apart."""
+    names = region.names(region.head)
+    if all(names) and len(set(names)) == len(names):
+        return list(filter(None, names))
+    numbers = [f"row {row}" for row in region.head["row"]] if region.numbers_rows else ["one row", "another", "a third"]
+    return [f"{name} ({number})" if name else number for name, number in zip(names, numbers, strict=False)]
+
+
+def compared(region: Region) -> Iterator[Fact]:
+    rows, called = region.head, _names(region)
     others = [one for one in region.said("category", "flag", "moment") if one.at not in region.namer.positions]
     for place, field in enumerate((*region.measures, *others)):
         held = [(value, name) for value, name in zip(rows[field.key], called, strict=True) if value is not None]
@@ -29,7 +37,9 @@ def compared(region: Region, subject: str) -> Iterator[Fact]:
         if field.role == "measure" and not is_same:
             text = _measured(field, sorted(held, key=lambda pair: -pair[0]))
         else:
-            parts = [_shown(region, field, value) + f" for {name}" * (region.size > 1) for value, name in held]
+            parts = [
+                _shown(region, field, value) + f" for {name}" * (region.size > 1 or not place) for value, name in held
+            ]
             text, score = f"{field.label} {field.verb('is', 'are')} {listed(parts)}", score - 1
         chart = (
             Chart.of("bars", field.label, [(name, one, amount(field, one)) for one, name in held])
@@ -54,7 +64,7 @@ def _shown(region: Region, field: Field, value: object) -> str:
     if isinstance(value, str):
         return field.shown(value)
     assert isinstance(value, int | float)
-    return time_label(region, field, int(value)) if field.role == "moment" else amount(field, value)
+    return Periods.of(region, field).label(int(value)) if field.role == "moment" else amount(field, value)
 
 
 def _measured(field: Field, held: list[tuple[float, str]]) -> str:
@@ -62,7 +72,8 @@ def _measured(field: Field, held: list[tuple[float, str]]) -> str:
     if len(held) == 2:
         (high, first), (low, second) = held
         gap, share = difference(field, low, high)
-        return f"{start} higher for {first} than for {second} by {gap}{f' ({share})' * bool(share)}: {amount(field, high)} against {amount(field, low)}"
+        text = f"{start} higher for {first} ({amount(field, high)}) than for {second} ({amount(field, low)}), by {gap}"
+        return text + f", or {share}" * bool(share)
     levels = [(amount(field, value), [name for _, name in run]) for value, run in groupby(held, lambda pair: pair[0])]
     first, *rest = (f"{listed(names)} ({shown}{' each' * (len(names) > 1)})" for shown, names in levels)
     return f"{start} highest for {first}, followed by {listed(rest)}"

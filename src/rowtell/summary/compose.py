@@ -1,5 +1,6 @@
 """Find a region's facts, keep those that tell most, and put them in paragraphs."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,17 +9,25 @@ import polars as pl
 from rowtell.errors import OptionError
 from rowtell.render.formats import capitalised
 from rowtell.summary import contents, measures, trends
-from rowtell.summary.comparison import compared
-from rowtell.summary.facts import ALWAYS, Fact, amount, time_label, when
+from rowtell.summary.comparison import compared, introduced
+from rowtell.summary.facts import ALWAYS, Fact
 from rowtell.summary.fields import Field
-from rowtell.summary.figures import percent, shortened
+from rowtell.summary.figures import percent
+from rowtell.summary.periods import Periods
 from rowtell.summary.proof import statement
 from rowtell.summary.region import Region
 from rowtell.summary.result import Statement
 from rowtell.summary.subtotals import without_totals
 
 MOST_GROUPS = 100
-_PARAGRAPHS = ("holds", "time", "lead", "others", "gaps")
+_PARAGRAPHS = {
+    "holds": ("count", "group", "constant", "share", "flags", "span"),
+    "time": ("trend", "step", "drivers", "busiest", "years"),
+    "lead": ("comparison", "group totals", "group means"),
+    "others": ("correlation", "units"),
+    "gaps": ("subtotals", "skipped", "blanks", "empty", "unread"),
+}
+_COUNT_THEIR_OWN_BLANKS = ("group", "subtotals", "share", "flags")
 
 
 @dataclass(frozen=True)
@@ -34,147 +43,128 @@ _GROUP_LENGTHS = {"short": Length(1, 1, 0), "medium": Length(3, 2, 1), "long": L
 
 
 def paragraphs(region: Region, length: str, by: str | None, is_chosen: bool) -> list[list[Statement]]:
-    subject = "the selection has" if is_chosen else "the table has"
     region, notes = without_totals(region)
-    subject = subject.replace("has", "has, besides its totals,") if notes else subject
-    if by is None:
-        sections = _sections(_chosen(region, [*_facts(region, LENGTHS[length], subject), *notes], LENGTHS[length]))
+    subject = f"{'apart from its totals, ' * bool(notes)}the {'selection' if is_chosen else 'table'} has"
+    if by is not None:
+        sections = list(_by_group(region, region.field(by), length, [contents.overview(region, subject), *notes]))
+    elif 0 < region.size <= 3 and not region.is_series:
+        facts = [introduced(region, subject), *contents.constants(region), *compared(region), *notes]
+        sections = _sections(_chosen(region, facts, LENGTHS[length]))
     else:
-        sections = [[contents.overview(region, subject), *notes], *_by_group(region, region.field(by), length)]
-    return [[statement(fact, text) for fact, text in _worded(section)] for section in sections]
+        facts = [contents.overview(region, subject), *_facts(region, LENGTHS[length]), *notes]
+        sections = _sections(_chosen(region, facts, LENGTHS[length]))
+    return [list(map(statement, section, _texts(section))) for section in sections]
 
 
-def _by_group(region: Region, field: Field, length: str) -> Iterator[list[Fact]]:
-    too_many = OptionError(
-        f"{field.name!r} has more than {MOST_GROUPS} values, which is the limit of --by. Choose fewer rows with --where."
-    )
+def _by_group(region: Region, field: Field, length: str, opening: list[Fact]) -> Iterator[list[Fact]]:
     if region.head[field.cells].n_unique() > MOST_GROUPS + 1 or region.grouped([field.cells]).height > MOST_GROUPS:
-        raise too_many
-    groups = region.grouped([field.cells]).sort("rows", descending=field.role != "moment", maintain_order=True)
-    cells = sorted(groups[field.cells]) if field.role == "moment" else groups[field.cells].to_list()
+        raise OptionError(
+            f"{field.name!r} has more than {MOST_GROUPS} values, which is the limit of --by. "
+            "Choose fewer rows with --where."
+        )
+    for lead in measures.varied(region, 1) if field.role == "category" and not region.panel else ():
+        opening += measures.by_group(region, lead, field, ALWAYS)
+    yield _chosen(region, opening, Length(0, 0, 0))
+    groups = region.grouped([field.cells])
+    order = pl.col(field.cells).cast(pl.Float64, strict=False), pl.col("rows") * -(field.role != "moment"), field.cells
+    cells = groups.with_columns(pl.col("rows").cast(pl.Int64)).sort(order, nulls_last=True)[field.cells].to_list()
     others = [replace(one, is_said=False) if one is field else one for one in region.fields]
     for cell in cells + [None] * (region.figures[field.filled] < region.size):
-        rows = replace(region, fields=others).within(field, cell)
-        name = field.shown(cell) if cell else "blank"
-        text = f"{field.label} {field.verb('is', 'are')} {name} for {rows.size:,} of the {region.counted(region.size)} ({percent(rows.size, region.size)})"
+        rows = replace(region, fields=others, understood=(field,) * (len(region.namer.positions) > 1))
+        rows = rows.within(field, cell)
+        text = f"{field.label} {field.verb('is', 'are')} {field.shown(cell) if cell else 'blank'} for {rows.size:,} of "
+        text += f"the {region.counted(region.size)} ({percent(rows.size, region.size)})"
         value = {"group": cell, "rows": rows.size, "of": region.size, "percent": 100 * rows.size / region.size}
-        facts = [Fact("group", ALWAYS, text, [field], value, rows)]
-        facts += (
-            fact for fact in _facts(rows, _GROUP_LENGTHS[length], "") if fact.kind not in ("count", "constant", "empty")
-        )
-        yield [fact for section in _sections(_chosen(rows, facts, _GROUP_LENGTHS[length], False)) for fact in section]
+        facts = compared(rows) if rows.size == 1 else _facts(rows, _GROUP_LENGTHS[length])
+        said = _chosen(rows, [Fact("group", ALWAYS, text, [field], value, rows), *facts], _GROUP_LENGTHS[length])
+        yield [fact for section in _sections(said) for fact in section]
 
 
-def _facts(region: Region, length: Length, subject: str) -> Iterator[Fact]:
-    if 0 < region.size <= 3 and not region.is_series:
-        yield from compared(region, subject)
-        yield from contents.constants(region)
-        return
-    yield contents.overview(region, subject)
-    if not region.size:
-        return
-    yield from contents.constants(region)
+def _facts(region: Region, length: Length) -> Iterator[Fact]:
+    """Each has a score. The lead measure's are about 9, and a fact under 4 is said only at length."""
     fields, categories = measures.varied(region, length.measures), contents.categories(region, length.categories)
+    yield from contents.constants(region)
     for place, category in enumerate(categories):
-        yield from contents.shares(region, category, 6.4 + category.weight / 2 - 1.3 * place)
+        yield from contents.shares(region, category, 6.4 + category.weight / 2 - (1.6 if fields else 0.6) * place)
     yield from contents.flags(region, 2 + length.categories // 2)
     yield from contents.spans(region)
-    periods = trends.periods_of(region, region.time) if region.time else None
+    periods = Periods.of(region, region.time).widened() if region.time else None
     if periods:
-        yield from trends.busiest(periods, 5.2)
-        yield from trends.missing_periods(periods)
+        yield from trends.busiest(periods, 5.4 if region.is_dated else 3.5)
+        yield from trends.skipped_periods(Periods.of(region, periods.time), 6)
     latest = _latest(region)
     for place, field in enumerate(fields):
-        score, paragraph = 9 if place == 0 else 7.2 - 0.7 * place, "others" if place else "lead"
+        score, leads = 7.4 - 0.7 * place if place else 9, not place
         changes = list(trends.across_years(region, field, score))
-        if periods and (place == 0 or region.is_series or (region.panel and place == 1)):
-            splits = [*region.panel, *(one for one in categories if one not in region.panel)] if place == 0 else []
-            changes += trends.trend(
-                periods, field, score - 0.5 - 2 * (not region.is_series and not region.panel), splits
-            )
+        if periods and (leads or region.is_series or (region.panel and place == 1)):
+            is_about_time = region.is_series or region.panel
+            splits = [*region.panel, *categories]
+            changes += trends.trend(periods, field, score - (0.5 if is_about_time else 2.5), splits, leads)
         yield from changes
         is_told = region.is_series and any(fact.value.get("of") == "cells" for fact in changes)
-        now = region if latest is None or region.adds_up(field) else latest
-        if field not in now.measures and not (
-            field := next((one for one in now.measures if one.name == field.name), field)
-        ):
-            continue
-        if now.count(field) and now.spread(field).low < now.spread(field).high:
-            for fact in _of_measure(now, field, categories, score, place == 0, is_told):
-                is_dated = now is not region and region.time
-                text = (
-                    f"{when(region, region.time, now.spread(region.time).low)}, {fact.text}"
-                    if region.time and is_dated
-                    else fact.text
-                )
-                yield replace(fact, text=text, paragraph=paragraph)
-    if fields:
-        yield from (
-            replace(fact, paragraph="others")
-            for fact in measures.correlation(region, fields[0], region.measures[:12], 4.9)
+        now = latest if latest and latest.count(field) > 2 and not region.adds_up(field) else region
+        moment = (
+            f"{Periods.of(region, region.time).when(now.spread(region.time).low)}, "
+            if region.time and now is latest
+            else ""
         )
-    for place, field in enumerate(
-        one for one in region.said("measure")[: length.measures + 2] if len(region.units(one)) > 1
-    ):
-        yield from (
-            replace(fact, paragraph="others")
-            for fact in measures.by_unit(region, field, (6 if fields else 9) - 2 * place)
-        )
+        for fact in _of_measure(now, field, categories, score, leads, is_told):
+            yield replace(fact, text=moment + fact.text, paragraph="lead" if leads else "others")
+    for lead in fields[:1]:
+        yield from measures.correlation(region, lead, region.measures[:12], 4.9)
+    mixed = [field for field in region.said("measure")[: length.measures + 2] if len(region.units(field)) > 1]
+    for place, field in enumerate(mixed):
+        yield from measures.by_unit(region, field, (6 if fields else 9) - 4 * place)
 
 
 def _of_measure(
     region: Region, field: Field, categories: Sequence[Field], score: float, leads: bool, is_told: bool
 ) -> Iterator[Fact]:
+    """`is_told` says that a trend has given its highest and lowest."""
+    if region.spread(field).low == region.spread(field).high:
+        return
+    if leads and (region.adds_up(field) or not (is_told or region.panel)):
+        yield measures.middle(region, field, score)
+    if not is_told:
+        yield measures.ranking(region, field, score - 0.2) if leads else measures.ends(region, field, score)
     if leads:
-        if not is_told or region.adds_up(field):
-            yield measures.middle(region, field, score)
-        if not is_told:
-            yield measures.ranking(region, field, score - 0.2)
-            yield from measures.concentration(region, field, score - 3.6)
+        yield from () if is_told else measures.concentration(region, field, score - 3.6)
         yield from measures.composition(region, field, score - 2)
-    elif not is_told:
-        yield measures.ends(region, field, score)
     for place, (explained, category) in enumerate(measures.strongest_split(region, field, categories)[: 1 + leads]):
-        if (leads and not place and region.adds_up(field)) or explained > (0.05 if leads and not place else 0.25):
-            yield from measures.by_group(region, field, category, score - 2.2 + 2 * explained - 1.5 * place + leads)
+        is_first = leads and not place
+        if (is_first and region.adds_up(field)) or explained > (0.05 if is_first else 0.25):
+            yield from measures.by_group(region, field, category, score - 2.4 + 2 * explained - 2.2 * place + leads)
 
 
 def _latest(region: Region) -> Region | None:
     """A panel's last period that has most of its rows: there each thing counts once."""
     if not (region.panel and (time := region.time)):
         return None
-    times = region.grouped([time.key])
-    last = times.filter(pl.col("rows") * 2 >= pl.col("rows").max())[time.key][-1]
+    last = region.grouped([time.key]).filter(pl.col("rows") * 2 >= pl.col("rows").max())[time.key][-1]
     rows = region.where(lambda f: f.col(time.key) == last, None)
+    if 2 * rows.size < region.grouped([one.key for one in region.panel]).height:
+        return None
     cell = rows.first(1)[time.cells][0]
-    return replace(rows, conditions=region.within(time, cell).conditions, understood=(time,))
+    return replace(rows, conditions=region.within(time, cell).conditions, understood=(*region.understood, time))
 
 
-def _chosen(region: Region, facts: list[Fact], length: Length, says_gaps: bool = True) -> list[Fact]:
+def _chosen(region: Region, facts: list[Fact], length: Length) -> list[Fact]:
+    """The best facts in their own order, and then what they left out."""
+
     def best(candidates: list[Fact]) -> list[Fact]:
         optional = sorted((fact for fact in candidates if fact.score < ALWAYS), key=lambda fact: -fact.score)
         return [fact for fact in candidates if fact.score >= ALWAYS or fact in optional[: length.sentences]]
 
-    def gaps(said: list[Fact]) -> list[Fact]:
-        used = {
-            field.name
-            for fact in said
-            if fact.kind not in ("group", "subtotals", "share", "flags")
-            for field in fact.fields
-        }
-        return [fact for fact in contents.gaps(region, used) if says_gaps or fact.score >= ALWAYS]
-
-    facts = best(facts)
-    said = [fact for fact in best(facts + gaps(facts)) if fact in facts]
-    notes = gaps(said)
-    return best(said + notes)
+    said = [fact for fact in best([*facts, *contents.blanks(region, set())]) if fact in facts]
+    used = {field.name for fact in said if fact.kind not in _COUNT_THEIR_OWN_BLANKS for field in fact.fields}
+    return best([*said, *contents.blanks(region, used), *contents.unread(region, used)])
 
 
 def _sections(facts: list[Fact]) -> list[list[Fact]]:
-    """A paragraph of one sentence joins the one before it."""
+    """A paragraph of one sentence joins its neighbour."""
     sections: list[list[Fact]] = []
-    for name in _PARAGRAPHS:
-        own = [fact for fact in facts if fact.paragraph == name]
+    for name, kinds in _PARAGRAPHS.items():
+        own = [fact for fact in facts if fact.paragraph == name or (not fact.paragraph and fact.kind in kinds)]
         if sections and (len(own) < 2 or len(sections[-1]) < 2):
             sections[-1] += own
         elif own:
@@ -182,6 +172,12 @@ def _sections(facts: list[Fact]) -> list[list[Fact]]:
     return sections
 
 
-def _worded(facts: list[Fact]) -> Iterator[tuple[Fact, str]]:
-    for fact in facts:
-        yield fact, capitalised(fact.text) + "."
+def _texts(facts: list[Fact]) -> Iterator[str]:
+    for before, fact in zip([None, *facts], facts, strict=False):
+        text = fact.text
+        if before and before.kind in ("total", "average") and fact.kind in ("ranking", "range", "outlier"):
+            field = fact.fields[0]
+            subject = re.match(rf"((?:in|on) [^,]+, )?{re.escape(field.label)} ", text)
+            if subject and before.fields[0] is field and before.text.startswith(subject[1] or ""):
+                text = f"{field.verb('it', 'they')} {text[subject.end() :]}"
+        yield capitalised(text) + "." * (not text.endswith("."))

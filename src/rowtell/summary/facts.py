@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 from typing import Any
 
 import polars as pl
 
-from rowtell.cells import MONTHS
 from rowtell.summary.fields import Field, has_word
-from rowtell.summary.figures import cleaned, figure, listed, percent
+from rowtell.summary.figures import change, figure, listed, percent
+from rowtell.summary.periods import Periods
 from rowtell.summary.region import Level, Region
 from rowtell.summary.result import Chart
 
@@ -31,7 +30,8 @@ class Fact:
     rows: Sequence[pl.DataFrame] = ()
     """The rows that it singles out, if it is about those."""
     chart: Chart | None = None
-    paragraph: str = "holds"
+    paragraph: str | None = None
+    """Where its kind does not settle that."""
 
 
 def amount(field: Field, value: float, is_estimate: bool = False) -> str:
@@ -40,53 +40,31 @@ def amount(field: Field, value: float, is_estimate: bool = False) -> str:
 
 def difference(field: Field, before: float, after: float, is_estimate: bool = False) -> tuple[str, str | None]:
     """How far apart two values are, and the same as a share of the first where that means something."""
-    gap = abs(cleaned(after - before, max(abs(before), abs(after))))
+    gap = abs(change(before, after))
     if "%" in field.unit:
         return figure(gap, "# percentage point" + "s" * (gap != 1), is_estimate), None
     has_true_zero = field.plan.aggregate == "sum" or has_word("amounts", field.words)
-    is_relative = has_true_zero and before > 0 <= after and not has_word("ratios", field.words)
+    is_relative = has_true_zero and before > 0 <= after <= 5 * before and not has_word("ratios", field.words)
     return amount(field, gap, is_estimate), percent(gap, before) if is_relative else None
 
 
-def who(region: Region, level: Level, preposition: str = "for") -> str:
-    """ " for Alder and Birch", " in March 2020", " in 12 rows", or nothing for one row that has no name."""
+def who(region: Region, level: Level, room: int = 90) -> str:
+    """ " for Alder and Birch", " in March 2020", " in 12 rows", or nothing for a few rows that cannot be named."""
     if level.count <= TIES_NAMED:
         if (time := region.time) and region.is_series and not level.rows[time.key].null_count():
-            return f" {when(region, time, *level.rows[time.key])}"
-        names = region.names(level.rows)
-        if all(names) and len(set(names)) == len(names):
-            return f" {preposition} {listed([name or '' for name in names])}"
-    return f" {'in' if 'row' in (counted := region.counted(level.count)).split()[-1] else 'for'} {counted}" * (
-        level.count > 1
-    )
+            return f" {Periods.of(region, time).when(*level.rows[time.key])}"
+        names = {name: None for name in region.names(level.rows) if name}
+        if len(names) == level.count and len(said := listed(list(names))) <= room:
+            return f" for {said}"
+    is_worth_saying = level.count > 1 and (region.namer.positions or level.count > region.size / 5)
+    return f" {for_rows(region, level.count)}" if is_worth_saying else ""
 
 
-def grain_of(region: Region, time: Field) -> str:
-    """Dates that are all the first of a month stand for their months."""
-    if time.plan.kind in ("year", "period"):
-        return time.plan.kind
-    days = region.grouped([time.key])[time.key].cast(pl.Date)
-    if len(days) < 3 or not (days.dt.day() == 1).all():
-        return "day"
-    return "month"
-
-
-def time_label(region: Region, time: Field, moment: int, grain: str | None = None) -> str:
-    grain = grain or grain_of(region, time)
-    if time.plan.kind == "year":
-        return str(moment)
-    if grain == "period":
-        return time.shown(region.grouped([time.key, time.cells]).filter(pl.col(time.key) == moment)[time.cells][0])
-    day = date(1970, 1, 1) + timedelta(moment)
-    return " ".join((str(day.day), MONTHS[day.month - 1], str(day.year))[("day", "month", "year").index(grain) :])
-
-
-def when(region: Region, time: Field, *moments: int, grain: str | None = None) -> str:
-    preposition = "on" if (grain or grain_of(region, time)) == "day" else "in"
-    return f"{preposition} {listed([time_label(region, time, moment, grain) for moment in sorted(moments)])}"
+def for_rows(region: Region, count: int) -> str:
+    return f"{'in' if region.counted(2) == '2 rows' else 'for'} {region.counted(count)}"
 
 
 def among(region: Region, field: Field) -> str:
-    """ "the 51 states", or "the 48 states that have one"."""
+    """ "the 51 states", or "the 48 states where it is given"."""
     count = region.count(field)
     return f"the {region.counted(count)}{' where it is given' * (count < region.size)}"

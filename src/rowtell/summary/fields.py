@@ -2,17 +2,17 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from rowtell.cells import DAY_AND_MONTH
+from rowtell.cells import DAY_AND_MONTH, MONTHS
 from rowtell.english import PREPOSITIONS, is_past, names_several
 from rowtell.language import Language
 from rowtell.planner.aggregation import adds_over_time, default_aggregates, parts_of_totals
 from rowtell.planner.profile import Column, Profile, profile_of
-from rowtell.planner.vocabulary import is_word
+from rowtell.planner.vocabulary import is_word, unit_spellings
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.render.formats import cell_format
 from rowtell.summary.figures import shortened, unit_pattern
@@ -27,7 +27,7 @@ def words() -> dict[str, str]:
     return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 
 
-def has_word(name: str, among: Sequence[str]) -> bool:
+def has_word(name: str, among: Iterable[str]) -> bool:
     return not set(words()[name].split()).isdisjoint(among)
 
 
@@ -80,7 +80,13 @@ class Field:
 
     def shown(self, cell: str) -> str:
         text = shortened((cell_format(self.plan, False, ".", Language()) or str)(cell) or cell)
-        return f"“{text}”" if re.search(r",|;| and |^\W*$|^[a-z]+$", text) else text
+        if self.label == "month" and text in map(str, range(1, 13)):
+            return MONTHS[int(text) - 1]
+        return f"“{text}”" if re.search(r",|;| and |^\W*$|^[a-z]", text) else text
+
+    @property
+    def holds_units(self) -> bool:
+        return has_word("currencies", self.words) or has_word("units", self.words)
 
 
 def fields_of(
@@ -111,7 +117,8 @@ def fields_of(
             role = "other"
             if is_said:
                 ask(question)
-        label = _label(given.label or column.label, column.name)
+        role = "category" if column.name == by and role != "moment" else role
+        label = _label(given.label or column.label, column.name, role)
         weight = _weight(column, role, filled, profile) + 2 * (column.name in parts) - 0.6 * at / len(profile.columns)
         fields.append(
             Field(
@@ -133,7 +140,9 @@ def fields_of(
     for name in plan.computed:
         if (given := plan.column(name)).aggregate in ("sum", "mean") and named.issuperset(plan.inputs(name)):
             units = (one.unit_column for one in fields if one.name in plan.inputs(name))
-            computed = Field(name, len(fields), "measure", _label(given.label or name, name), given, weight=3)
+            computed = Field(
+                name, len(fields), "measure", _label(given.label or name, name, "measure"), given, weight=3
+            )
             fields.append(replace(computed, is_flow=True, unit_column=next(filter(None, units), None)))
     units_kept, labels = {one.unit_column for one in fields}, [one.label for one in fields]
     return [
@@ -164,22 +173,37 @@ def _role(column: Column, plan: ColumnPlan) -> str:
     if plan.kind == "flag" and not plan.values:
         return "flag"
     is_worded = len(plan.values) >= len(column.values) > 0
-    if plan.aggregate in ("sum", "mean") and plan.kind not in ("id", "index", "name") and not is_worded:
+    if (
+        plan.aggregate in ("sum", "mean")
+        and plan.kind not in ("id", "index", "name")
+        and not is_worded
+        and not _is_lettered(column)
+    ):
         return "measure"
     repeats = len(column.values) <= 0.8 * column.count or len(column.values) == 1
     is_label = column.length <= _LABEL_LENGTH and not (column.is_contact or plan.list or plan.html)
     return "category" if column.values and repeats and is_label and plan.kind != "time" else "other"
 
 
+def _is_lettered(column: Column) -> bool:
+    """Whether its cells are like 12A and 37F, whose letters are no units."""
+    ends = {found[1] for cell in column.values if (found := re.fullmatch(r"\d+([A-Za-z]+)", cell))}
+    return len({end for end in ends if end.lower() not in unit_spellings() and end not in "kKmMBglLs"}) > 1
+
+
 def _question(column: Column, plan: ColumnPlan, role: str, mark_is_settled: bool) -> str | None:
-    if role == "moment" and not plan.date_order:
-        if cell := next((cell for cell in column.values if re.match(DAY_AND_MONTH, cell)), None):
-            cure = "Give --date-order dmy or mdy, or set its date_order in the plan."
-            return f"Is {cell[:30]!r} in {column.name!r} day first or month first? Its dates were not used. {cure}"
-    elif role == "measure" and not mark_is_settled and plan.decimal == ".":
-        if cell := next((cell for cell in column.values if re.search(r"\d\.\d", cell)), None):
-            cure = "Give --decimal . or --decimal , or set its decimal in the plan."
-            return f"Is the point of {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
+    def first(pattern: str) -> str:
+        return next((cell for cell in column.values if re.search(pattern, cell)), "")
+
+    if role == "moment" and not plan.date_order and (cell := first(DAY_AND_MONTH)):
+        cure = "Give --date-order dmy or mdy, or set its date_order in the plan."
+        return f"Is {cell[:30]!r} in {column.name!r} day first or month first? Its dates were not used. {cure}"
+    if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
+        cure = "Save them with four-digit years."
+        return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
+    if role == "measure" and not mark_is_settled and plan.decimal == "." and (cell := first(r"\d\.\d")):
+        cure = "Give --decimal . or --decimal , or set its decimal in the plan."
+        return f"Is the point of {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
     return None
 
 
@@ -189,13 +213,17 @@ def _settles_the_mark(column: Column) -> bool:
     return column.is_measure and any(re.search(sure, cell) for cell in column.values)
 
 
-def _label(label: str, header: str) -> str:
-    """The label if it can be a sentence's subject, and else the header in quotes."""
+def _label(label: str, header: str, role: str) -> str:
+    """In quotes if it could not be a sentence's subject."""
     parts = label.lower().split() or [""]
-    is_odd = parts[0] in PREPOSITIONS or parts[-1] in PREPOSITIONS or not re.search(r"[^\W\d]{2}", parts[0])
-    is_odd |= len(parts) == 1 and (has_word("no_subjects", parts) or is_past(parts[0]))
-    is_odd |= len(parts) > 12 or label.endswith("?")
-    return f"“{shortened(header, 120)}”" if is_odd else shortened(label, 120)
+    is_odd = (parts[0] in PREPOSITIONS and parts[0] != "per") or parts[-1] in PREPOSITIONS or label.endswith("?")
+    is_odd |= len(parts) > 12 or has_word("verbs", parts[:1]) or not re.search(r"[^\W\d]{2}", label)
+    is_odd |= len(parts) == 1 and (is_past(parts[0]) or (role == "measure" and has_word("no_subjects", parts)))
+    return (
+        f"“{shortened(header if ' ' in header or len(parts) == 1 else label, 120)}”"
+        if is_odd
+        else shortened(label, 120)
+    )
 
 
 def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> float:
@@ -203,31 +231,33 @@ def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> fl
     weight = 1 - 1.5 * column.blanks - 0.5 * (not own or not all(map(is_word, own))) - 1.5 * has_word("supporting", own)
     if role == "measure":
         title = re.findall("[a-z]{4,}", f"{profile.caption or ''} {Path(profile.file or '').stem}".lower())
-        weight += has_word("telling", own) + 0.5 * (plan.aggregate == "sum") + 0.3 * bool(plan.unit)
-        weight += 0.8 * any(word in title for word in own) + 0.4 * ("total" in own)
+        weight += has_word("telling", [column.header.head, *own[-1:]]) + 0.5 * (plan.aggregate == "sum")
+        weight += 0.8 * any(word in title for word in own) + 0.3 * ("total" in own) + 0.2 * bool(plan.unit)
         return weight - 0.6 * (len(column.values) <= min(5, column.count / 3)) - column.zeros
-    is_code = plan.kind != "text" and not plan.values
-    return (
-        weight + 0.7 * has_word("telling_groups", own) - 0.8 * is_code - 1.5 * len(column.values) / (column.count or 1)
-    )
+    is_code = plan.kind not in ("text", "name") and not plan.values
+    variety = len(column.values) / (column.count or 1)
+    return weight + 0.7 * has_word("telling_groups", own) - 0.8 * is_code - 1.5 * variety
 
 
 def _unit_column(measure: Column, plan: ColumnPlan, profile: Profile) -> str | None:
-    """The column that says in what, or of what, each row's number is. In doubt there is one, so that units stay apart."""
-    own, found = measure.header.lower_words, []
-    for column in profile.columns:
+    """The column that says in what, or of what, each row's number is. In doubt, there is one."""
+    own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
+    for before, column in zip((None, *profile.columns), profile.columns, strict=False):
         *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
-        if host[-1:] and head == "measure" and has_word("units", host[-1:]):
+        if head == "measure" and has_word("units", host[-1:]):
             *host, head = host
         if column.kind not in ("text", "code") or not column.values:
             continue
         if has_word("indicators", [head]) and has_word("values", own):
-            found.insert(0, column.name)
-        elif not plan.unit and has_word("currencies", [head]) and not has_word("not_money", own):
-            found.insert(len(found) * set(host).isdisjoint(own), column.name)
-        elif not plan.unit and has_word("units", [head]) and set(host) <= set(own) and column.length < 20:
-            found.append(column.name)
-    return next(iter(found), None)
+            found.append((3 if column.is_constant else 0, column.name))
+        elif is_bare and has_word("currencies", [head]) and not has_word("not_money", own):
+            found.append((1 + own.isdisjoint(host), column.name))
+        elif is_bare and has_word("units", [head]) and own.issuperset(host) and column.length < 20:
+            found.append((2 - bool(host), column.name))
+        elif head == "value" and before and before.kind == "text" and before.header.lower_words[:-1] == tuple(host):
+            # "Breakdown type" beside "breakdown value": each type cuts up the same whole anew.
+            found += [(2, before.name)] * (plan.aggregate == "sum" and has_word("breakdowns", [before.header.head]))
+    return min(found, default=(0, None))[1]
 
 
 def _years(profile: Profile) -> dict[str, tuple[str, str]]:

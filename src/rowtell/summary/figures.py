@@ -21,12 +21,16 @@ def cleaned(value: float, size: float = 0) -> float:
     return round(value, _DIGITS_KEPT - 1 - math.floor(math.log10(size))) + 0.0
 
 
+def change(before: float, after: float) -> float:
+    return cleaned(after - before, max(abs(before), abs(after)))
+
+
 def figure(value: float, unit: str = "#", is_estimate: bool = False) -> str:
     """`unit` shows where the number goes, as "$#" does. A mean is an estimate, and keeps fewer digits than a cell."""
     exact = Decimal(repr(abs(value))).normalize()
     size, places = exact.adjusted(), max(0, -int(exact.as_tuple().exponent))
     is_money, scale = bool(_MONEY.search(unit)), ""
-    if 7 <= size < 15 and not re.search(r"#\w|illion|thousand", unit):
+    if 7 - (is_estimate or not value % 10_000) <= size < 15 and not re.search(r"#\w|illion|thousand", unit):
         power = size // 3 * 3
         exact, scale, wanted = exact.scaleb(-power), _SCALES[power], 1 if size > power else 2
     elif not is_estimate and (places <= 2 or len(exact.as_tuple().digits) <= 4):

@@ -1,5 +1,6 @@
 """What stands out in a column of numbers: its total, its middle, its ends, and how groups differ in it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -7,12 +8,14 @@ from typing import Any
 
 import polars as pl
 
-from rowtell.summary.facts import TIES_NAMED, Fact, among, amount, who
+from rowtell.summary.contents import kinds_of
+from rowtell.summary.facts import TIES_NAMED, Fact, among, amount, for_rows, who
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import cleaned, listed, percent
 from rowtell.summary.region import Level, Region, Spread
 from rowtell.summary.result import Chart
 
+_ROOM_FOR_A_NAME = 38
 _LEAST_FOR_A_MEAN = 3
 _LEAST_FOR_AN_OUTLIER = 8
 _LEAST_FOR_A_CORRELATION = 15
@@ -53,11 +56,11 @@ def ranking(region: Region, field: Field, score: float) -> Fact:
     highs, low = region.levels(field, True), region.levels(field, False)[0]
     if outlier := _outlier(region, field, score, highs, region.levels(field, False)):
         return outlier
-    if not who(region, highs[0]) or highs[0].count > TIES_NAMED:
+    if not _is_named(region, highs[0]):
         return ends(region, field, score, False)
     said = highs[:1]
     for level in highs[1:]:
-        if sum(one.count for one in said) + level.count > 3 or level.value == low.value or not who(region, level):
+        if sum(one.count for one in said) + level.count > 3 or level.value == low.value or not _is_named(region, level):
             break
         said.append(level)
     first, *others = (f"{who(region, one)} ({amount(field, one.value)}{' each' * (one.count > 1)})" for one in said)
@@ -73,6 +76,10 @@ def ranking(region: Region, field: Field, score: float) -> Fact:
     return Fact("ranking", score, text, [field], value, region.having(field), rows, _bars(region, field, highs))
 
 
+def _is_named(region: Region, level: Level) -> bool:
+    return who(region, level) not in ("", f" {for_rows(region, level.count)}")
+
+
 def ends(region: Region, field: Field, score: float, says_middle: bool = True) -> Fact:
     """A measure in one sentence."""
     highs, lows = region.levels(field, True), region.levels(field, False)
@@ -80,8 +87,8 @@ def ends(region: Region, field: Field, score: float, says_middle: bool = True) -
         return outlier
     high, low, spread = highs[0], lows[0], region.spread(field)
     value: dict[str, Any] = {"highest": [_level(high)], "lowest": [_level(low)]}
-    reach = f"{field.verb('ranges', 'range')} from {amount(field, low.value)}{who(region, low)} "
-    reach += f"to {amount(field, high.value)}{who(region, high)}"
+    reach = f"{field.verb('ranges', 'range')} from {amount(field, low.value)}{who(region, low, _ROOM_FOR_A_NAME)} "
+    reach += f"to {amount(field, high.value)}{who(region, high, _ROOM_FOR_A_NAME)}"
     if says_middle and region.adds_up(field):
         value["total"] = spread.total
         reach = f"{field.verb('comes', 'come')} to {amount(field, spread.total)} in all, and {reach}"
@@ -148,9 +155,9 @@ def concentration(region: Region, field: Field, score: float) -> Iterator[Fact]:
 
 
 def _total_of(field: Field) -> str:
-    return (
-        f"the sum of {field.label}" if "total" in field.label.lower() or "“" in field.label else f"total {field.label}"
-    )
+    if field.label.startswith("“"):
+        return f"the sum of {field.label}"
+    return field.label if field.label.startswith("total ") else f"total {field.label}"
 
 
 def composition(region: Region, field: Field, score: float) -> Iterator[Fact]:
@@ -160,7 +167,8 @@ def composition(region: Region, field: Field, score: float) -> Iterator[Fact]:
     if len(parts) > 1 and region.adds_up(field) and abs(sum(part for part, _ in totals) - total) < total / 100:
         (largest, first), (second, other) = totals[:2]
         is_clear = largest > second and (len(totals) == 2 or second > totals[2][0])
-        text = f"the largest part of {field.label} is {first.label}, at {percent(largest, total)}, followed by {other.label} at {percent(second, total)}"
+        text = f"the largest part of {field.label} is {first.label}, at {percent(largest, total)}, "
+        text += f"followed by {other.label} at {percent(second, total)}"
         value = {"total": total, "parts": {first.name: largest, other.name: second}}
         chart = Chart.of(
             "bars", f"Parts of {field.label}", [(one.label, part, amount(one, part)) for part, one in totals[:8]]
@@ -204,9 +212,14 @@ def by_group(region: Region, field: Field, category: Field, score: float) -> Ite
     if is_total and whole.low >= 0:
         value |= {"total": whole.total, "percent": 100 * high / whole.total}  # type: ignore[dict-item]
         figures[0] += f"{' each' * (len(highest) > 1)}, or {percent(high, whole.total)} of the whole"
-    top = listed([category.shown(cell) for cell in highest])
+    # "for 3" or "for A" says little without the label.
+    is_terse = all(re.fullmatch(r"\d+|\w", category.shown(cell)) for cell in (*highest, *lowest))
+    lead_in, tag = ("", f"{category.label} ") if is_terse else (f"by {category.label}, ", "")
+    top = listed([tag + category.shown(cell) for cell in highest])
     bottom = (
-        listed([category.shown(cell) for cell in lowest]) if len(lowest) <= TIES_NAMED else f"{len(lowest):,} others"
+        listed([tag + category.shown(cell) for cell in lowest])
+        if len(lowest) <= TIES_NAMED
+        else f"{len(lowest):,} others"
     )
     measure = (
         _total_of(field)
@@ -217,7 +230,7 @@ def by_group(region: Region, field: Field, category: Field, score: float) -> Ite
     )
     verb = "is" if measure.startswith("the ") else field.verb("is", "are")
     more, less = ("higher", "than") if len(kept) == 2 else ("highest", "and lowest")
-    text = f"by {category.label}, {measure} {verb} {more} for {top} ({figures[0]}) {less} for {bottom} ({figures[1]})"
+    text = f"{lead_in}{measure} {verb} {more} for {top} ({figures[0]}) {less} for {bottom} ({figures[1]})"
     if len(kept) < len(spreads):
         value["least_rows"] = _LEAST_FOR_A_MEAN  # type: ignore[assignment]
         text += f", among those with at least {_LEAST_FOR_A_MEAN} figures"
@@ -237,11 +250,11 @@ def correlation(region: Region, field: Field, others: Sequence[Field], score: fl
     apart = [one for one in others if set(one.words).isdisjoint(field.words) and one.name not in field.parts]
     apart = [one for one in apart if "mean" in (one.plan.aggregate, field.plan.aggregate)]
     other = max(
-        (one for one in apart if abs(_likeness(region, field, one)) < 0.95),
+        (one for one in apart if abs(_likeness(region, field, one)) < 0.9),
         key=lambda one: abs(_likeness(region, field, one)),
         default=None,
     )
-    if other is None or region.is_series or region.head.height < _LEAST_FOR_A_CORRELATION:
+    if other is None or region.is_series or region.panel or region.head.height < _LEAST_FOR_A_CORRELATION:
         return
     by_rank = (
         region.head.select(field.key, other.key)
@@ -266,8 +279,9 @@ def by_unit(region: Region, field: Field, score: float) -> Iterator[Fact]:
     """A measure in several units, of which only each alone has a range or a total."""
     units = region.units(field)
     column = region.field(field.unit_column) if field.unit_column else None
-    what = f"by {column.label}" if column else "by unit"
-    text = f"the figures for {field.label} fall into {len(units):,} sets {what}, which are not combined"
+    kinds = (kinds_of(column) or f"values of {column.label}") if column else "units"
+    preposition = "in" if column is None or column.holds_units else "for"
+    text = f"{field.label} {field.verb('is', 'are')} given {preposition} {len(units):,} {kinds}, which are kept apart"
     fields = [field, *filter(None, [column])]
     yield Fact("units", score, text, fields, {"units": len(units)}, region.having(field))
     for place, (unit, count, rows) in enumerate(units[:3]):
@@ -275,5 +289,5 @@ def by_unit(region: Region, field: Field, score: float) -> Iterator[Fact]:
         if unit and own and rows.spread(own).low < rows.spread(own).high:
             fact = ends(rows, own, score - 0.1 - place)
             shown = unit.replace("#", "").strip() or "no unit"
-            text = f"in the {count:,} rows for {shown}, {fact.text}"
-            yield replace(fact, text=text, value=fact.value | {"unit": shown, "count": count})
+            text = f"among the {count:,} rows {preposition} {shown}, {fact.text}"
+            yield replace(fact, text=text, value=fact.value | {"unit": shown, "count": count}, paragraph="others")

@@ -19,7 +19,8 @@ def page(title: str, paragraphs: Paragraphs, notes: Sequence[str]) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>:root{{color-scheme:light dark}}body{{margin:1.5rem}}</style>\n"
         f'</head>\n<body class="rowtell-summary">\n<h1>{escape(title)}</h1>\n'
-        f'<p class="hint">Select a sentence to see the rows behind it.</p>\n{_body(paragraphs, "")}{said}</body>\n</html>\n'
+        f'<p class="hint">Select a sentence to see the rows behind it.</p>\n'
+        f"{_body(paragraphs, '')}{said}</body>\n</html>\n"
     )
 
 

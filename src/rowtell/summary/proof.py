@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from rowtell.summary.facts import Fact, time_label
+from rowtell.summary.facts import Fact
 from rowtell.summary.fields import Field
+from rowtell.summary.periods import Periods
 from rowtell.summary.region import Region
 from rowtell.summary.result import Statement
 
@@ -33,7 +34,7 @@ def _cells(region: Region, field: Field, rows: pl.DataFrame) -> list[str]:
 
     def shown(value: float) -> str:
         if field.role == "moment":
-            return time_label(region, field, int(value))
+            return Periods.of(region, field).label(int(value))
         return ("no", "yes")[int(value)] if field.role == "flag" else field.unit.replace("#", f"{value:,.15g}", 1)
 
     return ["" if value is None else shown(value) for value in rows[field.key]]

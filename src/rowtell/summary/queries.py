@@ -44,7 +44,7 @@ class PolarsQueries:
 
 @contextmanager
 def stored(frames: Iterable[pl.DataFrame]) -> Iterator[PolarsQueries]:
-    """Take the rows in once, so that a stream will do. Those past a limit go to a private folder that is then removed."""
+    """Take the rows in once, so that a stream will do. Past a limit they go to a private temporary folder."""
     with TemporaryDirectory(prefix="rowtell-") as folder:
         held: list[pl.DataFrame] = []
         files: list[Path] = []

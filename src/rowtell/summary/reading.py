@@ -28,7 +28,8 @@ class Reading:
     ) -> None:
         if not is_english(plan.language):
             raise OptionError(
-                f"Summaries, standings and questions are in English, but this plan's language is {plan.language!r}. Give an English plan, or none."
+                f"Summaries, standings and questions are in English, but this plan's language is {plan.language!r}. "
+                "Give an English plan, or none."
             )
         self.doubts: list[str] = []
         self.fields = fields_of(table, plan, self.doubts.append, knows_decimal, by, date_order)

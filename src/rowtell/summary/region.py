@@ -1,11 +1,11 @@
 """Some of a table's rows, and the figures that facts are made of. Each figure is asked for once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import combinations, groupby
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -18,6 +18,20 @@ from rowtell.summary.queries import Queries, Term
 
 _HEAD_CELLS = 400_000
 _ROWS_RANKED = 8
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _kept(method: _Method) -> _Method:
+    """Like `functools.cache`, but freed with the region."""
+
+    @wraps(method)
+    def kept(self: Any, *arguments: Any) -> Any:
+        results = vars(self).setdefault("_results", {})
+        if (key := (method, *(tuple(one) if isinstance(one, list) else one for one in arguments))) not in results:
+            results[key] = method(self, *arguments)
+        return results[key]
+
+    return kept  # type: ignore[return-value]
 
 
 @dataclass(frozen=True)
@@ -102,23 +116,19 @@ class Region:
     def spread(self, field: Field) -> Spread:
         return Spread.of(self.figures, field)
 
+    @_kept
     def median(self, field: Field) -> float:
         spread = self.spread(field)
         middle = queries.median(self.queries, self.terms, field.key, spread.count, spread.low, spread.high)
         return cleaned(middle)
 
+    @_kept
     def grouped(self, keys: Sequence[str], measures: Sequence[Field] = ()) -> pl.DataFrame:
         """Figures for each value of the keys, in their order. Rows with a blank key are in no group."""
-        wanted = (*keys, "", *(field.key for field in measures))
-        if wanted not in self._groups:
-            groups = self.queries.aggregate(self.terms, {key: _figure("col", key) for key in keys}, _figures(measures))
-            self._groups[wanted] = groups.drop_nulls(keys).sort(keys)
-        return self._groups[wanted]
+        groups = self.queries.aggregate(self.terms, {key: _figure("col", key) for key in keys}, _figures(measures))
+        return groups.drop_nulls(keys).sort(keys)
 
-    @cached_property
-    def _groups(self) -> dict[tuple[str, ...], pl.DataFrame]:
-        return {}
-
+    @_kept
     def levels(self, field: Field, falling: bool) -> list[Level]:
         """The highest or lowest few values, each with all its ties counted."""
         key, sign = field.key, -1 if falling else 1
@@ -155,7 +165,9 @@ class Region:
     def counted(self, count: int) -> str:
         """ "51 states", or "51 rows" where the plan's noun might count a thing twice."""
         is_vague = self.names_repeat or self.namer.noun in ("entry", "record", "item")
-        is_vague |= any(field.label == self.namer.noun for field in self.fields if field.role == "category")
+        heads = tuple(f" {self.namer.noun} {word}".rstrip() for word in ("", "id", "name", "number"))
+        repeating = (field for field in self.fields if field.role == "category" and field not in self.naming)
+        is_vague |= any(f" {' '.join(field.words)}".endswith(heads) for field in repeating)
         one, several = ("row", "rows") if is_vague else (self.namer.noun, self.namer.nouns)
         return f"{count:,} {one if count == 1 else several}"
 
@@ -164,6 +176,15 @@ class Region:
         """The field along which the rows run, if they differ in it."""
         moments = (field for field in self.said("moment") if field.is_time)
         return next((field for field in moments if self.spread(field).low < self.spread(field).high), None)
+
+    @cached_property
+    def is_dated(self) -> bool:
+        """Whether the time says when a row holds, and is not just one more thing known of it."""
+        if not (time := self.time):
+            return False
+        is_event = self.names_repeat or all(one.plan.kind != "name" for one in self.naming)
+        is_plain = has_word("times_of_events", time.words[:1]) or time.label == f"{self.namer.noun} date"
+        return (is_event and is_plain) or self.is_series or bool(self.panel)
 
     @cached_property
     def is_series(self) -> bool:
@@ -178,16 +199,25 @@ class Region:
         if not self.time or self.is_series:
             return ()
         head, key = self.head, self.time.key
+        if (
+            self.time.at in self.namer.positions
+            and self.names_repeat
+            and all(one.role == "category" for one in self.naming)
+        ):
+            things = tuple(one for one in self.naming if head[one.key].n_unique() > 1) or tuple(self.naming)
+            if head.select(key, *(one.key for one in things)).n_unique() == head.height:
+                return things
         varied = [one for one in self.fields if one.role == "category" and head[one.key].n_unique() > 1]
         varied = sorted(varied, key=lambda one: one not in self.naming)[:6]
         for group in (group for size in (1, 2, 3) for group in combinations(varied, size)):
             cells = [one.key for one in group]
-            things, times = head.select(cells).n_unique(), head[key].n_unique()
-            is_full = head.height >= max(0.5 * things * times, 1.5 * things, 1.5 * times)
+            count, times = head.select(cells).n_unique(), head[key].n_unique()
+            is_full = head.height >= max(0.5 * count * times, 1.5 * count, 1.5 * times)
             if is_full and head.select(*cells, key).n_unique() == head.height:
                 return group
         return ()
 
+    @_kept
     def units(self, field: Field) -> list[tuple[str | None, int, "Region"]]:
         """Each unit that the measure comes in, the commonest first, with its count and its rows."""
         column = self.field(field.unit_column) if field.unit_column else None
@@ -220,21 +250,24 @@ class Region:
             # Cells such as "$5" show no scale, which their header may.
             scale = re.search(r" (?:thousand|[mb]illion)", field.unit)
             return field if unit == "#" else replace(field, unit=shortened(unit, 20) + (scale[0] if scale else ""))
-        is_unit = unit and field.unit_column and not has_word("indicators", self.field(field.unit_column).words[:1])
+        is_unit = field.unit_column and self.field(field.unit_column).holds_units
         return replace(field, unit=unit_pattern(shortened(unit, 20))) if unit and is_unit else field
 
     def adds_up(self, field: Field, over_time: bool = True) -> bool:
         """Whether a total of these rows, or of those of each period, counts nothing twice."""
         if field.plan.aggregate != "sum" or self._is_repeated(field):
             return False
-        if field.is_flow:
+        # A bare "total" is an invoice's, but beside a year it may as well be a population.
+        is_periodic = self.time and (self.panel or self.is_series or self.time.plan.kind in ("year", "period"))
+        if field.is_flow and not (is_periodic and field.words[-1:] == ("total",)):
             return True
         if not over_time:
-            return bool(self.panel) or self.is_series or not self.names_repeat and bool(self.naming)
+            return bool(self.panel) or self.is_series or (not self.names_repeat and bool(self.naming))
         if self.panel or self.is_series or self.names_repeat:
             return False
         return not self.time or any(one.plan.kind in ("name", "text") for one in self.naming)
 
+    @_kept
     def _is_repeated(self, field: Field) -> bool:
         """Whether it belongs to something that has several rows, as an order's total does on each of its lines."""
         rows = self.head.filter(pl.col(field.key) != 0)

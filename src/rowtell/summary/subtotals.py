@@ -33,11 +33,10 @@ def without_totals(region: Region) -> tuple[Region, list[Fact]]:
         if 0 < rest.size < region.size:
             count = region.size - rest.size
             marks = listed([f"“{shortened(cell)}”" for cell in cells], 3)
-            text = f"the figures leave out {count:,} {'row' if count == 1 else 'rows'} for {marks}, which {'appears' if count == 1 else 'appear'} to cover other rows"
+            rows, appear = ("1 row", "appears") if count == 1 else (f"{count:,} rows", "appear")
+            text = f"the figures leave out {rows} for {marks}, which {appear} to cover other rows"
             behind = region.where(lambda f, keep=rest.terms[-1]: ~keep(f), f"NOT {rest.conditions[-1]}")  # type: ignore[misc]
-            facts.append(
-                Fact("subtotals", ALWAYS, text, [field], {"rows": count, "cells": cells}, behind, paragraph="gaps")
-            )
+            facts.append(Fact("subtotals", ALWAYS, text, [field], {"rows": count, "cells": cells}, behind))
             region = _overlapping(region, rest, field, cells, measure) if measure else rest
     return region, facts
 
