@@ -89,7 +89,10 @@ class BatchCells:
     def state(self, question: Question) -> State:
         if question.test == "present" and not self.shown(question.column).null_count():
             return 1
-        return uniform(self._states(question).fill_null(False).cast(pl.UInt8))
+        states = self._states(question)
+        if states.dtype == pl.Boolean and not states.any():
+            return 0
+        return uniform((states.fill_null(False) if states.has_nulls() else states).cast(pl.UInt8))
 
     def _states(self, question: Question) -> pl.Series:
         name, test = question.column, question.test
@@ -183,8 +186,9 @@ def _fits(cells: pl.Series, column: ColumnPlan) -> pl.Series:
 
 
 def _ends_in_a_stop(cells: pl.Series) -> pl.Series:
-    may = cells.cast(pl.Binary).bin.get(-1, null_on_oob=True).is_in([stop.encode()[-1] for stop in STOPS])
-    return cells.str.tail(1).is_in(STOPS) if may.any() else may
+    last_bytes = cells.cast(pl.Binary).bin.get(-1, null_on_oob=True).unique()
+    may = not {stop.encode()[-1] for stop in STOPS}.isdisjoint(last_bytes.to_list())
+    return cells.str.tail(1).is_in(STOPS) if may else pl.Series([False])
 
 
 def _start_with_vowels(cells: pl.Series) -> pl.Series:

@@ -14,6 +14,7 @@ from rowtell.render.passages import Passage
 from rowtell.render.speaker import Wording
 
 _LIKELY_YES = ("present", "fits", "answer")
+_LARGEST_LOOKUP = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -81,25 +82,24 @@ class FormChooser:
 
 def _distinct(states: Sequence[State]) -> tuple[list[tuple[int, ...]], pl.Series | None]:
     """The different rows of these states, and each row's place among them."""
-    varying = [state for state in states if isinstance(state, pl.Series)]
-    if not varying:
+    varying = pl.DataFrame({str(at): state for at, state in enumerate(states) if isinstance(state, pl.Series)})
+    if varying.is_empty():
         return [tuple(states)], None  # type: ignore[arg-type]
-    code, size = varying[0].cast(pl.UInt64), _radix(varying[0])
-    for state in varying[1:]:
+    # Each row's states are the digits of one number. Before that overflows, it is replaced by its rank.
+    digits, size = pl.lit(0, pl.UInt64), 1
+    for state in varying:
         if size > 2**55:
-            code, size = code.rank("dense").cast(pl.UInt64), len(code) + 1
-        code, size = code * (radix := _radix(state)) + state, size * radix
+            digits, size = digits.rank("dense").cast(pl.UInt64), varying.height + 1
+        radix = int(state.max()) + 1  # type: ignore[arg-type]
+        digits, size = digits * radix + pl.col(state.name), size * radix
+    code = varying.select(digits).to_series()
     firsts = code.arg_unique()
-    columns = [
-        state.gather(firsts).to_list() if isinstance(state, pl.Series) else [state] * len(firsts) for state in states
-    ]
-    places = pl.int_range(len(firsts), dtype=pl.UInt32, eager=True)
-    if size <= len(code):
+    places = pl.Series(range(len(firsts)), dtype=pl.UInt32)
+    if size <= _LARGEST_LOOKUP:
         index = pl.zeros(size, pl.UInt32, eager=True).scatter(code.gather(firsts), places).gather(code)
     else:
         index = code.replace_strict(code.gather(firsts), places)
-    return list(zip(*columns, strict=True)), index
-
-
-def _radix(states: pl.Series) -> int:
-    return int(states.max()) + 1  # type: ignore[arg-type]
+    found = varying[firsts].to_dict(as_series=False)
+    return list(
+        zip(*(found.get(str(at)) or [state] * len(firsts) for at, state in enumerate(states)), strict=True)
+    ), index
