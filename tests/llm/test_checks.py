@@ -184,3 +184,9 @@ def test_any_reply_ends_in_a_plan_that_loses_nothing_or_in_one_line(keys):
     else:
         row = next(iter(rowtell.describe(TABLE, plan=Plan.from_toml(plan.to_toml()))))
         assert {omission.reason for omission in row.omitted} <= {"computed"}
+
+
+def test_the_stored_reply_of_a_real_model_needs_no_repair():
+    folder = Path(__file__).parents[2] / "examples" / "shelter"
+    assert not findings(folder / "reply.json", folder / "animals.csv")
+    assert texts(folder / "animals.csv", reply=folder / "reply.json")[2].startswith("Juno is an 11-year-old female dog")

@@ -15,7 +15,7 @@ from rowtell.planner.profile import Column, Profile
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.plan import Sentence
 from rowtell.plans.sql import sql_columns
-from rowtell.plans.template import parse, references
+from rowtell.plans.template import escape, parse, reference, references
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ def assembled(profile: Profile, drafts: Sequence[Checked]) -> Plan:
 
 def plain_sentences(profile: Profile, plan: Plan, columns: Sequence[str]) -> list[Sentence]:
     """The built-in planner's, or in another language, "label: cell"."""
-    if not columns:
-        return []
-    return list(sentences_for(profile, plan, columns)) if is_english(plan.language) else [tuple(columns)]
+    if is_english(plan.language):
+        return list(sentences_for(profile, plan, columns)) if columns else []
+    return [f"{escape(plan.column(name).label or name)}: {reference(name)}." for name in columns]
 
 
 def _subject(draft: Draft, part: Part) -> tuple[str, ...]:
@@ -103,7 +103,9 @@ def _with_part(plan: Plan, one: Checked, profile: Profile, plain: Plan) -> Plan:
     kept = {number: text for number, text in draft.sentences.items() if number not in failed}
     computed = {name: sql for name, sql in draft.plan.computed.items() if name not in spoilt}
     shown = {name for text in kept.values() for name in references(text)}
-    said = said_columns(draft.plan, [text for number, text in kept.items() if number != BRIEF]) | {*plan.subject}
+    said = said_columns(draft.plan, [text for number, text in kept.items() if number != BRIEF])
+    if is_english(plan.language) or not failed:  # the built-in planner's sentences name the row themselves
+        said.update(plan.subject)
     pronoun = None if plan.pronoun in spoilt else plan.pronoun
     of_pronoun = set(draft.plan.inputs(pronoun)) if pronoun else set()
     needed = said | of_pronoun | said_columns(draft.plan, list(kept.values()))
