@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -67,48 +67,47 @@ def summary_format(output: PathLike | BinaryIO, format: str | None, known: tuple
     return format
 
 
+class Request:
+    """The checked arguments: the chosen rows with their plan, and how their cells are read."""
+
+    def __init__(
+        self,
+        source: Any,
+        *,
+        by: str | None = None,
+        length: str = "medium",
+        date_order: str | None = None,
+        **options: Any,
+    ) -> None:
+        refuse_options("this text has its own English wording", **{name: options.get(name) for name in _NOT_TAKEN})
+        if length not in LENGTHS:
+            raise OptionError(f"There is no length {length!r}. Use one of {', '.join(LENGTHS)}.")
+        if date_order not in (None, *DATE_ORDERS):
+            raise OptionError(f"There is no date order {date_order!r}. Use dmy for day first, or mdy for month first.")
+        from rowtell.summary.reading import Reading
+
+        self.rows, self._by, self._length, self._options = describe(source, **options), by, length, options
+        assert self.rows.plan
+        self.reading = Reading(self.rows.table, self.rows.plan, by, date_order, bool(options.get("decimal")))
+
+    def summary(self, region: "Region") -> Summary:
+        from rowtell.summary.compose import paragraphs
+
+        for doubt in self.reading.doubts:
+            warnings.warn(doubt, RowtellWarning, stacklevel=3)
+        where, rows = self._options.get("where"), self._options.get("rows")
+        region = replace(region, conditions=(f"({where})",) if where else ())
+        found = paragraphs(region, self._length, self._by, is_chosen=bool(where) or rows is not None)
+        return Summary(tuple(map(tuple, found)), tuple(self.reading.doubts), self.rows.table)
+
+
 def summarize(
     source: Any, *, by: str | None = None, length: str = "medium", date_order: str | None = None, **options: Any
 ) -> Summary:
     """Say what a table holds and what stands out in it. The other keywords are those of `describe`."""
-    rows, reading = prepared(source, options, by, length, date_order)
-    with telling_new_notes(rows.table), reading.region_of(rows._batches()) as region:
-        return summary_of(region, rows.table, reading, options, by, length)
-
-
-def prepared(
-    source: Any, options: dict[str, Any], by: str | None = None, length: str = "medium", date_order: str | None = None
-) -> tuple[Descriptions, "Reading"]:
-    """The chosen rows with their plan, and how their cells are read."""
-    refuse_options(
-        "summaries and questions have their own English wording", **{name: options.get(name) for name in _NOT_TAKEN}
-    )
-    if length not in LENGTHS:
-        raise OptionError(f"There is no length {length!r}. Use one of {', '.join(LENGTHS)}.")
-    if date_order not in (None, *DATE_ORDERS):
-        raise OptionError(f"There is no date order {date_order!r}. Use dmy for day first, or mdy for month first.")
-    from rowtell.summary.reading import Reading
-
-    rows = describe(source, **options)
-    assert rows.plan
-    if by is not None:
-        rows.table.position(by)
-    return rows, Reading(rows.table, rows.plan, by, date_order, knows_decimal=bool(options.get("decimal")))
-
-
-def summary_of(
-    region: "Region", table: Table, reading: "Reading", options: dict[str, Any], by: str | None, length: str
-) -> Summary:
-    from dataclasses import replace
-
-    from rowtell.summary.compose import paragraphs
-
-    for doubt in reading.doubts:
-        warnings.warn(doubt, RowtellWarning, stacklevel=3)
-    where = options.get("where")
-    region = replace(region, conditions=(f"({where})",) if where else ())
-    found = paragraphs(region, length, by, is_chosen=bool(where) or options.get("rows") is not None)
-    return Summary(tuple(map(tuple, found)), tuple(reading.doubts), table)
+    request = Request(source, by=by, length=length, date_order=date_order, **options)
+    with telling_new_notes(request.rows.table), request.reading.region_of(request.rows._batches()) as region:
+        return request.summary(region)
 
 
 class Questions:
@@ -149,7 +148,9 @@ class Questions:
 
 def questions(source: Any, **options: Any) -> Questions:
     """Questions that the table answers, each with its answer and cells. The keywords are those of `describe`."""
-    return Questions(*prepared(source, options))
+    refuse_options("it is for summaries", by=options.get("by"), length=options.get("length"))
+    request = Request(source, **options)
+    return Questions(request.rows, request.reading)
 
 
 def _json_lines(records: Iterable[Any]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from rowtell.planner.aggregation import adds_over_time, default_aggregates, part
 from rowtell.planner.profile import Column, Profile, profile_of
 from rowtell.planner.vocabulary import is_word, unit_spellings
 from rowtell.plans import ColumnPlan, Plan
+from rowtell.plans.template import references
 from rowtell.render.formats import cell_format
 from rowtell.summary.figures import shortened, unit_pattern
 from rowtell.table import Table
@@ -162,8 +163,7 @@ def is_fraction(column: ColumnPlan) -> bool:
 
 
 def naming_columns(plan: Plan) -> set[str]:
-    bare = Plan(subject=plan.subject, opening=plan.opening, computed=plan.computed)
-    named = (name for name, place in bare._names() if place in ("subject", "opening"))
+    named = (*plan.subject, *references(plan.opening or ""))
     return {column for name in named for column in plan.inputs(name)} - set(plan.skip)
 
 

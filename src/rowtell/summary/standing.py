@@ -8,18 +8,30 @@ from dataclasses import replace
 import polars as pl
 
 from rowtell.description import Describer, Description, Span
+from rowtell.errors import OptionError
+from rowtell.plans import Plan
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import listed
 from rowtell.summary.measures import varied
+from rowtell.summary.reading import Reading
 from rowtell.summary.region import Region
-from rowtell.table import Batch
+from rowtell.summary.subtotals import without_totals
+from rowtell.table import Batch, Table
 
 _PLACES = ("", "second ", "third ")
 _ROWS_FOR_EACH_PLACE = 5
 _MOST_MEASURES, _MOST_FOR_A_ROW = 24, 3
 
 
-class WithStanding(Describer):
+def with_standing(describer: Describer, plan: Plan, table: Table) -> Describer:
+    """It reads the whole table now, since a row stands among all the others, whichever are described."""
+    if plan.group_by:
+        raise OptionError("--standing ranks rows, but the plan's group_by joins them. Leave out one of the two.")
+    with Reading(table, plan).region_of(table.source.batches()) as region:
+        return _WithStanding(describer, without_totals(region)[0])
+
+
+class _WithStanding(Describer):
     """Another describer's text, and then the row's standing."""
 
     def __init__(self, describer: Describer, region: Region) -> None:
