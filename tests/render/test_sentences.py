@@ -235,3 +235,12 @@ def test_a_name_that_is_computed_from_the_subject_names_the_row():
     assert texts("Name;A/-Elm;3", "{clean} is old.", "{@it} costs {A}.", computed=computed) == [
         "Elm is old. It costs 3."
     ]
+
+
+def test_a_count_of_one_can_be_said_in_words():
+    assert texts("N/1/2", "For {N#a night|{N} nights}.") == ["For a night.", "For 2 nights."]
+
+
+def test_the_first_of_a_french_month():
+    columns = {"A": ColumnPlan(date_format="%-d %B")}
+    assert texts("A/2024-03-01/2024-03-02", "Le {A}.", language="fr", columns=columns) == ["Le 1er mars.", "Le 2 mars."]

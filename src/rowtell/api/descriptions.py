@@ -42,13 +42,13 @@ class Descriptions:
 
     def __iter__(self) -> Iterator[Description]:
         with telling_new_notes(self.table):
-            for batch in self._batches(_ROWS_AS_OBJECTS):
+            for batch in self.batches(_ROWS_AS_OBJECTS):
                 yield from self._describer.descriptions(batch)
 
     def texts(self) -> Iterator[str]:
         """Each row's text alone, which is many times faster."""
         with telling_new_notes(self.table):
-            for batch in self._batches():
+            for batch in self.batches():
                 yield from self._describer.texts(batch).to_list()
 
     def to_series(self) -> Any:
@@ -57,7 +57,7 @@ class Descriptions:
 
         parts = [pl.DataFrame(schema={"description": pl.String, "row": pl.Int64})]
         with telling_new_notes(self.table):
-            for batch in self._batches():
+            for batch in self.batches():
                 parts.append(pl.DataFrame({"description": self._describer.texts(batch), "row": batch.places["row"]}))
         texts, rows = pl.concat(parts)
         return self.table.to_column(texts, rows) if self.table.to_column else texts
@@ -75,7 +75,7 @@ class Descriptions:
         if isinstance(output, io.TextIOBase):
             raise OutputError('Rowtell writes bytes. Give a path, or a file that was opened with "wb".')
         target = Path(output) if isinstance(output, str | os.PathLike) else output
-        batches = _reported(self._batches(), progress or (lambda rows: None))
+        batches = _reported(self.batches(), progress or (lambda rows: None))
         # A total is not one of the rows that were chosen.
         table = replace(self.table, aside={}) if self._rows or self._filter else self.table
         with telling_new_notes(table):
@@ -87,9 +87,9 @@ class Descriptions:
     def _repr_html_(self) -> str:
         from rowtell.write.report import html_fragment
 
-        return html_fragment(self.table, self._describer, list(islice(self._batches(_NOTEBOOK_ROWS), 1)))
+        return html_fragment(self.table, self._describer, list(islice(self.batches(_NOTEBOOK_ROWS), 1)))
 
-    def _batches(self, size: int | None = None) -> Iterator[Batch]:
+    def batches(self, size: int | None = None) -> Iterator[Batch]:
         """The chosen rows. A row model is slow, so its batches are small: output and progress come between them."""
         from rowtell.render.groups import whole_groups
 

@@ -106,7 +106,7 @@ def summarize(
 ) -> Summary:
     """Say what a table holds and what stands out in it. The other keywords are those of `describe`."""
     request = Request(source, by=by, length=length, date_order=date_order, **options)
-    with telling_new_notes(request.rows.table), request.reading.region_of(request.rows._batches()) as region:
+    with telling_new_notes(request.rows.table), request.reading.region_of(request.rows.batches()) as region:
         return request.summary(region)
 
 
@@ -139,7 +139,7 @@ class Questions:
             warnings.warn(message, RowtellWarning, stacklevel=3)
 
     def __iter__(self) -> Iterator["Question"]:
-        return self._ask(self._rows._batches())
+        return self._ask(self._rows.batches())
 
     def write(self, output: PathLike | BinaryIO) -> None:
         """Write JSONL, whole or not at all."""

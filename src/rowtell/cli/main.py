@@ -18,7 +18,9 @@ from rowtell.cli.evaluate import evaluate
 from rowtell.cli.explain import explain
 from rowtell.cli.plan import plan
 from rowtell.cli.prepare import prepare
+from rowtell.cli.questions import questions
 from rowtell.cli.serve import serve
+from rowtell.cli.summarize import summarize
 from rowtell.cli.train import train
 from rowtell.errors import RowtellError, RowtellNote
 
@@ -27,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (describe, plan, check, prepare, train, evaluate, explain, data, serve):
+for command in (describe, summarize, questions, plan, check, prepare, train, evaluate, explain, data, serve):
     app.command()(command)
 
 
@@ -45,7 +47,7 @@ def rowtell(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Describe every row of any table in true, readable English."""
+    """Describe a row, a group of rows or the whole of any table in true, readable prose."""
 
 
 def main() -> None:

@@ -101,6 +101,8 @@ def _dated(cell: str, pattern: str, order: str | None, language: Language) -> st
         return None
     parts = [language.date_part(moment, code) if code != "%" else "%" for _, code in codes]
     parts = [(part.lstrip("0") or "0") if flag else part for part, (flag, _) in zip(parts, codes, strict=True)]
+    if language.code[:2] == "fr" and moment.day == 1 and re.search("%-d %[bB]", pattern):
+        parts[codes.index(("-", "d"))] = language.ordinal("1")
     if clock and moment.tzinfo:
         parts[clock[-1]] += f" {_zone(moment)}"
     filled = iter(parts)

@@ -194,6 +194,10 @@ class Speaker:
         if choice.test != "yes":
             holds = self._is_plural() if choice.test == "plural" else self._ask(name, "one")
             draft = self.sequence(choice.yes if holds else choice.no, (*at, not holds), voice)
+            if draft and holds and name in columns_in(choice.no) and name not in columns_in(choice.yes):
+                draft.add(
+                    Draft(accounts=self._accounts([name], NOT_CHOSEN), tells=True)
+                )  # as in {N#a night|{N} nights}
             return draft and replace(draft, text=f"{SEAM}{draft.text}{SEAM}" if draft.text else GAP)
         kind = self._plan.column(name).kind
         answer = 0 if self._is_taken_out(name, voice) else self._ask(name, "answer")
