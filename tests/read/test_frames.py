@@ -140,12 +140,15 @@ def test_pandas_reads_the_same_without_pyarrow(capsys):
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == printed
 
 
-def test_a_column_of_the_frames_own_kind():
-    texts, rows, data = pl.Series("text", ["b"]), pl.Series([2]), {"n": [1, 2]}
-    series = read(pd.DataFrame(data, [7, 3])).to_column(texts, rows)
-    assert (series.name, list(series.index), series[3], pd.isna(series[7])) == ("text", [7, 3], "b", True)
-    assert read(pl.DataFrame(data)).to_column(texts, rows).to_list() == [None, "b"]
-    assert read(pa.table(data)).to_column(texts, rows).to_pylist() == [None, "b"]
+def test_descriptions_come_as_a_column_of_the_frames_own_kind():
+    plan = rowtell.Plan.from_toml('version = 2\nsentences = ["It is {n}."]')
+    data = {"n": [1, 2]}
+    series = rowtell.describe(pd.DataFrame(data, [7, 3]), plan=plan, where="n > 1").to_series()
+    assert (series.name, list(series.index), series[3], pd.isna(series[7])) == ("description", [7, 3], "It is 2.", True)
+    assert rowtell.describe(pl.DataFrame(data), plan=plan).to_series().to_list() == ["It is 1.", "It is 2."]
+    assert rowtell.describe(pa.table(data), plan=plan, rows=2).to_series().to_pylist() == [None, "It is 2."]
+    assert rowtell.describe(pl.DataFrame(data), plan=plan, where="n > 5").to_series().to_list() == [None, None]
+    assert rowtell.describe(b"n\n1\n2\n", plan=plan, rows=2).to_series().to_list() == ["It is 2."]
 
 
 @pytest.mark.filterwarnings("ignore:The table has a header but no rows")

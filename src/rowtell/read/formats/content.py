@@ -61,8 +61,8 @@ def from_path(path: Path) -> Content:
             raise TableError(f"{path} is a folder. Name a file in it.")
         if not path.is_file():
             return _unpacked(_from_stream(path.open("rb"), path.name), path.name)
-        opener = partial(path.resolve().open, "rb")
-        with opener() as file:
+        real = path.resolve()
+        with real.open("rb") as file:
             start = file.read(_START)
         size = len(start) if len(start) < _START else path.stat().st_size
     except FileNotFoundError:
@@ -70,7 +70,7 @@ def from_path(path: Path) -> Content:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise TableError(f"Cannot read {str(path)[:300]!r}: {reason}. Check its name and permissions.") from error
-    return _unpacked(Content(opener, start, _suffix(path.name), size, path.resolve()), path.name)
+    return _unpacked(Content(lambda: real.open("rb"), start, _suffix(path.name), size, real), path.name)
 
 
 def from_bytes(data: bytes, suffix: str) -> Content:
