@@ -16,6 +16,7 @@ from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.plan import Sentence
 from rowtell.plans.sql import sql_columns
 from rowtell.plans.template import escape, parse, reference, references
+from rowtell.render.formats import capitalised
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def plain_sentences(profile: Profile, plan: Plan, columns: Sequence[str]) -> lis
     """The built-in planner's, or in another language, "label: cell"."""
     if is_english(plan.language):
         return list(sentences_for(profile, plan, columns)) if columns else []
-    return [f"{escape(plan.column(name).label or name)}: {reference(name)}." for name in columns]
+    return [f"{escape(capitalised(plan.column(name).label) or name)}: {reference(name)}." for name in columns]
 
 
 def _subject(draft: Draft, part: Part) -> tuple[str, ...]:

@@ -107,7 +107,7 @@ class Conversation:
     def notes(self, plan: Plan) -> Iterator[str]:
         sent = [name for part in self.parts for name in part.names]
         if doubtful := [name for name in sent if plan.column(name).review]:
-            yield f"The model read more than the header or code says, so review {listed(doubtful)}."
+            yield f"The model went beyond a header or code, or doubts a unit, so review {listed(doubtful)}."
         if skipped := [name for name in sent if name in plan.skip]:
             yield f"The model left out {listed(skipped)}. To say one, take it out of the plan's skip."
 
