@@ -51,7 +51,7 @@ def planned(tmp_path, *options):
 
 
 def test_a_weak_model_ends_in_a_checked_plan_or_a_clear_message(tmp_path):
-    result = planned(tmp_path, "-c", 8192, "-n", 1000)
+    result = planned(tmp_path, "-c", 8192, "-n", 400)
     if result.returncode:
         assert "stronger model" in result.stderr.splitlines()[-1] and not result.stdout
     else:

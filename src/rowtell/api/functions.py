@@ -109,6 +109,7 @@ def describe(
     tidy: bool = False,
     repeat_subject: bool = False,
     vary: int | None = None,
+    standing: bool = False,
     corrections: PathLike | None = None,
     dictionary: Any = None,
     cache: bool = True,
@@ -142,6 +143,7 @@ def describe(
             tidy=tidy,
             repeat_subject=repeat_subject,
             vary=vary,
+            standing=standing,
             **wishes.for_a_model,
         )
         row_model = load_row_model(folder).describer(table, lambda of: renderer(planned(of, wishes))[0])
@@ -161,6 +163,10 @@ def describe(
             RowtellWarning,
             stacklevel=2,
         )
+    if standing:
+        from rowtell.summary.standing import with_standing
+
+        return Descriptions(table, with_standing(describer, chosen, table), chosen, ranges, where)
     return Descriptions(table, describer, chosen, ranges, where)
 
 
