@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 from datetime import date
 from decimal import Decimal
@@ -10,31 +9,10 @@ import pytest
 import rowtell
 
 pytest.importorskip("pyspark", reason="needs the spark extra")
-if not (shutil.which("java") or os.environ.get("JAVA_HOME")):
-    pytest.skip("Spark needs Java", allow_module_level=True)
-
-from pyspark.sql import SparkSession
 
 from rowtell.integrations import spark as on_spark
 
 GROUPED = 'version = 2\ngroup_by = ["id"]\nsentences = ["It is {id}."]'
-
-
-@pytest.fixture(scope="module")
-def spark(tmp_path_factory):
-    settings = {
-        "spark.driver.host": "127.0.0.1",
-        "spark.driver.bindAddress": "127.0.0.1",
-        "spark.ui.enabled": "false",
-        "spark.python.worker.reuse": "false",
-        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYSPARK_PYTHON", sys.executable)
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")  # a short run never repays Java's best compiler
-        with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
-            yield session
 
 
 def test_executors_give_the_local_result_with_no_model(spark):
@@ -78,7 +56,7 @@ def test_a_small_frame_of_many_types_is_planned_as_it_is_locally(spark):
 def test_odd_names_and_the_time_zone_of_the_session(spark, zone, offset):
     spark.conf.set("spark.sql.session.timeZone", zone)
     frame = spark.sql("SELECT 'Ann' AS `a.b`, 1 AS n, 2 AS n, TIMESTAMP '2024-03-01 01:30:00' AS `at`")
-    assert on_spark._sample(frame)["at"].to_pylist() == [f"2024-03-01 01:30:00{offset}"]
+    assert on_spark.sample(frame)["at"].to_pylist() == [f"2024-03-01 01:30:00{offset}"]
     plan = rowtell.Plan.from_toml('version = 2\nsentences = ["{a.b} has {n} and {n 2} at {at}."]')
     described = on_spark.describe(frame, plan=plan)
     assert described.columns == ["a.b", "n", "n", "at", "description"]

@@ -10,8 +10,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, functions
 
 from rowtell.api.summaries import Request, Summary
-from rowtell.errors import OptionError
-from rowtell.integrations.spark import _REFUSED, _numbered, _sample
+from rowtell.integrations.spark import check_options, numbered, sample
 from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import text_frame
 from rowtell.read.formats.frames import arrow_columns
@@ -31,14 +30,12 @@ _TYPES = {
 
 def summarize(frame: DataFrame, **options: Any) -> Summary:
     """The keywords are those of `rowtell.summarize`."""
-    for name, reason in _REFUSED.items():
-        if options.get(name) is not None and options[name] is not False:
-            raise OptionError(f"{name} {reason}.")
-    request = Request(_sample(frame), **options)
+    check_options(options)
+    request = Request(sample(frame), **options)
     typer, to_batch = request.reading.typer, request.rows.table.to_batch
     assert to_batch
     schema = ", ".join(f"`{name}` {_TYPES[kind.base_type()]}" for name, kind in typer.empty.schema.items())  # type: ignore[index]
-    typed = _numbered(frame).mapInArrow(partial(_typed, typer, to_batch), schema)
+    typed = numbered(frame).mapInArrow(partial(_typed, typer, to_batch), schema)
     typed = typed.withColumn("row", functions.monotonically_increasing_id()).persist()
     try:
         return request.summary(replace(request.reading.region(SparkQueries(typed)), numbers_rows=False))
