@@ -44,7 +44,7 @@ class Documents:
         origin = {"source": name or (table.path and str(table.path)), "sheet": table.sheet, "caption": table.caption}
         ids, reported = _Ids(table, name, column_names(table, self.id_columns)), set()
         with telling_new_notes(table):
-            for batch in result._batches(_ROWS_AT_ONCE):
+            for batch in result.batches(_ROWS_AT_ONCE):
                 values: dict[str, list[Any]] = {"row": batch.rows, "line": batch.lines}
                 for column, key in keys.items():
                     cells, kind = batch.frame.to_series(positions[column]), self.metadata_types.get(column, str)
