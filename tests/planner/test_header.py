@@ -1,6 +1,6 @@
 import pytest
 
-from rowtell.planner.column import read_columns
+from rowtell.planner.kinds import read_columns
 
 
 def column(header, cells=("12", "34"), beside=()):

@@ -29,6 +29,15 @@ def context_of(headers: Sequence[Header]) -> Context:
     )
 
 
+def glossed(names: Sequence[str]) -> dict[str, str]:
+    """What the short headers of a known field mean: "W", "D" and "L" in a league table."""
+    for glossary in data_file("glossaries")["glossaries"]:
+        found = {name: glossary["headers"][name.lower()] for name in names if name.lower() in glossary["headers"]}
+        if len(found) >= glossary["least"] and glossary["needs"] in map(str.lower, found):
+            return found
+    return {}
+
+
 def in_context(header: Header, context: Context, kind: str) -> Header:
     text = header.text
     stands_out = text.isupper() and 1 < len(text) < 5 and not context.is_shouted

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from rowtell.cells import CURRENCY_SIGNS
-from rowtell.english import PREPOSITIONS, is_plural, singular
+from rowtell.english import PREPOSITIONS, is_plural
 from rowtell.planner.splitting import joined, split_words
 from rowtell.planner.vocabulary import cued_units, data_file, spelled_out, unit_spellings, word_list
 
@@ -79,7 +79,7 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
             and words[index - 1] not in ("/", "or", "yes")
         ):
             words[index] = "number"
-    if len(words) == 2 and words[0] in ("share", "proportion") and singular(words[1]) in word_list("people"):
+    if len(words) == 2 and words[0] in ("share", "proportion") and is_plural(words[1]):
         words.insert(1, "of")
     return Header(text, written, tuple(" ".join(words).split()) or written)
 

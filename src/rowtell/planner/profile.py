@@ -6,7 +6,8 @@ from functools import cached_property
 
 from rowtell.errors import TableError
 from rowtell.planner import structure
-from rowtell.planner.column import Column, read_columns
+from rowtell.planner.column import Column
+from rowtell.planner.kinds import read_columns
 from rowtell.planner.structure import Family
 from rowtell.table import Table, suggest_column
 

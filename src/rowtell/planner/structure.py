@@ -31,9 +31,14 @@ def keys(columns: Sequence[Column]) -> list[tuple[str, ...]]:
     varied = [column for column in labels if not column.is_constant][:_MOST_KEY_COLUMNS]
     for size in (2, 3):
         for group in combinations(varied, size):
-            if len(set(zip(*(column.cells for column in group), strict=True))) == len(group[0].cells):
+            if tell_apart(group):
                 return [tuple(column.name for column in group)]
     return []
+
+
+def tell_apart(columns: Sequence[Column]) -> bool:
+    """Whether no two rows agree in all of these."""
+    return len(set(zip(*(column.cells for column in columns), strict=True))) == len(columns[0].cells)
 
 
 def settles(one: Column, other: Column) -> bool:

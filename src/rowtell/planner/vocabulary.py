@@ -6,7 +6,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from rowtell.english import english_words, singular
+
 DATA = Path(__file__).with_name("data")
+WORD_CLASSES = DATA / "word_classes.txt.gz"
 
 
 @cache
@@ -20,25 +23,33 @@ def word_list(name: str, file: str = "words") -> frozenset[str]:
 
 
 @cache
-def _english() -> frozenset[str]:
-    return frozenset(gzip.decompress((DATA.parents[1] / "english_words.txt.gz").read_bytes()).decode().split())
+def common_words() -> frozenset[str]:
+    """The lower-case words that are common in headers."""
+    return frozenset((DATA / "common_words.txt").read_text(encoding="utf-8").split())
+
+
+def word_class(word: str) -> str | None:
+    """ "adjective", or a noun's class: person, animal, thing, place, group, stuff, measure, event or idea."""
+    classes, word = _word_classes(), word.lower()
+    return classes.get(singular(word)) or classes.get(word)
 
 
 @cache
-def common_words() -> frozenset[str]:
-    """The lower-case words that the corpus's phrases use."""
-    return frozenset((DATA / "common_words.txt").read_text(encoding="utf-8").split())
+def _word_classes() -> dict[str, str]:
+    lines = [line.split() for line in gzip.decompress(WORD_CLASSES.read_bytes()).decode().splitlines()]
+    lines += [[name, *words.split()] for name, words in data_file("words")["classes"].items()]
+    return {word: name for name, *words in lines for word in words}
 
 
 def is_word(word: str) -> bool:
     """Whether this lower-case text is an ordinary English word."""
-    listed = word in common_words() or word in _english()
+    listed = word in common_words() or word in english_words()
     return listed and word not in word_list("ambiguous", "abbreviations")
 
 
 def is_proper(word: str) -> bool:
     """Whether this lower-case text is only ever a name: "spanish", "vietnam"."""
-    return word.capitalize() in _english() and not is_word(word)
+    return word.capitalize() in english_words() and not is_word(word)
 
 
 def spelled_out(word: str) -> str | None:

@@ -1,0 +1,86 @@
+"""What a column's cells must be like for a wording to suit them. The data files name these tests."""
+
+import re
+from collections.abc import Callable
+
+from rowtell.english import is_plural
+from rowtell.planner.column import Column
+from rowtell.planner.vocabulary import is_word, word_class, word_list
+
+SEXES = {"f": "female", "female": "female", "m": "male", "male": "male"}
+
+
+def _words(column: Column) -> bool:
+    """Names or words, and no codes such as "FT" and "hs_diploma"."""
+
+    def is_wordy(value: str) -> bool:
+        return "_" not in value and bool(re.search(r"[^\W\d][^\W\dA-Z]{2}|[^\W\d]{5}|[A-Z]{2} [A-Z]{2}", value))
+
+    return column.kind == "text" and not column.is_prose and not column.is_contact and column.share(is_wordy) >= 0.7
+
+
+def _last_words(column: Column, test: Callable[[str], object]) -> float:
+    return column.share(lambda value: test(value.split()[-1].lower()))
+
+
+def _bare_name(column: Column) -> bool:
+    """What can stand before its header, as in "the Sales department"."""
+    repeats = column.share(lambda value: column.header.head in value.lower() or value.lower().startswith("the "))
+    return _words(column) and not repeats and column.length < 32
+
+
+def _modifier(column: Column, noun: str) -> bool:
+    """What can stand before the row's noun, as in "a gravel bike"."""
+
+    def fits(value: str) -> bool:
+        is_short = re.fullmatch(r"[^\W\d][\w'&-]*(?: [\w'&-]+){0,2}", value) and " and " not in value
+        return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
+
+    return _words(column) and column.share(fits) >= 0.95
+
+
+def _is_one_of(value: str, *classes: str) -> bool:
+    return word_class(value) in classes and not is_plural(value)
+
+
+CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
+    "any": lambda column, _: column.kind != "flag",
+    "number": lambda column, _: column.is_measure,
+    "bare number": lambda column, _: column.kind == "number" and not column.unit,
+    "count": lambda column, _: column.is_count,
+    "place": lambda column, _: column.is_count and not column.zeros,
+    "whole": lambda column, _: column.kind != "flag" and column.share(str.isdecimal) == 1,
+    "with unit": lambda column, _: (
+        column.is_measure and (column.unit or column.share(lambda value: value[-1].isalpha()) == 1)
+    ),
+    "money": lambda column, _: column.kind == "amount" or (column.is_measure and column.unit),
+    "percent": lambda column, _: column.unit == "%" or column.share(lambda value: value.endswith("%")) == 1,
+    "moment": lambda column, _: column.is_moment and column.kind != "time",
+    "when": lambda column, _: column.is_moment,
+    "year": lambda column, _: column.kind == "year",
+    "text": lambda column, _: column.kind == "text" and not column.is_prose,
+    "label": lambda column, _: column.kind in ("text", "code") or column.is_count,
+    "short label": lambda column, _: column.kind in ("text", "code") and column.share(lambda v: len(v) <= 2) == 1,
+    "own label": lambda column, _: column.share(lambda value: value.lower().startswith(f"{column.header.head} ")) == 1,
+    "words": lambda column, _: _words(column),
+    "lower case": lambda column, _: column.share(str.islower) >= 0.9,
+    "bare name": lambda column, _: _bare_name(column),
+    "modifier": _modifier,
+    "adjectives": lambda column, _: (
+        _words(column)
+        and column.share(lambda value: " " not in value and is_word(value.lower())) == 1
+        and _last_words(column, lambda word: word_class(word) == "adjective" or word in word_list("degrees")) == 1
+    ),
+    "calling": lambda column, _: _words(column) and _last_words(column, lambda w: _is_one_of(w, "person")) >= 0.7,
+    "countable": lambda column, _: (
+        _words(column) and _last_words(column, lambda word: _is_one_of(word, "thing", "animal", "place")) >= 0.9
+    ),
+    "own kind": lambda column, noun: _words(column) and _last_words(column, noun.__eq__) >= 0.7,
+    "sex": lambda column, _: column.share(lambda value: value.lower() in SEXES) == 1,
+    "ownership": lambda column, _: column.share(lambda value: value.split()[0].lower() in word_list("ownership")) == 1,
+    "condition": lambda column, _: column.share(lambda value: value.lower() in word_list("conditions")) == 1,
+}
+
+
+def cells_are(test: str, column: Column, noun: str = "") -> bool:
+    return bool(CELL_TESTS[test](column, noun))

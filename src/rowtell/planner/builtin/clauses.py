@@ -1,0 +1,248 @@
+"""Word one column, claiming no more than its header says."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rowtell.cells import CURRENCY_SIGNS, MONTHS, moment_kind
+from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure, singular
+from rowtell.planner.builtin.headers import is_known, is_noun, is_participle, is_understood, own_words
+from rowtell.planner.builtin.roles import Role
+from rowtell.planner.builtin.rows import Row
+from rowtell.planner.builtin.subjects import is_number_of
+from rowtell.planner.builtin.times import in_the_past, is_over
+from rowtell.planner.column import Column
+from rowtell.planner.splitting import joined
+from rowtell.planner.vocabulary import data_file, word_class, word_list
+from rowtell.plans.template import Choice, escape, reference, written
+
+Form = Literal["verb", "has", "figure", "attribute", "flag", "answer", "quote", "id", "raw", "sentence"]
+
+_LONG_HEADER = 7
+_TIMELESS_TOPICS = ("place", "contact", "history")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """Something to say of a row, in a form that says what it can share a sentence with.
+
+    verb "costs {Price}"; has "{Gears} gears"; figure "{Coal} for coal"; the others are a cell with a label.
+    """
+
+    form: Form
+    text: str
+    label: str = ""
+    topic: str = "details"
+    shared: str = ""
+    """Words before the text, which are said once for all the clauses that have them."""
+    value: str = ""
+    """What follows "the label is", if a clause of the form "has" can be said so."""
+    phrase: str = ""
+    """The same as a phrase, if it is of one column."""
+    column: Column | None = None
+
+
+def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
+    """`cell` is the column's slot, with its unit."""
+    words = own_words(column.header.words, row.noun)
+    label = escape(joined(words))
+    if role and "say" in role.entry and (row.shape != "series" or role.entry["say"].startswith(("has ", "its "))):
+        clause = spoken(filled(role.entry["say"], column, cell, role))
+        if role.topic not in _TIMELESS_TOPICS and row.is_past and clause.form == "verb":
+            clause = replace(clause, text=in_the_past(clause.text))
+    elif column.header.is_question:
+        clause = Clause("answer", cell, escape(column.header.text))
+    elif _is_period(label) and column.is_measure:
+        clause = Clause("figure", f"{cell} in {escape(column.header.text)}", f"figure for {label}", value=cell)
+    elif not role and (row.is_foreign or not is_understood(column)):
+        clause = Clause("raw", reference(column.name), escape(column.header.text))
+    elif column.kind == "flag":
+        return _flag(column, words, row)
+    elif column.is_measure:
+        clause = _measure(column, words, cell)
+    else:
+        clause = _other(column, words, cell, row)
+    clause = replace(clause, column=column, label=clause.label or label, topic=role.topic if role else clause.topic)
+    return replace(clause, phrase=as_phrase(_whole(clause, row), column))
+
+
+def slot(column: Column) -> str:
+    cell, unit = reference(column.name), escape(column.unit or "")
+    if unit[:1] and unit[0] in CURRENCY_SIGNS and unit[1:2] in ("", " "):
+        return unit[0] + cell + unit[1:]
+    return cell + (unit if unit in ("", "%") else f" {unit}")
+
+
+def filled(wording: str, column: Column, cell: str, role: Role) -> str:
+    """A role's wording, for this column."""
+    key = role.key.split() or [""]
+    parts = {"on": MOMENT_PREPOSITIONS.get(column.kind, "on"), "*": role.star, "first": key[0], "last": key[-1]}
+    text = re.sub("<(.+?)>", lambda found: escape(parts.get(found[1], role.key)), wording)
+    text = re.sub(r"\ba (?=[aeiou]\w)", lambda found: f"{article(text[found.end() :])} ", text).replace("{}", cell)
+    return in_the_past(text) if column.is_moment and "<on>" in wording and is_over(column) else text
+
+
+def spoken(text: str, topic: str = "details") -> Clause:
+    """The clause that a wording in a data file stands for."""
+    if found := re.fullmatch(r"its (.+?) is (.+)", text):
+        return Clause("attribute", found[2], found[1], topic)
+    if text.startswith("has ") and not re.match(r"has (?:been|check)\b", text):
+        return Clause("has", text[4:], topic=topic)
+    return Clause("verb", text, topic=topic)
+
+
+def as_phrase(text: str, column: Column) -> str:
+    return text.replace(reference(column.name), "{}")
+
+
+def _whole(clause: Clause, row: Row) -> str:
+    """The clause as what follows a subject."""
+    label, text = clause.label, clause.shared + clause.text
+    is_titled = clause.column is not None and word_class(clause.column.header.head) == "person"
+    forms = {
+        "verb": text,
+        "has": f"has {text}",
+        "figure": f"records {text}",
+        "attribute": f"has {text} as {{@its}} {label}" if is_titled else f"has the {label} {text}",
+        "answer": f'answered {text} to "{label}"',
+        "quote": f'has the {label} "{text}"',
+        "id": f"has the {label} {text}",
+    }
+    is_stated = clause.form == "attribute" and clause.column is not None and clause.column.is_measure
+    whole = forms[clause.form] if clause.form in forms and not is_stated else f"has {label} recorded as {text}"
+    return in_the_past(whole) if row.is_past and clause.form in ("has", "figure") else whole
+
+
+def _is_period(label: str) -> bool:
+    is_month = any(label.lower() in (month.lower(), month[:3].lower()) for month in MONTHS)
+    return is_month or bool(re.fullmatch(r"(?:1[89]|20)\d\d|Q[1-4]", label)) or moment_kind(label) == "period"
+
+
+def _measure(column: Column, words: list[str], cell: str) -> Clause:
+    written_words = [word.lower() for word in column.header.written]
+    if len(words) > _LONG_HEADER and "per" not in words or written_words[:2] in (["percentage", "of"], ["%", "of"]):
+        return _share(column, words, cell)
+    base, tail = _without_tail(words)
+    name, label = escape(joined(base)), escape(joined(words))
+    head = next((w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w)), "")
+    is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
+    if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
+        return Clause("has", f"{cell} {escape(counted)}{tail}", label)
+    is_quantity = names_a_measure(head) or word_class(head) == "measure" or singular(head) in word_list("uncounted")
+    has_unit = column.unit not in (None, "%")
+    if has_unit and is_plain and word_class(head) == "stuff" and not is_quantity:
+        return Clause("has", f"{cell} of {name}{tail}", label)
+    if base[-1][0].isdigit() or base[-1] in PREPOSITIONS or not (is_quantity or (has_unit and is_noun(head))):
+        return Clause("figure", f"{cell} for {label}", label, value=cell)
+    is_bare = is_plural(head) or head in word_list("uncounted")
+    return Clause("has", cell + tail, label, shared=f"{'' if is_bare else article(name) + ' '}{name} of ", value=cell)
+
+
+def _share(column: Column, words: list[str], cell: str) -> Clause:
+    """A long header is a description already, and is kept in its order."""
+    label = joined(words)
+    if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
+        return Clause("sentence", f"{cell} {escape(found[2])}", shared=f"Of {escape(found[1])}, ", label=escape(f"percentage of {label}"))
+    is_share = column.unit == "%" and column.header.written[1:2] == ("of",)
+    return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
+
+
+def _without_tail(words: list[str]) -> tuple[list[str], str]:
+    """What is measured, and the words that follow its number: "price per night", "sales 2023"."""
+    if "per" in words[1:-1] and "(" not in words and "capita" not in words:
+        at = words.index("per", 1)
+        return words[:at], f" {escape(joined(words[at:]))}"
+    for base, period in ((words[:-1], words[-1]), (words[1:], words[0])):
+        if base and _is_period(period):
+            return (base[:-1] if base[1:] and base[-1] in ("in", "for") else base), f" in {escape(period)}"
+    return words, ""
+
+
+def _before_preposition(words: Sequence[str]) -> Sequence[str]:
+    return words[: next((at for at, word in enumerate(words) if at and (word in PREPOSITIONS or word in "(,/")), None)]
+
+
+def _counted(column: Column, words: list[str], head: str) -> str | None:
+    """What the column counts, if its header says that it does."""
+    if words[:2] == ["number", "of"] and words[2:]:
+        return joined(words[2:])
+    if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head):
+        return None
+    if words[-1] in ("count", "quantity") and len(words) > 1 and is_plural(words[-2]):
+        return joined(words[:-1])
+    is_countable = is_plural(head) and head not in word_list("sums") and not names_a_measure(head)
+    if not (is_countable and column.is_count and head in words[-3:] + words[:1]):
+        return None
+    return f"{joined(words[1:])} in total" if words[0] == "total" else joined(words)
+
+
+def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
+    """Text, codes and dates."""
+    told = [word for word in words if word.lower() not in word_list("time_words")]
+    is_done = bool(told) and is_participle(told[-1]) and told[:-1] in ([], ["first"], ["last"], ["originally"])
+    if column.is_moment and is_done and row.shape != "series":
+        verb = escape(joined(told)) if told[-1] in data_file("words")["done"] else f"was {escape(joined(told))}"
+        verb = verb if is_over(column) or column.kind == "time" else re.sub("^was ", "is ", verb)
+        return Clause("verb", f"{verb} {MOMENT_PREPOSITIONS[column.kind]} {cell}", topic="history")
+    if len(words) > 1 and words[-1] in PREPOSITIONS and is_participle(words[-2]) and words[:-2] in ([], ["last"]):
+        if row.shape != "series":
+            return Clause("verb", f"was {escape(joined(words))} {cell}", topic="people")
+    head = column.header.head
+    if not is_noun(head) or words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
+        return Clause("raw", cell, escape(column.header.text))
+    if column.is_prose:
+        return Clause("quote", cell)
+    if column.is_contact:
+        return Clause("attribute", cell, topic="contact")
+    if is_number_of(column) and len(words) > 1 or head in word_list("code"):
+        return Clause("id", cell, escape(column.label))
+    if words[1:] and words[-1] == "name" and word_class(words[-2]) not in (None, "adjective", "idea"):
+        words = words[:-1]
+    label = escape(joined(words))
+    return Clause("attribute", cell, label, "history" if column.is_moment else "details")
+
+
+def _flag(column: Column, words: list[str], row: Row) -> Clause:
+    words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
+    sides = _sides(words, row) if row.shape != "series" else None
+    if sides is None:
+        label = escape(joined(words[1:] if words[0] == "is" and words[1:] else words))
+        return Clause("flag", "", label, phrase=f"is flagged for {label}|is not flagged for {label}", column=column)
+    yes, no = (escape(in_the_past(side) if row.is_past else side) for side in sides)
+    phrase = f"{yes}|{no}"
+    if sides[1].startswith("has no "):
+        return Clause("has", choice(column, yes[4:], no[4:]), phrase=phrase, column=column)
+    return Clause("verb", choice(column, yes, no), phrase=phrase, column=column)
+
+
+def choice(column: Column, yes: str, no: str) -> str:
+    """The sides are templates already, so they go in after the name has been spelled."""
+    return written((Choice(column.name, (), ()),)).removesuffix("|}") + f"{yes}|{no}}}"
+
+
+def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
+    """A yes and a no in words, where the header says how the row stands to them."""
+    verb, rest = (words[0], words[1:]) if words[0] in ("is", "was", "has", "can") and words[1:] else ("", words)
+    text, last = joined(rest), rest[-1]
+    does, done = (data_file("words")[table] for table in ("does", "done"))
+    if not all(map(is_known, rest)) or not {"no", "not", "non", "or"}.isdisjoint(rest):
+        return None
+    if verb == "can":
+        return f"can {text}", f"cannot {text}"
+    if text in done:
+        return text, f"did not {done[text]}"
+    if not verb and rest[0] in does:
+        return text, f"does not {' '.join((does[rest[0]], *rest[1:]))}"
+    if (verb == "has" and is_noun(last)) or (not verb and text.lower() in word_list("features")):
+        is_bare = is_plural(last) or last.lower() in word_list("mass_features") or word_class(last) == "stuff"
+        return f"has {'' if is_bare else article(text) + ' '}{text}", f"has no {text}"
+    if verb == "has":
+        return None
+    is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
+    if is_state or text.replace("-", " ") in data_file("words")["states"]:
+        return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
+    is_one = word_class(last) == "person" and (verb or (row.is_person and len(rest) == 1))
+    if (is_one or (verb and word_class(last) in ("thing", "place", "group", "event"))) and not is_plural(last):
+        return f"is {article(text)} {text}", f"is not {article(text)} {text}"
+    return None

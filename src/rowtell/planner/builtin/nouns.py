@@ -1,0 +1,72 @@
+"""What a row is: the evidence of a header, of the table's names, and of its headers together."""
+
+import re
+from functools import cache
+from pathlib import PurePath
+
+from rowtell.english import PREPOSITIONS, is_plural, singular
+from rowtell.planner.builtin.headers import is_known, is_noun
+from rowtell.planner.column import Column
+from rowtell.planner.profile import Profile
+from rowtell.planner.splitting import split_words
+from rowtell.planner.vocabulary import data_file, word_class, word_list
+
+UNKNOWN = "entry"
+HAPPENINGS = frozenset({"deal", "event", "line"})
+"""The classes of row that a number or a time picks out, and not a name."""
+
+_NAMING_WORDS = ("name", "title", "id", "identifier", "number", "key", "code", "reference", "ref")
+
+
+def class_of(noun: str) -> str | None:
+    words = noun.lower().split() or [""]
+    if len(words) > 1 and words[-1] in ("line", "item", "detail") and _classes().get(words[-2]) == "deal":
+        return "line"
+    found = word_class(words[-1])
+    return _classes().get(words[-1]) or (found if found in ("person", "animal") else None)
+
+
+@cache
+def _classes() -> dict[str, str]:
+    return {noun: name for name, nouns in data_file("nouns")["classes"].items() for noun in nouns.split()}
+
+
+def header_noun(column: Column) -> str | None:
+    """What a column names: a team, for "team", "team name" and "team_id"."""
+    words = [word for word in column.header.lower_words if word not in ("unique", *word_list("everyday"))]
+    words = words[2:] if words[:2] == ["name", "of"] else words
+    is_bare = not words or words[-1] not in _NAMING_WORDS
+    while words and words[-1] in _NAMING_WORDS:
+        words.pop()
+    if not 0 < len(words) <= 3 or not all(word.isalpha() and is_known(word) for word in words):
+        return None
+    if words[-1] in word_list("no_nouns", "nouns") or not PREPOSITIONS.isdisjoint(words):
+        return None
+    noun = " ".join((*words[:-1], singular(words[-1])))
+    is_concrete = word_class(words[-1]) in ("thing", "place", "group") if is_bare else is_noun(words[-1])
+    return noun if class_of(noun) or is_concrete else None
+
+
+def titled_noun(profile: Profile) -> str | None:
+    """From a caption, sheet or file that is called after its rows: "List of lighthouses", "store_data.csv"."""
+    for title in filter(None, (profile.caption, profile.sheet, profile.file and PurePath(profile.file).stem)):
+        text = re.sub(r"(?i)^.*?\b(?:list|table) of ", "", re.sub(r"[-_]|\d+|\(.*", " ", title[:200]))
+        words = [word.lower() for word in split_words(text) if word.isalpha()]
+        if {"by", "per"} & set(words):  # a row of "Flights by month" is no flight
+            continue
+        words = words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)]
+        while words and words[-1] in word_list("packaging", "nouns") and (len(words) > 1 or not class_of(words[0])):
+            words.pop()
+        if words and class_of(noun := singular(words[-1])) and (noun in _classes() or is_plural(words[-1])):
+            return noun
+    return None
+
+
+def cued_noun(profile: Profile) -> str | None:
+    words = {singular(word) for column in profile.columns for word in column.header.lower_words}
+    counts = {}
+    for noun, cues in data_file("nouns")["cues"].items():
+        strong, weak = (len(words.intersection(side.split())) for side in cues.split("|"))
+        if strong and strong + weak >= 3:
+            counts[noun] = 2 * strong + weak
+    return max(counts, key=counts.__getitem__, default=None)

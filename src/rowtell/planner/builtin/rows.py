@@ -1,0 +1,171 @@
+"""What a row is, and so how its description opens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from rowtell.planner.builtin.cell_tests import cells_are
+from rowtell.planner.builtin.headers import is_foreign, is_headed, is_known, keys_of
+from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, cued_noun, header_noun, titled_noun
+from rowtell.planner.builtin.subjects import Subject, find_subject, is_number_of, name_parts, sides_of
+from rowtell.planner.builtin.times import When, when_of
+from rowtell.planner.column import Column
+from rowtell.planner.profile import Profile
+from rowtell.planner.vocabulary import word_list
+from rowtell.plans.template import escape, reference
+
+Shape = Literal["named", "numbered", "unnamed", "panel", "series", "fixture"]
+"""Dune; order 1042; this flat; France in 2019; the figures of a day or a category; Leeds against York."""
+
+
+@dataclass(frozen=True)
+class Row:
+    shape: Shape = "named"
+    noun: str = UNKNOWN
+    subject: Subject = ()
+    when: When | None = None
+    opening: str | None = None
+    lead: str = ""
+    """How the first sentence starts, if not with the row's name."""
+    is_person: bool = False
+    is_past: bool = False
+    is_foreign: bool = False
+    """Whether the headers are in another language."""
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The words by which the data files speak of this row."""
+        last = self.noun.split()[-1].lower() if self.noun.strip() else ""
+        tags = (self.shape, last, class_of(self.noun), self.is_person and "person")
+        return frozenset(filter(None, (*tags, last in word_list("wide", "nouns") and "wide")))  # type: ignore[arg-type]
+
+    def suits(self, entry: dict[str, Any]) -> bool:
+        is_wanted = "of" not in entry or not self.tags.isdisjoint(entry["of"].split())
+        return is_wanted and self.tags.isdisjoint(entry.get("not", "").split())
+
+    def kind_of(self, column: Column) -> str:
+        """A subject's kind tells the engine how to name the row."""
+        if column not in self.subject or column.is_moment or (self.when and column in self.when.columns):
+            return column.kind
+        if _is_name(column) or name_parts(self.subject, self.noun):
+            return "name" if column is self.subject[0] or column in name_parts(self.subject, self.noun) else "code"
+        is_own = column is self.subject[0] and (self.noun != UNKNOWN or is_headed(column, "id, number"))
+        return "id" if is_own and (is_number_of(column) or header_noun(column) == self.noun) else "code"
+
+
+def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) -> Row:
+    """`subject` and `noun` are the user's, if given."""
+    columns = [column for column in profile.columns if column.count]
+    hints = [hint for hint in (titled_noun(profile), cued_noun(profile)) if hint]
+    hint = noun or next(iter(hints), None)
+    if subject is None:
+        found = find_subject(columns, hint, when_of(columns, hint or ""))
+    else:
+        found = tuple(map(profile.column, subject))
+    noun = noun or _noun(found, hints, columns, when_of(columns, ""))
+    row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
+    row = _shaped(row, columns)
+    is_person = row.shape not in ("series", "fixture") and _is_person(row, columns)
+    is_dead = is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
+    is_dated = row.shape in ("panel", "series", "fixture") or class_of(noun) == "event"
+    return replace(row, is_person=is_person, is_past=is_dead or (is_dated and bool(row.when and row.when.is_past)))
+
+
+def _is_name(column: Column) -> bool:
+    """Whether its cells can stand alone as a name, which "B" in a column of branches cannot."""
+    if column.header.head in ("name", "title", "symbol", "ticker", "username", "hostname"):
+        return not column.is_measure
+    repeats = column.share(lambda value: value.lower().startswith(column.header.head)) == 1
+    return (column.kind == "text" and not is_number_of(column) and column.length >= 2) or repeats
+
+
+def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], when: When | None) -> str:
+    others = [column for column in subject if not column.is_moment and not (when and column in when.columns)]
+    if sides_of(subject):
+        return "match"
+    if sum(column.header.is_question for column in columns) > 1 and not others:
+        return "respondent"
+    if subject and not others:
+        return UNKNOWN
+    if name_parts(others):
+        return next(filter(None, (*map(header_noun, filter(is_number_of, columns[:2])), *hints)), UNKNOWN)
+    if others and (named := header_noun(others[0])):
+        is_line = class_of(named) == "deal" and others[0].uniqueness < 0.9
+        return f"{named} line" if is_line else named
+    numbers = [column for column in columns[:3] if is_number_of(column) and column.is_unique]
+    nouns = filter(None, (*map(header_noun, numbers if others else ()), *hints))
+    is_named = bool(others) and _is_name(others[0])
+    return next((noun for noun in nouns if not (is_named and class_of(noun) in HAPPENINGS)), UNKNOWN)
+
+
+def _shaped(row: Row, columns: Sequence[Column]) -> Row:
+    when, subject = row.when, row.subject
+    if sides := sides_of(subject):
+        home, away = (reference(column.name) for column in sides[0])
+        opening = f"the {{@noun}} between {home} and {away}"
+        return replace(row, shape="fixture", opening=opening, lead=sides[1].format(home, away))
+    is_timed = bool(when) and set(when.columns if when else ()) <= set(subject)
+    others = [column for column in subject if not (when and is_timed and column in when.columns)]
+    if not subject:
+        is_figure = len(columns) > 0 and len(columns[0].cells) == 1 and all(column.is_measure for column in columns)
+        if is_figure or (when and row.noun == UNKNOWN):
+            return replace(row, shape="series", lead=when.lead if when else "")
+        return replace(row, shape="unnamed")
+    if when and not others:
+        return replace(row, shape="series", opening=when.text, lead=f"{when.preposition.capitalize()} {{@name}}, ")
+    is_one = len(others) == 1 or bool(name_parts(others, row.noun))
+    is_entity = class_of(row.noun) is not None or others[0].header.head in ("name", "title")
+    is_long = (reading_of(columns) or [None])[0] in others
+    if when and is_timed and is_one and is_entity and not is_long:
+        name = " ".join(reference(column.name) for column in others)
+        name = name if _is_name(others[0]) or len(others) > 1 else f"{{@noun}} {name}"
+        lead = f"{when.lead}{{first: {name}|this {{@noun}}}}"
+        return replace(row, shape="panel", opening=f"{name}[ {when.phrase}]", lead=lead)
+    if is_long or is_timed or not (is_one or (is_entity and len(others) == 2)):
+        return _by_labels(row, others, when if is_timed else None, columns)
+    if class_of(row.noun) == "line" and row.noun.endswith(" line") and not others[0].is_unique:
+        return replace(row, shape="numbered", opening=f"this line of {escape(row.noun[:-5])} {reference(others[0].name)}")
+    return replace(row, shape="named" if row.kind_of(subject[0]) == "name" else "numbered")
+
+
+def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: Sequence[Column]) -> Row:
+    """A row of figures for some labels: "For measles in Ohio in 1968, …"."""
+
+    def label(column: Column) -> str:
+        is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
+        words = column.label if all(map(is_known, column.header.words)) else column.header.text
+        return reference(column.name) if is_plain else f"{escape(words)} {reference(column.name)}"
+
+    def name(labels: Sequence[Column]) -> str:
+        places = [c for c in labels if class_of(header_noun(c) or "") == "region" and cells_are("words", c)]
+        things = [column for column in labels if column not in places]
+        text = f"{{and: {'|'.join(map(label, things))}}}" if things else ""
+        where = f"{{comma: {'|'.join(map(label, places))}}}" if places else ""
+        return f"{text}[ in {where}]" if text and where else text or where
+
+    at = f"[ {when.phrase}]" if when else ""
+    row = replace(row, shape="series", noun=UNKNOWN, opening=name(labels) + at, lead="For {@name}, ")
+    if not (reading := reading_of(columns)) or reading[0] not in labels:
+        return row
+    rest = [column for column in labels if column is not reading[0]]
+    lead = f"[For {name(rest)}{at}, ]" if rest else when.lead if when else ""
+    return replace(row, lead=lead)
+
+
+def reading_of(columns: Sequence[Column]) -> tuple[Column, Column] | None:
+    """A long table's two columns: what was measured, and its value."""
+    variables = (c for c in columns if c.kind in ("text", "code") and keys_of(c)[-1] in word_list("variables"))
+    values = (c for c in columns if c.label.lower() in word_list("readings"))
+    return next(zip(variables, values, strict=False), None)
+
+
+def _is_person(row: Row, columns: Sequence[Column]) -> bool:
+    if class_of(row.noun) or row.shape != "named":
+        return class_of(row.noun) == "person"
+    name = row.subject[0]
+    has_given_names = name.share(lambda value: value.split()[0].lower() in word_list("given_names")) >= 0.25
+    has_cues = any(column.header.has("of_people") for column in columns)
+    is_animal = any(column.header.has("of_animals") for column in columns)
+    is_parts = any(is_headed(column, "last/family name, surname") for column in row.subject)
+    return is_parts or (has_given_names and name.share(lambda v: " " in v) > 0.8) or (has_cues and not is_animal)

@@ -1,0 +1,191 @@
+"""Columns that belong together: copies, units, addresses, patterns, families, and a total with its parts."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rowtell.english import MOMENT_PREPOSITIONS, article
+from rowtell.planner.builtin.cell_tests import cells_are
+from rowtell.planner.builtin.clauses import Clause, slot, spoken
+from rowtell.planner.builtin.headers import is_known, keys_of, spellings
+from rowtell.planner.builtin.roles import Role
+from rowtell.planner.builtin.rows import Row
+from rowtell.planner.builtin.times import in_the_past, is_over
+from rowtell.planner.column import Column
+from rowtell.planner.profile import Family
+from rowtell.planner.vocabulary import data_file, word_list
+from rowtell.plans.template import Cell, Items, Optional, Parts, Phrase, escape, parse, reference, written
+
+_LEAST_VALUES_TO_MATCH = 5
+_RANGES = ({"minimum", "maximum"}, {"low", "high"}, {"lowest", "highest"})
+
+
+def copies(columns: Sequence[Column], subject: Sequence[Column]) -> dict[Column, Column]:
+    """Each column that repeats another, with the one that it repeats."""
+    firsts: dict[tuple[str, ...], Column] = {}
+    found = {}
+    for column in (*subject, *(column for column in columns if column not in subject and column.kind != "index")):
+        first = firsts.setdefault(column.cells, column)
+        if first is column or column in subject or not column.values:
+            continue
+        # Two flags or two runs of numbers can agree by chance, and each still states its own fact.
+        words = [[word for word in c.header.lower_words if word.isalpha()] for c in (column, first)]
+        is_twin = words[0] == words[1] and column.header.text.startswith(first.header.text)
+        if is_twin or (column.kind in ("text", "code") and len(column.values) >= _LEAST_VALUES_TO_MATCH):
+            found[column] = first
+    return found
+
+
+def unit_columns(columns: Sequence[Column]) -> dict[Column, Column]:
+    """Each amount whose currency or unit has a column of its own, with that column."""
+    found = {}
+    amounts = [column for column in columns if column.kind == "number" and not column.unit]
+    for column in columns:
+        *owner, head = [word for word in column.header.lower_words if word not in ("code", "of", "measure")] or [""]
+        if head not in ("currency", "unit", "units", "uom") or not _holds_units(column, head):
+            continue
+        hosts = [c for c in amounts if c.header.head in word_list("money" if head == "currency" else "measure")]
+        if owner:
+            hosts = [c for c in amounts if list(c.header.lower_words) in (owner, [*owner, "amount"], [*owner, "value"])]
+        elif len(hosts) > 1:
+            hosts = [c for c in hosts if abs(columns.index(c) - columns.index(column)) == 1]
+        found.update(dict.fromkeys(hosts[:1], column))
+    return found
+
+
+def _holds_units(column: Column, head: str) -> bool:
+    if head == "currency":
+        return column.share(lambda value: re.fullmatch(r"[A-Za-z]{3}|\w{0,2}[^\w\s]", value)) == 1
+    is_unit = column.share(lambda value: len(value) < 25 and not value.isdigit() and value.lower() not in ("each", "ea"))
+    return column.kind in ("text", "code") and is_unit == 1 and column.uniqueness < 1 + (column.count < 8)
+
+
+def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str | None]]:
+    """Each address as one clause, with its words after the row's noun, if it has any."""
+    parts = data_file("patterns")["address"]
+    owners: defaultdict[str, dict[str, Column]] = defaultdict(dict)
+    for column in columns:
+        words = keys_of(column, row.noun)[-1].split()
+        cuts = ((" ".join(words[:at]), " ".join(words[at:])) for at in (0, 1))
+        matches = ((owner, part) for owner, rest in cuts for part in parts if rest in spellings(parts[part]))
+        if (match := next(matches, None)) and _is_place(column, match[1]):
+            owners["" if match[0] in word_list("own_places") else match[0]].setdefault(match[1], column)
+    for owner, found in owners.items():
+        if "street" not in found:
+            found = {part: column for part, column in found.items() if part not in ("postcode", "region", "building")}
+        cells = [reference(found[part].name) for part in parts if part in found]
+        text = f"{{comma: {'|'.join(cells)}}}" if len(cells) > 1 else "".join(cells)
+        entry = next((entry for entry in data_file("patterns")["whereabouts"] if _tells(entry, owner, found, row)), {})
+        if cells and entry:
+            yield spoken(entry["say"].replace("{}", text), "place"), entry.get("after", "").replace("{}", text) or None
+        elif len(cells) > 1:
+            label = f"{owner} {'address' if 'street' in found else 'location'}".strip()
+            yield Clause("attribute", text, escape(label), "place"), None
+
+
+def _is_place(column: Column, part: str) -> bool:
+    if part in ("postcode", "building"):
+        return column.kind in ("text", "code")
+    is_status = column.share(lambda value: value.lower() in word_list("conditions")) > 0.3
+    is_street = part != "street" or column.share(lambda value: " " in value) > 0.5
+    return column.kind == "text" and not column.is_contact and not is_status and is_street
+
+
+def _tells(entry: dict[str, Any], owner: str, parts: Mapping[str, Column], row: Row) -> bool:
+    is_spoken = row.shape != "series" or entry["say"].startswith("its ")
+    is_owned = owner in (entry.get("owner", "").split() or [""])
+    return is_spoken and is_owned and entry.get("with") in (None, *parts) and row.suits(entry)
+
+
+def patterned(roles: Mapping[Column, Role], cells: Mapping[Column, str], has_when: bool, row: Row) -> Iterator[Clause]:
+    """The clauses of patterns.toml that these roles allow."""
+    free = {role.name: column for column, role in roles.items() if role.name}
+    when = row.when if has_when else None
+    for pattern in data_file("patterns")["patterns"] if row.shape != "series" else ():
+        tests = pattern.get("cells", {}).items()
+        if not row.suits(pattern) or not all(name in free and cells_are(test, free[name]) for name, test in tests):
+            continue
+        slots: dict[Cell | Phrase, str] = {Phrase("when"): when.phrase} if when else {}
+        for name, column in free.items():
+            slots[Cell(name)] = cells[column]
+            slots[Phrase(name)] = f"{MOMENT_PREPOSITIONS.get(column.kind)} {cells[column]}"
+        text, used = _bound(parse(pattern["say"]), slots)
+        if text and len(used) >= pattern.get("least", 2):
+            dates = [free[name] for name in used if name != "when" and free[name].is_moment]
+            is_past = all(map(is_over, dates)) if dates else when.is_past if when and "when" in used else row.is_past
+            when = None if "when" in used else when
+            free = {name: column for name, column in free.items() if name not in used}
+            is_lasting = pattern["topic"] in ("place", "contact")
+            yield spoken(in_the_past(text) if is_past and not is_lasting else text, pattern["topic"])
+
+
+def _bound(parts: Parts, slots: Mapping[Any, str]) -> tuple[str | None, list[str]]:
+    """A pattern with columns for its roles, less the parts whose roles the table lacks, and the roles that it says."""
+    text, used = "", []
+    for part in parts:
+        if isinstance(part, Cell | Phrase):
+            if part not in slots:
+                return None, []
+            text, used = text + slots[part], [*used, part.column or ""]
+        elif isinstance(part, Optional | Items):
+            bound = [_bound(item, slots) for item in (part.items if isinstance(part, Items) else [part.parts])]
+            items = [item for item, _ in bound if item]
+            if isinstance(part, Items) and not items:
+                return None, []
+            text += listed(items, part.joiner) if isinstance(part, Items) else "".join(f"[{item}]" for item in items)
+            used += [name for _, names in bound for name in names]
+        else:
+            text += written((part,))
+    return text, used
+
+
+def listed(items: Sequence[str], joiner: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{{{joiner}: {'|'.join(items)}}}"
+
+
+def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Clause]:
+    """Siblings have their shared words said once, and a least and a greatest become a range."""
+    for family in families:
+        members = [c for c in clauses if c.column and c.column.name in family.members and c.value]
+        own = {clause: family.members[clause.column.name] for clause in members if clause.column}
+        name = escape(f"{family.before} {family.after}".strip())
+        if not all(map(is_known, name.split())):
+            continue
+        ends = sorted((c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi")
+        if {own[clause] for clause in ends} in _RANGES and not family.before and name not in ("price", "score"):
+            span = f"from {ends[0].value} to {ends[1].value}"
+            ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic, value=span)
+            clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
+        elif len(members) > 2 and name.split()[-1] in word_list("shared_measures") and not (family.before and family.after):
+            if all(words[0].isalpha() and words not in word_list("qualifiers") for words in own.values()):
+                shared = f"{article(name)} {name} of "
+                clauses = [
+                    replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c
+                    for c in clauses
+                ]
+    return clauses
+
+
+def with_parts(clauses: list[Clause]) -> list[Clause]:
+    """A total is said with the run of columns beside it that add up to it."""
+    figures = [clause for clause in clauses if clause.column and clause.column.is_measure]
+    for at, total in enumerate(figures):
+        if not total.column or total.column.label.lower() not in ("total", "grand total") or total.form != "has":
+            continue
+        runs = [figures[at + 1 : at + 1 + n] for n in range(7, 1, -1)] + [figures[max(0, at - n) : at] for n in range(7, 1, -1)]
+        for run in runs:
+            if len(run) > 1 and all(c.form in ("has", "figure") for c in run) and _adds_up(run, total.column):
+                parts = listed([clause.shared + clause.text for clause in run])
+                whole = replace(total, text=f"{total.text}[, including {parts}]", column=None)
+                whole = replace(whole, value=f"{slot(total.column)}[, including {parts}]")
+                return [whole if clause is total else clause for clause in clauses if clause not in run]
+    return clauses
+
+
+def _adds_up(parts: Sequence[Clause], total: Column) -> bool:
+    rows = zip(total.cell_numbers, *(part.column.cell_numbers for part in parts if part.column), strict=True)
+    sums = [(whole, sum(filter(None, rest))) for whole, *rest in rows if whole]
+    return len(sums) > 2 and all(math.isclose(whole, added, rel_tol=0.002) for whole, added in sums)
