@@ -41,7 +41,7 @@ def _adding_up(columns: list[Column], total: Column) -> list[str]:
 
 
 def _figures(column: Column) -> list[float]:
-    return [number or 0 for number in column._numbers]
+    return [number or 0 for number in column.cell_numbers]
 
 
 def _by_header(column: Column) -> str:

@@ -100,7 +100,9 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
         return "flag"
     moments = {cell[:60]: moment_kind(cell[:60]) for cell in values}
     if most(lambda cell: moments.get(cell) in ("date", "timestamp")):
-        has_clock = any(re.search(r"[ T](?!0?0:00(?::00(?:\.0+)?)?$)\d\d?(?::| ?[ap]m)", v, re.I) for v in column.values)
+        has_clock = any(
+            re.search(r"[ T](?!0?0:00(?::00(?:\.0+)?)?$)\d\d?(?::| ?[ap]m)", v, re.I) for v in column.values
+        )
         return "timestamp" if has_clock else "date"
     for kind in ("time", "period"):
         if most(lambda cell: moments.get(cell) == kind):  # noqa: B023

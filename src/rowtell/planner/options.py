@@ -19,4 +19,3 @@ class PlanOptions:
     examples: tuple[str, ...] = ()
     brief: bool = False
     headers_only: bool = False
-    corrections: tuple[()] = ()

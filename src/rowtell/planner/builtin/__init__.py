@@ -71,7 +71,9 @@ def _section(column: Column, clause: Clause, role: Role | None, row: Row) -> Col
         "plain",
         row.kind_of(column),
         CONTROL.sub(" ", column.label if role or is_understood(column) else column.header.text),
-        runners_up=(as_phrase(filled(entry["also"], column, slot(column), role), column),) if role and "also" in entry and not row.is_past and "[" not in clause.phrase else (),
+        runners_up=(as_phrase(filled(entry["also"], column, slot(column), role), column),)
+        if role and "also" in entry and not row.is_past and "[" not in clause.phrase
+        else (),
         review=clause.form == "raw" and column not in row.subject and column.kind != "index",
         values=values,
         unit=column.unit if role or is_understood(column) else None,
@@ -86,7 +88,9 @@ def _pronoun(draft: Draft, row: Row) -> dict[str, str]:
     for column, role in draft.roles.items():
         if role.name == "sex" and row.is_person:
             sex = f"lower({sql_name(column.name)})"
-            return {_PRONOUN: f"CASE WHEN {sex} IN ('f', 'female') THEN 'she' WHEN {sex} IN ('m', 'male') THEN 'he' END"}
+            return {
+                _PRONOUN: f"CASE WHEN {sex} IN ('f', 'female') THEN 'she' WHEN {sex} IN ('m', 'male') THEN 'he' END"
+            }
     return {}
 
 

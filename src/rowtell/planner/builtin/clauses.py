@@ -121,7 +121,7 @@ def _is_period(label: str) -> bool:
 
 def _measure(column: Column, words: list[str], cell: str) -> Clause:
     written_words = [word.lower() for word in column.header.written]
-    if len(words) > _LONG_HEADER and "per" not in words or written_words[:2] in (["percentage", "of"], ["%", "of"]):
+    if (len(words) > _LONG_HEADER and "per" not in words) or written_words[:2] in (["percentage", "of"], ["%", "of"]):
         return _share(column, words, cell)
     base, tail = _without_tail(words)
     name, label = escape(joined(base)), escape(joined(words))
@@ -143,7 +143,12 @@ def _share(column: Column, words: list[str], cell: str) -> Clause:
     """A long header is a description already, and is kept in its order."""
     label = joined(words)
     if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
-        return Clause("sentence", f"{cell} {escape(found[2])}", shared=f"Of {escape(found[1])}, ", label=escape(f"percentage of {label}"))
+        return Clause(
+            "sentence",
+            f"{cell} {escape(found[2])}",
+            shared=f"Of {escape(found[1])}, ",
+            label=escape(f"percentage of {label}"),
+        )
     is_share = column.unit == "%" and column.header.written[1:2] == ("of",)
     return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
 
@@ -195,7 +200,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("quote", cell)
     if column.is_contact:
         return Clause("attribute", cell, topic="contact")
-    if is_number_of(column) and len(words) > 1 or head in word_list("code"):
+    if (is_number_of(column) and len(words) > 1) or head in word_list("code"):
         return Clause("id", cell, escape(column.label))
     if words[1:] and words[-1] == "name" and word_class(words[-2]) not in (None, "adjective", "idea"):
         words = words[:-1]

@@ -78,7 +78,9 @@ class Draft:
         is_said = row.noun not in word_list("loose", "nouns") and row.shape == "named"
         if is_said and row.subject[0].share(lambda name: row.noun in name.lower()) > 0.6 and not before:
             is_said = False
-        if row.shape not in ("named", "numbered", "unnamed") or not (heads or is_said or (row.is_person and before[1:])):
+        if row.shape not in ("named", "numbered", "unnamed") or not (
+            heads or is_said or (row.is_person and before[1:])
+        ):
             return None
         if is_said or heads:
             noun = f"{{first: {heads[0]}|{{@noun}}}}" if heads and row.noun != UNKNOWN else next(iter(heads), "{@noun}")
@@ -94,7 +96,9 @@ class Draft:
         first = next(iter(grouped(clauses)), [])
         room = 2 if len(references(introduction)) <= 2 else len(references(introduction)) <= 4
         taken = [c for c in clauses if c.form in ("verb", "has") and first and said(c) in map(said, first[:room])]
-        taken = taken or [c for c in clauses if c.form == "has" and first and c.shared + c.text in map(said, first[:room])]
+        taken = taken or [
+            c for c in clauses if c.form == "has" and first and c.shared + c.text in map(said, first[:room])
+        ]
         taken = [clause for clause in taken if clause.form == taken[0].form and len(references(clause.text)) < 3]
         if taken and taken[0].form == "has":
             introduction += f"[{',' * (']' in introduction[-1:])} with {listed([c.shared + c.text for c in taken])}]"

@@ -67,7 +67,9 @@ def is_understood(column: Column) -> bool:
 
 
 def is_noun(word: str) -> bool:
-    return word_class(word) not in (None, "adjective") or singular(word.lower()) in word_list("acronyms", "abbreviations")
+    return word_class(word) not in (None, "adjective") or singular(word.lower()) in word_list(
+        "acronyms", "abbreviations"
+    )
 
 
 def is_participle(word: str) -> bool:

@@ -125,7 +125,9 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
     if is_long or is_timed or not (is_one or (is_entity and len(others) == 2)):
         return _by_labels(row, others, when if is_timed else None, columns)
     if class_of(row.noun) == "line" and row.noun.endswith(" line") and not others[0].is_unique:
-        return replace(row, shape="numbered", opening=f"this line of {escape(row.noun[:-5])} {reference(others[0].name)}")
+        return replace(
+            row, shape="numbered", opening=f"this line of {escape(row.noun[:-5])} {reference(others[0].name)}"
+        )
     return replace(row, shape="named" if row.kind_of(subject[0]) == "name" else "numbered")
 
 

@@ -142,7 +142,11 @@ def _personal(group: list[Clause], row: Row, lead: str, is_again: bool) -> str:
 
 
 def _owned(clause: Clause) -> str:
-    return f"{clause.text} as {{@its}} {clause.label}" if "as {@its}" in clause.phrase else f"the {clause.label} {clause.text}"
+    return (
+        f"{clause.text} as {{@its}} {clause.label}"
+        if "as {@its}" in clause.phrase
+        else f"the {clause.label} {clause.text}"
+    )
 
 
 def _flags(group: list[Clause], start: str) -> str:
@@ -178,7 +182,11 @@ def _impersonal(group: list[Clause], row: Row, lead: str, is_again: bool) -> str
         text = listed([f"the {c.label} {_be(c.label, row)} {c.text}" for c in stated])
         text += f"[, with {listed([clause.text for clause in owned])}]" if owned else ""
     elif form in ("has", "figure"):
-        start = f"there {were} {'also ' * is_again}" if form == "has" else f"{'other' if is_again else 'the'} figures {were} "
+        start = (
+            f"there {were} {'also ' * is_again}"
+            if form == "has"
+            else f"{'other' if is_again else 'the'} figures {were} "
+        )
         text = start + listed([clause.text for clause in group])
     elif form == "flag":
         text = _flags(group, "the record is")[:-1]

@@ -31,7 +31,11 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
     is_happening = class_of(noun or "") in HAPPENINGS
     is_own_name = bool(name) and (header_noun(name[0]) in (None, noun) or bool(name_parts(name)))
     if number and (is_happening or (numbered and not is_own_name and name[0:] and name[0].header.head != "name")):
-        return name if is_own_name and len(name) == 1 and name[0].is_unique and name[0].header.head == "name" else (number,)
+        return (
+            name
+            if is_own_name and len(name) == 1 and name[0].is_unique and name[0].header.head == "name"
+            else (number,)
+        )
     is_yearly = len(times) == 1 and times[0].kind == "year" and times[0].is_constant
     follows_time = bool(name and times) and tell_apart(times) and columns.index(name[0]) > _place(times[0], columns)
     if name and _uniqueness(name) >= _NEARLY_UNIQUE and not (follows_time and not is_own_name):
@@ -97,7 +101,9 @@ def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
 
 
 def _best_name(columns: Sequence[Column], noun: str | None) -> Subject:
-    if (parts := name_parts(columns, noun or "")) and not any(is_headed(c, "name, full name", noun or "") for c in columns):
+    if (parts := name_parts(columns, noun or "")) and not any(
+        is_headed(c, "name, full name", noun or "") for c in columns
+    ):
         return parts
     texts = [c for c in columns if c.kind == "text" or (c.kind == "code" and c.header.head in ("name", "title"))]
     scores = {
@@ -144,8 +150,10 @@ def _dimensions(columns: Sequence[Column], name: Subject, times: Subject, is_hap
 
 
 def _is_laid_out(group: Subject, times: Subject, labels: Sequence[Column], name: Subject) -> bool:
-    """Labels can tell rows apart by chance. In a table laid out by them, they repeat, or no other label varies freely."""
+    """Labels can tell rows apart by chance. In a table laid out by them, they repeat and settle the other labels."""
     if not group or (name and set(name) <= set(group) and len(group) <= len(name) + (not times)):
         return True
     others = (label for label in labels if label not in group)
-    return all(c.uniqueness <= 0.6 for c in group) and all(any(settles(c, other) for c in (*group, *times)) for other in others)
+    return all(c.uniqueness <= 0.6 for c in group) and all(
+        any(settles(c, other) for c in (*group, *times)) for other in others
+    )

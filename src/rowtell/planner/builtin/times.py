@@ -44,7 +44,9 @@ def when_of(columns: Sequence[Column], noun: str) -> When | None:
         if "time" in found and not any(column.header.has("races") for column in columns):
             return When((day, found["time"]), f"{reference(day.name)}[ at {reference(found['time'].name)}]", "on")
         is_monthly = day.header.head in ("month", "week", "quarter", "year")
-        return When((day,), f"the {day.header.head} of " * is_monthly + reference(day.name), "in" if is_monthly else "on")
+        return When(
+            (day,), f"the {day.header.head} of " * is_monthly + reference(day.name), "in" if is_monthly else "on"
+        )
     return _in_parts(columns, found.get("year"))
 
 

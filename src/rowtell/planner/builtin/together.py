@@ -59,7 +59,9 @@ def unit_columns(columns: Sequence[Column]) -> dict[Column, Column]:
 def _holds_units(column: Column, head: str) -> bool:
     if head == "currency":
         return column.share(lambda value: re.fullmatch(r"[A-Za-z]{3}|\w{0,2}[^\w\s]", value)) == 1
-    is_unit = column.share(lambda value: len(value) < 25 and not value.isdigit() and value.lower() not in ("each", "ea"))
+    is_unit = column.share(
+        lambda value: len(value) < 25 and not value.isdigit() and value.lower() not in ("each", "ea")
+    )
     return column.kind in ("text", "code") and is_unit == 1 and column.uniqueness < 1 + (column.count < 8)
 
 
@@ -154,18 +156,23 @@ def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Claus
         name = escape(f"{family.before} {family.after}".strip())
         if not all(map(is_known, name.split())):
             continue
-        ends = sorted((c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi")
+        ends = sorted(
+            (c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi"
+        )
         if {own[clause] for clause in ends} in _RANGES and not family.before and name not in ("price", "score"):
             span = f"from {ends[0].value} to {ends[1].value}"
             ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic, value=span)
             clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
-        elif len(members) > 2 and name.split()[-1] in word_list("shared_measures") and not (family.before and family.after):
-            if all(words[0].isalpha() and words not in word_list("qualifiers") for words in own.values()):
-                shared = f"{article(name)} {name} of "
-                clauses = [
-                    replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c
-                    for c in clauses
-                ]
+        elif (
+            len(members) > 2
+            and name.split()[-1] in word_list("shared_measures")
+            and not (family.before and family.after)
+        ) and all(words[0].isalpha() and words not in word_list("qualifiers") for words in own.values()):
+            shared = f"{article(name)} {name} of "
+            clauses = [
+                replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c
+                for c in clauses
+            ]
     return clauses
 
 
@@ -175,7 +182,9 @@ def with_parts(clauses: list[Clause]) -> list[Clause]:
     for at, total in enumerate(figures):
         if not total.column or total.column.label.lower() not in ("total", "grand total") or total.form != "has":
             continue
-        runs = [figures[at + 1 : at + 1 + n] for n in range(7, 1, -1)] + [figures[max(0, at - n) : at] for n in range(7, 1, -1)]
+        runs = [figures[at + 1 : at + 1 + n] for n in range(7, 1, -1)] + [
+            figures[max(0, at - n) : at] for n in range(7, 1, -1)
+        ]
         for run in runs:
             if len(run) > 1 and all(c.form in ("has", "figure") for c in run) and _adds_up(run, total.column):
                 parts = listed([clause.shared + clause.text for clause in run])

@@ -1,0 +1,3 @@
+"""The architecture of the phrase models of earlier releases."""
+
+ARCH = "phrases"
