@@ -244,3 +244,12 @@ def test_a_count_of_one_can_be_said_in_words():
 def test_the_first_of_a_french_month():
     columns = {"A": ColumnPlan(date_format="%-d %B")}
     assert texts("A/2024-03-01/2024-03-02", "Le {A}.", language="fr", columns=columns) == ["Le 1er mars.", "Le 2 mars."]
+
+
+@pytest.mark.parametrize("sentence", [("A", "B"), "{@it} {and: {=A}|{=B}}."])
+def test_a_phrase_can_have_nothing_to_say_for_one_side(sentence):
+    columns = {"A": ColumnPlan("{?|is sold out}"), "B": ColumnPlan("costs {}")}
+    assert texts("Name;A;B/Elm;yes;3/Oak;no;4", sentence, columns=columns) == [
+        "Elm costs 3.",
+        "Oak is sold out and costs 4.",
+    ]

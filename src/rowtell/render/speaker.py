@@ -157,10 +157,11 @@ class Speaker:
             return None
         fits = (column.source == "user" and column.phrase is not None) or self._fits(name)
         if column.phrase and fits:
-            others = column.runners_up if column.source != "user" and self._wording.vary is not None else ()
-            parts = Items("vary", tuple(map(parse_phrase, (column.phrase, *others))))
-            if draft := self._items(parts, (*at, 0), Voice(column.source, name, voice.is_named)):
-                return draft
+            parts = parse_phrase(column.phrase)
+            if column.runners_up and column.source != "user" and self._wording.vary is not None:
+                parts = (Items("vary", (parts, *map(parse_phrase, column.runners_up))),)
+            if draft := self.sequence(parts, (*at, 0), Voice(column.source, name, voice.is_named)):
+                return replace(draft, text=f"{SEAM}{draft.text}{SEAM}")
         plain = naming.plain_phrase(self._plan, name, fits and not column.phrase)
         return self.sequence(plain, (*at, 1), Voice("plain", name)) if self._is_english else None
 
