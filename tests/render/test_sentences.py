@@ -253,3 +253,9 @@ def test_a_phrase_can_have_nothing_to_say_for_one_side(sentence):
         "Elm costs 3.",
         "Oak is sold out and costs 4.",
     ]
+
+
+def test_a_sentence_can_name_the_row_only_where_it_must():
+    arguments = "Name;A;B/Elm;1;2/Oak;;2", "{@it} costs {A}.", "{@repeat?At {@name}, the|The} wind is {B}."
+    assert texts(*arguments) == ["Elm costs 1. The wind is 2.", "At Oak, the wind is 2."]
+    assert texts(*arguments, repeat_subject=True)[0] == "Elm costs 1. At Elm, the wind is 2."

@@ -47,8 +47,8 @@ class Choice:
     column: str | None
     yes: "Parts"
     no: "Parts"
-    test: Literal["yes", "one", "plural"] = "yes"
-    """What makes the first side hold: the cell says yes, the cell is 1, or the row's name is a plural."""
+    test: Literal["yes", "one", "plural", "repeat"] = "yes"
+    """What makes the first side hold: the cell says yes, it is 1, the row is plural, or it must be named."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,8 +198,8 @@ class _Parser:
         if len(sides) != 2:
             self._fail(opened, "a choice without exactly two sides", "Write {Column?if yes|if no}; a side may be empty")
         name = chooser[1] if chooser[2] else chooser[3]
-        if name == "@plural":
-            return Choice(None, sides[0], sides[1], "plural")
+        if name in ("@plural", "@repeat"):
+            return Choice(None, sides[0], sides[1], "plural" if name == "@plural" else "repeat")
         return Choice(_unescaped(name) or None, sides[0], sides[1], "yes" if chooser[2] else "one")
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -254,7 +254,7 @@ def _written(part: Part) -> str:
             is_plain = len(items) == 1 and all(isinstance(inner, str) for inner in items[0])
             return written(items[0]) if is_plain else f"{{{joiner}: {'|'.join(map(written, items))}}}"
         case Choice(column, yes, no, test):
-            name = "@plural" if test == "plural" else _name(column, "?#:")
+            name = f"@{test}" if test in ("plural", "repeat") else _name(column, "?#:")
             first = written(yes)
             if yes and isinstance(yes[0], str):  # a sign there would read as part of the name
                 first = re.sub(r"^#|\?" if test == "one" else r"^\?", r"\\\g<0>", escape(yes[0])) + written(yes[1:])

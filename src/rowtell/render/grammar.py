@@ -5,8 +5,9 @@ The sentence comes with control characters, which no plan can hold, where its pa
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
-from rowtell.english import after_one, takes_an
+from rowtell.english import after_one, is_plural, noun_phrase, takes_an
 from rowtell.render.formats import capitalised
 
 HOLE, OPEN, CLOSE, GAP, SEAM = "\x01\x02\x03\x04\x05"
@@ -50,9 +51,15 @@ def agreed(text: str, ask: Ask) -> str:
     for hole, run in enumerate(runs[1:]):
         words = re.split("[\x02-\x05]", run)[0]
         has_article = re.search(r"\b[Aa]n? \W?$", visible(runs[hole]))  # "a 1 star hotel"
-        if " " in words and not has_article and ask(hole, "one"):
+        if not has_article and _may_count(words) and ask(hole, "one"):
             runs[hole + 1] = after_one(words) + run[len(words) :]
     return HOLE.join(runs)
+
+
+@lru_cache(maxsize=4096)
+def _may_count(words: str) -> bool:
+    """A quick look, which spares most cells the question, and most runs the dictionary."""
+    return words[:1] == " " and any(is_plural(word[0]) for word in noun_phrase(words))
 
 
 def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:

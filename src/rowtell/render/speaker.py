@@ -193,7 +193,7 @@ class Speaker:
     def _choice(self, choice: Choice, at: Place, voice: Voice) -> Draft | None:
         name = choice.column or voice.own or ""
         if choice.test != "yes":
-            holds = self._is_plural() if choice.test == "plural" else self._ask(name, "one")
+            holds = self._holds(choice.test, name, voice)
             draft = self.sequence(choice.yes if holds else choice.no, (*at, not holds), voice)
             if draft and holds and name in columns_in(choice.no) and name not in columns_in(choice.yes):
                 draft.add(
@@ -217,6 +217,11 @@ class Speaker:
         if not taken:
             self._behind_empty_sides.update(draft.accounts)
         return replace(draft, tells=bool(taken))
+
+    def _holds(self, test: str, name: str, voice: Voice) -> bool:
+        if test == "one":
+            return bool(self._ask(name, "one"))
+        return self._is_plural() if test == "plural" else not voice.is_named
 
     def _accounts(self, names: Iterable[str], account: int) -> dict[str, int]:
         return {column: account for name in names for column in self._plan.inputs(name)}
