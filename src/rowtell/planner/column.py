@@ -141,3 +141,8 @@ class Column:
     def is_count(self) -> bool:
         """Whether it holds bare whole numbers, none below 0."""
         return self.kind == "number" and not self.unit and all(n >= 0 and n.is_integer() for n in self.numbers)
+
+    @property
+    def is_fraction(self) -> bool:
+        """Whether no cell is above 1, so that a percent sign might be a hundredfold wrong."""
+        return self.kind == "number" and 0 < max(map(abs, self.numbers), default=0) <= 1

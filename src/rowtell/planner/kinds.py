@@ -51,8 +51,7 @@ def _with_kind(column: Column, kind: str, context: Context) -> Column:
     if kind in ("number", "amount") or (kind == "time" and header.words[-1] == ")"):
         header = in_context(with_unit(header), context, kind)
     column = replace(column, header=header, kind=kind)
-    # Where no cell is above 1, a percent sign might be a hundredfold wrong.
-    if header.unit == "%" and kind == "number" and 0 < max(map(abs, column.numbers), default=0) <= 1:
+    if header.unit == "%" and column.is_fraction:
         whole = in_context(read_header(header.text), context, kind)
         words = [{"%": "percentage", "pct": "percentage"}.get(word.lower(), word) for word in whole.words]
         return replace(column, header=replace(header, words=tuple(w for w in words if w not in "()"), unit=None))
