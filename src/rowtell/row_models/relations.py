@@ -14,7 +14,7 @@ from pathlib import Path
 
 from rowtell.cells import is_number
 from rowtell.description import Span
-from rowtell.english import is_past, singular
+from rowtell.english import PREPOSITIONS, is_past, singular
 from rowtell.style.row import spaced
 from rowtell.style.words import is_content, tokens
 from rowtell.train.row_model import RowText
@@ -23,6 +23,7 @@ _DATA = tomllib.loads(Path(__file__).with_name("relations.toml").read_text(encod
 _EMPTY_WORDS, _NAMING, _NOT_AGENTS = (frozenset(_DATA[key].split()) for key in ("empty", "naming", "not_agents"))
 _MEANINGS = [{key: frozenset(words.split()) for key, words in meaning.items()} for meaning in _DATA["meanings"]]
 _ARTICLES = ("a", "an", "the")
+_COPULAS = ("is", "was", "are", "were")
 _ENDS_A_CLAUSE = (",", ";", ".", "and", "but")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ions?|ers?|ors?|ings?|ed|es?|s)$")
 
@@ -37,6 +38,7 @@ class _Header:
     is_agent: bool
     """Whether it names who did something, as Director does."""
     is_naming: bool
+    is_time: bool
 
     def says(self, word: str) -> bool:
         return _stem(word) in self.stems or word in self.words
@@ -62,32 +64,43 @@ def _each_cell_has_its_words(spans: Sequence[Span], cells: Sequence[str], gaps: 
     carried: list[str] = []
     has_subject, has_caption = False, False
     for at, (span, cell) in enumerate(zip(spans, cells, strict=True)):
+        before, after = _clause(reversed([*carried, *gaps[at]]))[::-1], _clause(gaps[at + 1])
         # In "the height of Ben Nevis is 1,345", the words before the subject belong to the cell after it.
-        before = _clause(reversed([*carried, *gaps[at]]))[::-1]
-        carried = before if before[-1:] == ["of"] or not before or span.column is None else []
+        is_owner = before[-1:] == ["of"] and len(after) == 1 and after[0] in _COPULAS
+        carried = before if is_owner else []
         if span.column is None:
             has_caption = True
             continue
         header, is_figure = _header(span.column), is_number(cell)
         is_beside = at > 0 and not is_figure and not any(word[0].isalnum() for word in gaps[at])
-        if is_beside or _is_introduced(header, before, _clause(gaps[at + 1]), is_figure):
+        dates_the_next = header.is_time and at + 1 < len(spans) and not gaps[at + 1]
+        if is_beside or dates_the_next or (not is_owner and _is_introduced(header, before, after, is_figure)):
             continue
-        if is_figure or has_subject or (has_caption and not header.is_naming):
+        can_be_subject = not (is_figure or header.is_time) and (is_owner or _lead(before) not in PREPOSITIONS)
+        if has_subject or not can_be_subject or (has_caption and not header.is_naming):
             return False
-        has_subject, carried = True, before
+        has_subject = True
     return True
 
 
 def _is_introduced(header: _Header, before: Sequence[str], after: Sequence[str], is_figure: bool) -> bool:
-    lead = next((word for word in reversed(before) if word not in _ARTICLES), "")
-    if lead in header.leads or ("the" in header.leads and before[-1:] == ["the"]):
+    if _lead(before) in header.leads:
         return True
-    said_before, said_after = ([word for word in side if header.says(word)] for side in (before, after))
-    if header.is_agent and not is_figure:  # "A directed B", or "B was directed by A"
-        is_passive = lead == "by" or not any(is_past(word) or word in header.words for word in said_before)
-        return bool((said_before and is_passive) or (said_after and "by" not in after))
-    # A verb after a text belongs to the next cell: "Oslo lives in Ada" does not say where Ada lives.
-    return bool(said_before) or any(is_figure or not (is_past(word) or word in header.words) for word in said_after)
+    said_before = [word for word in before if header.says(word)]
+    verbs = [word for word in (*before, *after) if header.says(word) and (is_past(word) or word in header.words)]
+    if header.is_agent and not is_figure and verbs:  # "A directed B", or "B was directed by A"
+        return _lead(before) == "by" if said_before else "by" not in after
+    if said_before:
+        return True
+    if is_figure:  # "7 goals", "3 years old"
+        return any(header.says(word) and not is_past(word) for word in after[:2]) and after[0] not in _COPULAS
+    # "The Ajax team", or "Ajax was the winner". A verb there belongs to the next cell: "Oslo lives in Ada".
+    is_defined = len(after) > 2 and after[0] in _COPULAS and after[1] in _ARTICLES
+    return any(header.says(word) and word not in verbs for word in (after[2:4] if is_defined else after[:1]))
+
+
+def _lead(before: Sequence[str]) -> str:
+    return next((word for word in reversed(before) if word not in _ARTICLES), "")
 
 
 def _clause(words: Iterable[str]) -> list[str]:
@@ -105,8 +118,7 @@ def _header(name: str) -> _Header:
     meanings = [meaning for meaning in _MEANINGS if words & meaning["headers"]]
     others, leads = (frozenset[str]().union(*(own.get(key, ()) for own in meanings)) for key in ("words", "leads"))
     is_agent = any(word.endswith(("er", "or", "ist")) and word not in _NOT_AGENTS for word in words)
-    own_leads = {"by"} & set(tokens(name))
-    return _Header(frozenset(map(_stem, words)), others, leads | own_leads, is_agent, bool(words & _NAMING))
+    return _Header(frozenset(map(_stem, words)), others, leads, is_agent, bool(words & _NAMING), "during" in leads)
 
 
 def _stem(word: str) -> str:

@@ -6,11 +6,11 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from rowtell.cells import bare_number, flag_value, is_number
-from rowtell.english import article, is_past
+from rowtell.english import PREPOSITIONS, article, is_past
 from rowtell.plans.template import CONTROL
 from rowtell.style.draft import Draft
 from rowtell.style.row import Row, Slot
-from rowtell.style.words import CONNECTORS, DETERMINERS, NEGATIONS, TOKEN, is_content
+from rowtell.style.words import BOUND, CONNECTORS, DETERMINERS, NEGATIONS, TOKEN, is_content
 
 RELATIVES = ("that", "which", "who")
 
@@ -139,6 +139,7 @@ def without_modifiers(pieces: Pieces, doubted: Sequence[bool]) -> Pieces:
         if not (before and before.key in DETERMINERS and noun and noun.space and pieces[start].space):
             continue
         is_noun = not noun.is_figure if noun.column is not None else noun.is_word and not is_past(noun.key)
+        is_noun &= noun.key not in BOUND and noun.key not in PREPOSITIONS
         if is_noun and NEGATIONS.isdisjoint(piece.key for piece in pieces[start:stop]):
             del kept[start:stop]
             if kept[start - 1].key == "a" and noun.text:

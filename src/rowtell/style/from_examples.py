@@ -46,7 +46,8 @@ def learn_plan(table: Table, target: str, default: Plan) -> Plan:
     left = [name for column, name in enumerate(headers) if column in claims.stated and name not in {*said, *subject}]
     sentences: list[Sentence] = []
     for pattern, template in zip(chosen, templates, strict=True):
-        sentences += [template, *map(written, _otherwise(pattern, chosen, subject, conditions))]
+        needs_stop = not clauses_of(pattern.pieces)[-1] and (len(chosen) > 1 or bool(left))
+        sentences += [template + "." * needs_stop, *map(written, _otherwise(pattern, chosen, subject, conditions))]
     if left:
         sentences.insert(bool(opening), tuple(left))
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from rowtell.english import PREPOSITIONS
 from rowtell.style.clauses import Pieces, cells_in, clauses_of, is_relative
 from rowtell.style.row import Row
+from rowtell.style.ties import echoes
 from rowtell.style.words import CONNECTORS, DETERMINERS
 
 _CONTEXT = 2
@@ -17,7 +18,7 @@ def optional_spans(
     pieces: Pieces, blanks: Collection[int], wordings: Sequence[tuple[Row, Pieces]], taken: set[int]
 ) -> Iterator[Stretch]:
     """A stretch for each cell of the columns in `blanks` that has one. None overlaps another, or a `taken` piece."""
-    taken = set(taken)
+    taken, headers = set(taken), wordings[0][0].headers
     for at, piece in enumerate(pieces):
         if piece.column is None or piece.column not in blanks or at in taken:
             continue
@@ -26,13 +27,15 @@ def optional_spans(
             start, stop = found
             while start in taken and pieces[start].key == ",":  # two parts can share a comma
                 start += 1
-            if taken.isdisjoint(range(start, stop)):
+            # "In the {Area} area" says nothing without its cell.
+            leaves_its_noun = echoes([after.key for after in pieces[stop : stop + 1]], headers[piece.column])
+            if taken.isdisjoint(range(start, stop)) and not leaves_its_noun:
                 taken.update(range(start, stop))
                 yield start, stop
 
 
 def _as_examples_drop(pieces: Pieces, at: int, without: Collection[Pieces]) -> Stretch | None:
-    """The stretch whose two neighbours meet in the sentences of rows that lack the cell."""
+    """The stretch whose neighbours on both sides meet in the sentences of rows that lack the cell."""
     keys = ["^", *(piece.key for piece in pieces), "$"]
     cells = [place for place, piece in enumerate(pieces) if piece.column is not None and place != at]
     first, last = (
@@ -44,10 +47,8 @@ def _as_examples_drop(pieces: Pieces, at: int, without: Collection[Pieces]) -> S
         text = f" {' '.join(['^', *(piece.key for piece in other), '$'])} "
         for start in range(first, at + 1):
             for stop in range(at + 1, last + 1):
-                # One word on each side could meet anywhere, so two are asked for on one of them.
-                for left, right in ((_CONTEXT, 1), (1, _CONTEXT)):
-                    context = [*keys[: start + 1][-left:], *keys[stop + 1 :][:right]]
-                    votes[start, stop] += f" {' '.join(context)} " in text and any(map(str.isalnum, "".join(context)))
+                context = [*keys[: start + 1][-_CONTEXT:], *keys[stop + 1 :][:_CONTEXT]]
+                votes[start, stop] += f" {' '.join(context)} " in text
     best = max(votes, key=lambda stretch: (votes[stretch], stretch[0] - stretch[1]), default=None)
     return best if best and votes[best] else None
 

@@ -13,6 +13,7 @@ SHORT_MARKERS = _LISTS["short_markers"]
 SIGN_MARKERS = _LISTS["sign_markers"]
 NUMBER_WORDS = _LISTS["number_words"]
 FUNCTION_WORDS = frozenset(_LISTS["function_words"])
+BOUND = frozenset(_LISTS["bound"])
 FRAMING, MEASURING, COMPARING, NEGATIONS, DETERMINERS, CONNECTORS = (
     frozenset(_LISTS[name]) for name in ("framing", "measuring", "comparing", "negations", "determiners", "connectors")
 )
