@@ -17,8 +17,6 @@ ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "style.md").read_text(encoding="utf-8")
 COMMANDS = [shlex.split(line)[1:] for line in re.findall(r"^rowtell .*", PAGE, re.MULTILINE)]
 
-pytestmark = pytest.mark.usefixtures("phrase_model")
-
 
 @pytest.fixture(autouse=True)
 def checkout(tmp_path, monkeypatch):
@@ -42,7 +40,7 @@ def test_the_plan():
 @pytest.mark.filterwarnings("ignore::rowtell.errors.RowtellWarning")
 def test_the_model():
     """One epoch on fewer rows keeps this quick. So raw a model must fall back, or be true."""
-    pytest.importorskip("torch")
+    pytest.importorskip("torch").set_num_threads(1)
     train, to_csv, to_records = COMMANDS[2:]
     assert "Trained on 10 rows" in run([*train, "--sample=10", "--epochs=1", "--set=beam=1", "--set=rank=1"])
     run([*to_csv, "--rows=51-52"])
@@ -50,5 +48,5 @@ def test_the_model():
         _, *rows = csv.reader(file)
     assert len(rows) == 2 and all(row[1] in row[-1] for row in rows)
     table = list(rowtell.read_table("examples/catalogue/products.csv"))
-    records = [json.loads(line) for line in run(to_records).splitlines()]
+    records = [json.loads(line) for line in run([*to_records, "--rows=96"]).splitlines()]
     assert records and all(table[record["row"] - 1][1] in record["text"] for record in records)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import mean
 
 from research.experiments.papers import ALIGNNET_SEEDS, FEW_SHOT_DRAWS, SIZES
-from research.experiments.records import Record, difference, interval, markdown, paired
+from research.experiments.records import Record, by_seed, difference, interval, markdown, paired, spread
 
 BANDS = {"low": (0.0, 0.4), "middle": (0.4, 0.7), "high": (0.7, 1.1)}
 EARLY_EPOCHS = 10
@@ -46,6 +46,19 @@ def gains_by_size() -> str:
         for experiment in FEW_SHOT_DRAWS
     ]
     return markdown(["Draw", *(f"{size} rows" for size in SIZES)], rows)
+
+
+def longer_training() -> str:
+    rows, size = [], SIZES[0]
+    for name, label in {"Base": f"base-{size}", "AlignNet": f"alignnet-{size}"}.items():
+        short, long = by_seed("unseen", label), by_seed("50-epochs", label)
+        curves = [record["history"]["dev_bleu"] for record in long.values()]
+        late = sum(max(curve[20:]) >= max(curve[:20]) for curve in curves)
+        change = difference([bleu(long[seed]) - bleu(short[seed]) for seed in long])
+        scores = (spread(list(map(bleu, runs.values())), 1) for runs in (short, long))
+        rows.append([name, *scores, change, f"{late} of {len(long)}"])
+    rows.append(["AlignNet's gain", *(difference(gains(e, bleu, [size])) for e in ("unseen", "50-epochs")), "", ""])
+    return markdown(["Test BLEU-4", "20 epochs", "50 epochs", "Change", "Best after epoch 20"], rows)
 
 
 def claims() -> str:

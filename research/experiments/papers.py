@@ -63,6 +63,13 @@ def few_shot_runs(seed: int) -> Iterator[Run]:
             yield Run(experiment, f"template-{size}", "template", draw=draw, on_dev=False)
 
 
+def longer_runs() -> Iterator[Run]:
+    for seed in ALIGNNET_SEEDS:
+        for arch in ("alignnet", "base"):
+            draw, settings = few_shot_draw("unseen", SIZES[0], seed), {"epochs": 50}
+            yield Run("50-epochs", f"{arch}-{SIZES[0]}", arch, draw=draw, settings=settings, vectors=True, on_dev=False)
+
+
 def runs_without_chance() -> Iterator[Run]:
     for arch in ("template", "copy-every-cell"):
         for dataset in ("wikitabletext", "simplequestions", "wikibio"):
@@ -72,7 +79,12 @@ def runs_without_chance() -> Iterator[Run]:
 
 
 # Seed by seed, so that a grid which is cut short is still of use.
-RUNS = [*runs_without_chance(), *table2seq_runs(), *(run for seed in ALIGNNET_SEEDS for run in few_shot_runs(seed))]
+RUNS = [
+    *runs_without_chance(),
+    *table2seq_runs(),
+    *(run for seed in ALIGNNET_SEEDS for run in few_shot_runs(seed)),
+    *longer_runs(),
+]
 
 if __name__ == "__main__":
     raise SystemExit(main(RUNS))

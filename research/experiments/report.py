@@ -17,6 +17,7 @@ TABLES = {
     "unseen-no-caption": lambda: tables.few_shot("unseen-no-caption"),
     "claims": claims.claims,
     "gains": claims.gains_by_size,
+    "50-epochs": claims.longer_training,
     "hardware": tables.hardware,
 }
 

@@ -5,12 +5,13 @@ import json
 import multiprocessing
 import platform
 import re
+import shutil
 import sys
 import time
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,14 @@ import torch
 from filelock import FileLock, Timeout
 
 from rowtell.files import cache_folder, whole_file
-from rowtell.row_models.registry import train_model
+from rowtell.models.folder import open_folder
+from rowtell.row_models.registry import load_model, save_model, train_model
 from rowtell.train.datasets.draws import seen_attributes, unseen_share
-from rowtell.train.datasets.example import Dataset
+from rowtell.train.datasets.example import Dataset, Example
 from rowtell.train.datasets.loading import READERS, Draw
 from rowtell.train.metrics.bleu import bleu
 from rowtell.train.metrics.scores import as_scored, score
-from rowtell.train.row_model import TrainOptions
+from rowtell.train.row_model import RowModel, TrainOptions
 
 RESULTS = Path(__file__).parent / "results"
 FORMAT_VERSION = 1
@@ -45,6 +47,8 @@ class Run:
     """Whether to score the finished model on dev too. Training makes its choices there either way."""
     dev_rows: int | None = None
     """How many of the dev rows to use, for a model that is slow to write. None is all."""
+    choose: Callable[[Any, Sequence[Example]], dict[str, Any]] | None = None
+    """Changes the trained model by what scores best on dev, before test is scored. Its result is stored."""
 
     @property
     def name(self) -> str:
@@ -52,8 +56,24 @@ class Run:
 
 
 def stored(run: Run, results: Path = RESULTS) -> dict[str, Any] | None:
-    path = results / f"{run.name}.json"
-    return json.loads(path.read_bytes()) if path.exists() else None
+    return _records(results / f"{run.experiment}.jsonl").get(run.name)
+
+
+def _records(path: Path) -> dict[str, dict[str, Any]]:
+    """An experiment's file has one line for each run."""
+    return _read(path, path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else {}
+
+
+@lru_cache(maxsize=32)
+def _read(path: Path, changed_at: int, size: int) -> dict[str, dict[str, Any]]:
+    return {record["name"]: record for record in map(json.loads, path.read_bytes().splitlines())}
+
+
+def _store(run: Run, record: dict[str, Any], results: Path) -> None:
+    path = results / f"{run.experiment}.jsonl"
+    with FileLock(cache_folder() / "runs" / f"{run.experiment}.lock"):
+        records = _records(path) | {run.name: {"name": run.name, **record}}
+        _write(path, "\n".join(json.dumps(records[name]) for name in sorted(records)))
 
 
 def main(runs: Sequence[Run], argv: Sequence[str] | None = None) -> int:
@@ -129,19 +149,23 @@ def _carry_out(run: Run, options: argparse.Namespace) -> None:
     if run.dev_rows:
         dataset = replace(dataset, dev=dataset.dev[: run.dev_rows])
     vectors = options.vectors if run.vectors else None
-    model = train_model(run.arch, dataset, TrainOptions(run.draw.seed, options.device, None, vectors, run.settings))
+    kept = cache_folder() / "runs" / f"{run.name}.model"
+    training = TrainOptions(run.draw.seed, options.device, None, vectors, run.settings)
+    model, config, history = _trained(run, dataset, training, kept)
     trained, seen = time.monotonic(), seen_attributes(dataset.train)
     record = {
         "version": FORMAT_VERSION,
         "arch": run.arch,
         "dataset": run.dataset,
         "draw": asdict(run.draw),
-        "config": model.config,
+        "config": config,
         "vectors": vectors and vectors.name,
         "train_rows": len(dataset.train),
         "unseen_share": unseen_share([*dataset.dev, *dataset.test], seen),
-        "history": {key: [epoch[key] for epoch in model.history] for key in (model.history or [{}])[0]},
+        "history": {key: [epoch[key] for epoch in history] for key in (history or [{}])[0]},
     }
+    if run.choose:
+        record["choice"] = run.choose(model, dataset.dev)
     if run.on_dev:
         record["dev"] = {"bleu": bleu(model.predict(dataset.dev), dataset.dev)}
     predictions = model.predict(dataset.test)
@@ -151,8 +175,21 @@ def _carry_out(run: Run, options: argparse.Namespace) -> None:
     record["seconds"] = {"train": trained - started, "score": time.monotonic() - trained}
     record["machine"] = {"device": _hardware(options.device), "torch": torch.__version__}
     rounded = json.loads(json.dumps(record), parse_float=lambda text: float(f"{float(text):.5g}"))
-    _write(options.results / f"{run.name}.json", json.dumps(rounded))
+    _store(run, rounded, options.results)
+    shutil.rmtree(kept, ignore_errors=True)
     print(f"{run.name} took {time.monotonic() - started:.0f} s", flush=True)
+
+
+def _trained(run: Run, dataset: Dataset, options: TrainOptions, kept: Path) -> tuple[RowModel, dict[str, Any], Any]:
+    """The model, its config and its history. One with slow choices to come is kept, so a kill loses no training."""
+    if not run.choose:
+        model = train_model(run.arch, dataset, options)
+        return model, model.config, model.history
+    if not kept.exists():
+        save_model(train_model(run.arch, dataset, options), run.arch, dataset, {}, kept)
+    folder = open_folder(kept)
+    config = {key: value for key, value in folder.config.items() if key not in ("history", "data")}
+    return load_model(folder), config, folder.config["history"]
 
 
 @cache

@@ -29,7 +29,7 @@ from rowtell.train.metrics.bleu import bleu
 from rowtell.train.metrics.scores import as_scored
 from rowtell.train.plan_model import PlanModel
 
-CHECKS = RESULTS / "t5" / "checks.json"
+CHECKS = RESULTS / "t5-checks.json"
 JUDGED_ROWS = 100
 
 _judge = cache(Judge)

@@ -8,7 +8,7 @@ from statistics import mean
 from research.experiments.papers import SIZES
 from research.experiments.records import Record, markdown, spread, values, with_tables
 from research.experiments.runner import stored
-from research.experiments.t5 import RUNS
+from research.experiments.t5 import LARGER_SIZES, RUNS
 from research.experiments.t5_checks import stored_checks
 
 PAGE = Path(__file__).parents[2] / "docs" / "t5.md"
@@ -72,6 +72,17 @@ def unseen() -> str:
     return markdown(["Rows", "Caption", *SCORES, "Our AlignNet"], rows)
 
 
+def larger() -> str:
+    rows = []
+    for label in (*(f"unseen-{size}" for size in LARGER_SIZES), "wikitabletext"):
+        choices = [record["choice"] for record in records(f"base-{label}").values()]
+        on_dev = [_mean([choice["dev_bleu"][at] for choice in choices]) for at in (0, 1)]
+        runs, bleu, _, entailed, *_ = _scores(f"base-{label}")
+        rows.append([label, runs, *on_dev, bleu, entailed, _scores(label)[1]])
+    header = ["Run", "Runs", "Dev, patience 1", "Dev, patience 2", "Test BLEU-4", "Entailed, %", "Flan-T5 small"]
+    return markdown(header, rows)
+
+
 def e2e() -> str:
     tests, plan = [record["test"] for record in records("e2e").values()], stored_checks().get("default-plan/e2e")
     checked = [_mean(_checked("e2e", key), 0) for key in ("entailed", "outside_values", "fallbacks")]
@@ -80,7 +91,7 @@ def e2e() -> str:
     ]
     if plan:
         rows.append(
-            ["The default plan", "", f"{plan['bleu']:.1f}", f"{plan['entailed']:.0f}", plan["outside_values"], ""]
+            ["The planner of 0.1.0", "", f"{plan['bleu']:.1f}", f"{plan['entailed']:.0f}", plan["outside_values"], ""]
         )
     rows.append(["Copy every cell", "", _mean([test["copy_every_cell"] for test in tests]), "", "", ""])
     rows.append(["The first reference", "", "", _people("e2e"), "", ""])
@@ -113,7 +124,7 @@ def hardware() -> str:
     return markdown(["Hardware", "Runs"], list(machines.items()))
 
 
-TABLES = {table.__name__: table for table in (whole, unseen, e2e, choices, engines, hardware)}
+TABLES = {table.__name__: table for table in (whole, unseen, larger, e2e, choices, engines, hardware)}
 
 if __name__ == "__main__":
     PAGE.write_text(with_tables(PAGE.read_text(encoding="utf-8"), TABLES), encoding="utf-8")

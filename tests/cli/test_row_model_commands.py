@@ -63,12 +63,30 @@ def test_evaluate_splits_a_dataset_as_training_did(tmp_path):
         run("explain", dataset, "--model", model)
 
 
+def test_evaluate_scores_a_plan_and_the_built_in_planner(table, tmp_path):
+    plan, out = tmp_path / "plan.toml", tmp_path / "out.txt"
+    plan.write_text('version = 2\nskip = ["Text"]\nsentences = ["In {Year}, {Team} scored {Goals} goals."]')
+    assert json.loads(run("evaluate", table, "--target=Text", "--plan", plan, "--json"))["bleu"] == 100
+    assert 0 < json.loads(run("evaluate", table, "--target=Text", "--json", "--predictions", out))["chrf"] < 100
+    example = toy_examples(2)[1]
+    assert all(" ".join(example.words(cell)) in out.read_text().splitlines()[0] for cell in example.cells)
+
+
+def test_a_plan_is_tokenised_as_its_dataset_is(tmp_path):
+    for split in ("train", "dev", "test"):
+        line = "3\tsubj_title_||_subj_subtitle_||_a\tt_||_s_||_st._$$_ives\twell , it is st._$$_ives .\n"
+        (tmp_path / f"MSRA_NLC.Table2Text.{split}").write_text(line)
+    (tmp_path / "plan.toml").write_text('version = 2\nsentences = ["Well, it is {a}."]')
+    assert "BLEU-4           100.00" in run("evaluate", f"wikitabletext:{tmp_path}", "--plan", tmp_path / "plan.toml")
+
+
 def test_mistakes_are_named_before_any_training(table, tmp_path):
     for arguments, message in [
         (("train", table, "--target=Text", "-o", table.parent), "no part of a model"),
         (("train", table, "--target=Text", "--set=beam", "-o", tmp_path), "NAME=VALUE"),
         (("train", table, "--arch=phrases", "-o", tmp_path), "no architecture 'phrases'"),
         (("evaluate", table, "--model", tmp_path), "not a model folder"),
+        (("evaluate", table, "--model", tmp_path, "--plan", table), "Give one"),
         (("data", "imagenet"), "Choose from wikitabletext"),
     ]:
         with pytest.raises(RowtellError, match=message):

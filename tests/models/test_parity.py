@@ -8,6 +8,7 @@ from rowtell.models.convert import convert
 from rowtell.models.engine import Engine, Search
 
 torch = pytest.importorskip("torch")
+torch.set_num_threads(1)
 
 SOURCES = ["Translate to German: The house is small.", "name: Rex | age: 3 | Describe this dog.", "Is snow cold?"]
 SEARCH = Search(beam=2, max_tokens=20)

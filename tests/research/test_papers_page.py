@@ -1,4 +1,3 @@
-import json
 from dataclasses import asdict
 
 import pytest
@@ -36,10 +35,12 @@ def test_a_failed_run_stops_no_other_and_a_stored_one_is_skipped(tmp_path, monke
         line = f"3\tsubj_title_||_subj_subtitle_||_a\tt_||_s_||_{split}\tthe a of t is {split} .\n"
         (tmp_path / "wikitabletext" / f"MSRA_NLC.Table2Text.{split}").write_text(line)
     runs = [Run("toy", "broken", "template", settings={"beam": 1}), Run("toy", "sound", "template")]
+    runs.append(Run("toy", "choosy", "template", choose=lambda model, dev: {"dev": model.predict(dev)}))
     arguments = ["--data", str(tmp_path), "--results", str(tmp_path / "results")]
     assert runner.main(runs, arguments) == 1
     assert "toy/broken.1 failed" in capfd.readouterr().err
-    assert json.loads((tmp_path / "results" / "toy" / "sound.1.json").read_text())["test"]["bleu"] == 100
+    assert stored(runs[1], tmp_path / "results")["test"]["bleu"] == 100
+    assert stored(runs[2], tmp_path / "results")["choice"] == {"dev": ["the a of t is dev ."]}
     assert runner.main(runs[1:], arguments) == 0
     assert "0 runs to do" in capfd.readouterr().out
 

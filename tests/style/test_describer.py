@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 import rowtell
-from rowtell.errors import ModelError, TableError
+from rowtell.errors import ModelError, RowtellNote, TableError
 from rowtell.models.base import BaseUnavailableError
 from rowtell.models.folder import new_folder, open_folder
 from rowtell.models.prepare import prepared
+from rowtell.style.t5 import T5Model
+from rowtell.train.datasets.example import Example
 
 SAMPLE = Path(__file__).with_name("version-1")
 HEADERS = ("id", "age", "vaccinated", "breed", "name")
@@ -46,9 +48,20 @@ def test_cells_enter_through_slots_whatever_the_order_of_the_columns(model):
 
 
 def test_a_row_with_no_passing_sentence_falls_back_and_says_so(model):
-    good, odd = describe(model, ("p1", "3", "Yes", "Pug", "Rex"), ("p2", "2", "Unsure", "Pug", "Ada"))
+    with pytest.warns(RowtellNote, match="failed its check in 1 of 2 rows"):
+        good, odd = describe(model, ("p1", "3", "Yes", "Pug", "Rex"), ("p2", "2", "Unsure", "Pug", "Ada"))
     assert (good.fallback, odd.fallback, odd.row) == (False, True, 2)
     assert "Unsure" in odd.text
+
+
+def test_patience_is_chosen_on_dev(model):
+    from research.experiments.t5 import choose_patience
+
+    loaded = T5Model.loaded(open_folder(model))
+    text = "Rex is a pug aged 3 and fully vaccinated."
+    dev = [Example(HEADERS, ("p1", "3", "Yes", "Pug", "Rex"), (text,))]
+    assert choose_patience(loaded, dev) == {"patience": 1, "dev_bleu": [100, 100]}
+    assert (loaded.writer.search.patience, loaded.predict(dev)) == (1, [text])
 
 
 def test_a_missing_column_is_named(model):

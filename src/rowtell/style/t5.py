@@ -47,7 +47,7 @@ class T5Settings:
 class T5Model(RowModel):
     def __init__(self, writer: Writer, generator: Generator) -> None:
         self.writer, self.generator = writer, generator
-        self._known_beams: dict[Row, list[Hypothesis]] = {}
+        self._known_beams: dict[Search, dict[Row, list[Hypothesis]]] = {}
 
     @classmethod
     def trained(cls, dataset: Dataset, options: TrainOptions, progress: Progress | None) -> "TrainedT5":
@@ -74,10 +74,11 @@ class T5Model(RowModel):
         lengths = sorted(len(network.tokenizer.ids(target)) for _, target in pairs)
         max_tokens = math.ceil(lengths[int(len(lengths) * 0.98)] * 1.25) + 8
         search = Search(settings.beam, max_tokens, patience=settings.patience)
-        network.fit([pairs] * settings.epochs, progress)
+        checkpoint = network.fit([pairs] * settings.epochs, progress)
         model = TrainedT5(replace(writer, search=search), network, asdict(settings))
         if not taught.style.columns and len(dataset.dev) >= _TUNING_ROWS.start:
-            model.tune(dataset.dev[: _TUNING_ROWS[-1]])
+            model.history = model.tune(dataset.dev)
+        checkpoint.delete()
         return model
 
     @classmethod
@@ -108,12 +109,25 @@ class T5Model(RowModel):
             for index, (example, found, beam) in enumerate(zip(examples, passing, beams, strict=True))
         ]
 
+    def tune(self, dev: Sequence[Example]) -> list[dict[str, float]]:
+        """Take the ranking that scores best on the first of these rows, and return the score of each."""
+        dev = dev[: _TUNING_ROWS[-1]]
+        passing, beams = self.passing(dev), self.beams(dev)
+        found = [own or self._unchecked(example, beam) for own, example, beam in zip(passing, dev, beams, strict=True)]
+        # A patient search finds longer and less likely sentences, which only a larger reward can choose.
+        rewards = [reward for reward in _REWARDS if reward <= self.writer.search.patience]
+        rankings = [Ranking(reward, consensus) for consensus in (False, True) for reward in rewards]
+        scores, share = ranking_scores(rankings, found, dev), sum(map(bool, passing)) / len(dev)
+        self.writer = replace(self.writer, ranking=max(scores, key=scores.__getitem__))
+        return [{**asdict(ranking), "dev_bleu": bleu, "dev_passing": share} for ranking, bleu in scores.items()]
+
     def beams(self, examples: Sequence[Example]) -> list[list[Hypothesis]]:
         """Dev rows are asked for twice, to tune and to report, so beams are kept."""
         rows = [self.row(example) for example in examples]
-        new = [row for row in rows if row not in self._known_beams]
-        self._known_beams.update(zip(new, self.writer.beams(self.generator, new), strict=True))
-        return [self._known_beams[row] for row in rows]
+        known = self._known_beams.setdefault(self.writer.search, {})
+        new = [row for row in rows if row not in known]
+        known.update(zip(new, self.writer.beams(self.generator, new), strict=True))
+        return [known[row] for row in rows]
 
     def passing(self, examples: Sequence[Example]) -> list[Candidates | None]:
         beams = zip(examples, self.beams(examples), strict=True)
@@ -133,17 +147,6 @@ class TrainedT5(T5Model):
         self._network = network
         self.config = {**network.config, "settings": settings}
         self.history: list[dict[str, float]] = []
-
-    def tune(self, dev: Sequence[Example]) -> None:
-        """Take the ranking that scores best on these rows."""
-        passing, beams = self.passing(dev), self.beams(dev)
-        found = [own or self._unchecked(example, beam) for own, example, beam in zip(passing, dev, beams, strict=True)]
-        # A patient search finds longer and less likely sentences, which only a larger reward can choose.
-        rewards = [reward for reward in _REWARDS if reward <= self.writer.search.patience]
-        rankings = [Ranking(reward, consensus) for consensus in (False, True) for reward in rewards]
-        scores, share = ranking_scores(rankings, found, dev), sum(map(bool, passing)) / len(dev)
-        self.history = [{**asdict(ranking), "dev_bleu": bleu, "dev_passing": share} for ranking, bleu in scores.items()]
-        self.writer = replace(self.writer, ranking=max(scores, key=scores.__getitem__))
 
     def save(self, folder: Path) -> None:
         self._network.save(folder)

@@ -94,8 +94,11 @@ class AdaptedT5:
             convert(base_named(self.settings.base).fetch(), folder / ADAPTER, folder)
             return Engine(folder)
 
-    def fit(self, epochs: Sequence[Sequence[Pair]], progress: Progress | None = None) -> None:
-        """Train on each epoch's pairs in turn. A run that was killed goes on from its last checkpoint."""
+    def fit(self, epochs: Sequence[Sequence[Pair]], progress: Progress | None = None) -> Checkpoint:
+        """Train on each epoch's pairs in turn. A run that was killed goes on from its last checkpoint.
+
+        The caller deletes the checkpoint once its own slow work is done, so that a kill then loses no training.
+        """
         batches = list(self._batches(epochs))
         optimizer = torch.optim.AdamW(self._trainable.values(), weight_decay=0.01, fused=True)
         checkpoint = Checkpoint((self.settings, epochs), self._trainable, optimizer)
@@ -115,7 +118,7 @@ class AdaptedT5:
                 checkpoint.store({"step": step + 1})
             if progress:
                 progress(step + 1, len(batches), loss.item())
-        checkpoint.delete()
+        return checkpoint
 
     @torch.inference_mode()
     def generate(self, sources: Sequence[str], search: Search) -> list[list[Hypothesis]]:

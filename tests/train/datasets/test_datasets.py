@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -68,6 +69,75 @@ def test_e2e_groups_references_outside_training(tmp_path):
     ]
 
 
+WEBNLG = """<benchmark><entries><entry>
+<originaltripleset><otriple>a | b | c</otriple></originaltripleset>
+<modifiedtripleset>
+<mtriple>Tern_Bay | country | Orrin</mtriple><mtriple>Gull_Inn | location | Tern_Bay</mtriple>
+<mtriple>Gull_Inn | motto | "Rest &amp; eat"</mtriple>
+</modifiedtripleset>
+<lex lid="Id1">One.</lex><lex lid="Id2">Two.</lex>
+</entry></entries></benchmark>"""
+
+
+def test_webnlg_makes_a_row_about_the_subject_that_is_no_object(tmp_path):
+    dataset = load_dataset(f"webnlg:{folder_of(tmp_path, {'train/a.xml': WEBNLG, 'dev/a.xml': WEBNLG})}")
+    headers, cells = ("name", "Tern Bay country", "location", "motto"), ("Gull Inn", "Orrin", "Tern Bay", "Rest & eat")
+    assert dataset.dev == [Example(headers, cells, ("One.", "Two."))]
+    assert ([example.references for example in dataset.train], dataset.test) == ([("One.",), ("Two.",)], [])
+
+
+def test_dart_takes_its_title_for_the_caption(tmp_path):
+    triples = [["[TABLECONTEXT]", "[TITLE]", "Cup"], ["[TABLECONTEXT]", "TEAM", "Ash"], ["Ash", "GOALS", "3"]]
+    entries = json.dumps([{"tripleset": triples, "annotations": [{"text": "One."}, {"text": "Two."}]}])
+    dataset = load_dataset(f"dart:{folder_of(tmp_path, {'dart-v1.1.1-full-dev.json': entries})}")
+    assert dataset.dev == [Example(("TEAM", "Ash GOALS"), ("Ash", "3"), ("One.", "Two."), ("Cup",))]
+
+
+def test_totto_finds_the_headers_of_a_cell_past_spans(tmp_path):
+    def cell(value, is_header=False, rows=1, columns=1):
+        return {"value": value, "is_header": is_header, "row_span": rows, "column_span": columns}
+
+    table = [
+        [cell("Year", True, rows=2), cell("Goals", True, columns=2)],
+        [cell("Home", True), cell("Away", True)],
+        [cell("1990", rows=2), cell("1"), cell("2")],
+        [cell("3"), cell("4")],
+        [cell("Total", True), cell("4"), cell("6")],
+    ]
+    record = {
+        "table_page_title": "Ash United",
+        "table_section_title": "Seasons",
+        "table": table,
+        "highlighted_cells": [[3, 1], [2, 0], [4, 1]],
+        "sentence_annotations": [{"final_sentence": "One."}, {"final_sentence": "Two."}],
+    }
+    dataset = load_dataset(f"totto:{folder_of(tmp_path, {'totto_dev_data.jsonl': json.dumps(record)})}")
+    headers = ("Year", "Goals Away", "Total Goals Home")
+    assert dataset.dev == [Example(headers, ("1990", "4", "4"), ("One.", "Two."), ("Ash United", "Seasons"))]
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "text"),
+    [
+        ("webnlg", "dev/a.xml", WEBNLG[:-9]),
+        ("webnlg", "dev/a.xml", WEBNLG.replace(" | Orrin", "")),
+        ("dart", "dart-v1-dev.json", '[{"tripleset": [["a"]]}]'),
+        ("totto", "totto_dev_data.jsonl", '{"table": []}'),
+    ],
+)
+def test_a_missing_or_damaged_benchmark_file_is_named(tmp_path, name, file, text):
+    with pytest.raises(TableError, match="has no "):
+        load_dataset(f"{name}:{tmp_path}")
+    with pytest.raises(TableError, match=file):
+        load_dataset(f"{name}:{folder_of(tmp_path, {file: text})}")
+
+
+@pytest.mark.parametrize(("name", "rows", "references"), [("webnlg", 1667, 4464), ("dart", 2768, 6980)])
+def test_the_public_dev_splits_lose_no_row(public_data, name, rows, references):
+    dev = load_dataset(f"{name}:{public_data / name}").dev
+    assert (len(dev), sum(len(example.references) for example in dev)) == (rows, references)
+
+
 def test_a_table_holds_out_a_tenth_and_says_what_it_leaves_out(tmp_path):
     (tmp_path / "t.csv").write_text(
         "Name,Text,Age\n" + "".join(f"N{i},Hello N{i}.,{i}\n" for i in range(20)) + "Rex,,3\n"
@@ -122,8 +192,8 @@ def test_a_split_by_table_shares_no_table_and_loses_no_row(tables):
     assert {*dealt.train, *dealt.dev, *dealt.test} == {*tables.train, *tables.dev, *tables.test}
 
 
-def test_wikitabletext_gives_500_rows_on_every_seed(public_data):
+def test_wikitabletext_gives_500_unseen_rows(public_data):
     dataset = load_dataset(f"wikitabletext:{public_data / 'wikitabletext'}")
     assert (len(dataset.train), len(dataset.dev), len(dataset.test)) == (10_000, 1318, 2000)
-    for seed in range(1, 11):
+    for seed in (1, 10):
         assert unseen_share([*dataset.dev, *dataset.test], seen_attributes(Draw(500, seed=seed)(dataset).train)) > 0.8

@@ -1,9 +1,12 @@
 import pytest
 import sacrebleu
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from rowtell.train.datasets.example import Example
 from rowtell.train.datasets.wikitabletext import read_wikitabletext
 from rowtell.train.metrics.bleu import bleu, bleu_counts
+from rowtell.train.metrics.chrf import chrf
 from rowtell.train.metrics.parent import parent
 from rowtell.train.metrics.scores import as_scored, copy_every_cell, score
 
@@ -22,6 +25,24 @@ def test_the_scores_equal_sacrebleus_own():
     assert scores.bleu_13a == pytest.approx(sacrebleu.corpus_bleu(PREDICTIONS, streams, lowercase=True).score)
     assert scores.chrf == pytest.approx(sacrebleu.CHRF(lowercase=True).corpus_score(PREDICTIONS, streams).score)
     assert scores.signature.startswith("nrefs:2|case:lc|eff:no|tok:none|smooth:none")
+
+
+TEXT = st.lists(st.sampled_from([*"aB1 .,-(/'\\é", " a b c d ", "&amp;", "&quot;", "<skipped>"]), max_size=14).map(
+    "".join
+)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(TEXT, TEXT, TEXT), min_size=1, max_size=4))
+def test_any_texts_get_sacrebleus_counts_and_chrf(rows):
+    predictions, *streams = zip(*rows, strict=True)
+    examples = [Example((), (), row[1:]) for row in rows]
+    theirs = sacrebleu.BLEU(lowercase=True, smooth_method="none", force=True).corpus_score(predictions, streams)
+    ours = bleu_counts(predictions, examples, "13a")
+    assert ours.counts.sum(0).tolist() == [theirs.sys_len, theirs.ref_len, *theirs.counts, *theirs.totals]
+    assert ours.score() == pytest.approx(theirs.score)
+    expected = sacrebleu.CHRF(lowercase=True).corpus_score(predictions, streams).score
+    assert chrf(predictions, examples) == pytest.approx(expected)
 
 
 def test_punctuation_is_split_off_unless_the_source_did_it():
