@@ -70,3 +70,26 @@ def test_bfloat16_training_follows_the_gradients_of_float32():
     assert 0 < abs(rough.item() - exact.item()) < 0.05 * exact.item()
     gradients = (torch.cat([part.flatten() for part in torch.autograd.grad(loss, adapter)]) for loss in (exact, rough))
     assert torch.cosine_similarity(*gradients, dim=0) > 0.98
+
+
+def test_a_resumed_adapter_equals_an_unbroken_one(both, monkeypatch):
+    from rowtell.train import checkpoint
+
+    network, epochs = both[0], [[(SOURCES[2], "Yes.")]] * 2
+    start = network.weights()
+
+    def kill(done, total, loss):
+        raise KeyboardInterrupt
+
+    network.fit(epochs).delete()
+    unbroken = network.weights()
+    network.set_weights(start)
+    monkeypatch.setattr(checkpoint, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        network.fit(epochs, kill)
+    network.set_weights(start)
+    steps = []
+    network.fit(epochs, lambda done, total, loss: steps.append(done)).delete()
+    resumed = network.weights()
+    network.set_weights(start)
+    assert steps == [2] and all(torch.equal(resumed[name], unbroken[name]) for name in start)

@@ -11,15 +11,16 @@ _FIELD = re.compile(r"\s*([^,\[]+)\[([^\]]*)\]")
 
 
 def read_e2e(folder: Path) -> Dataset:
-    train, dev, test = (_texts(existing(folder, f"{name}.csv")) for name in ("trainset", "devset", "testset_w_refs"))
-    attributes = tuple(dict.fromkeys(name for record in (*train, *dev, *test) for name, _ in _FIELD.findall(record)))
+    splits = [_texts(existing(folder, f"{name}.csv")) for name in ("trainset", "devset", "testset_w_refs")]
+    fields = (field for split in splits for record in split for field in _FIELD.findall(record))
+    attributes = tuple(dict.fromkeys(name for name, _ in fields))
 
     def example(record: str, texts: list[str]) -> Example:
         values = dict(_FIELD.findall(record))
         return Example(attributes, tuple(values.get(name, "") for name in attributes), tuple(texts))
 
-    rows = ([example(*item) for item in texts.items()] for texts in (train, dev, test))
-    return Dataset("e2e", *map(for_split, SPLITS, rows))
+    train, dev, test = map(for_split, SPLITS, ([example(*item) for item in split.items()] for split in splits))
+    return Dataset("e2e", train, dev, test)
 
 
 def _texts(path: Path) -> dict[str, list[str]]:

@@ -34,7 +34,8 @@ def read_dart(folder: Path) -> Dataset:
 
 def _dataset(name: str, splits: Iterable[Iterable[_Entry]]) -> Dataset:
     rows = ([_example(triples, texts) for triples, texts in entries if triples] for entries in splits)
-    return Dataset(name, *map(for_split, SPLITS, rows))
+    train, dev, test = map(for_split, SPLITS, rows)
+    return Dataset(name, train, dev, test)
 
 
 def _example(triples: Sequence[Sequence[str]], texts: Sequence[str]) -> Example:

@@ -78,4 +78,7 @@ def _score(totals: NDArray[np.number]) -> float:
 
 
 def _words_13a(text: str) -> list[str]:
-    return reduce(lambda text, rule: re.sub(*rule, text), _RULES_13A, f" {text.lower()} ").split()
+    text = f" {text.lower()} "
+    for pattern, replacement in _RULES_13A:
+        text = re.sub(pattern, replacement, text)
+    return text.split()
