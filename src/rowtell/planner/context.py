@@ -58,7 +58,7 @@ def _meaning(word: str, header: Header, context: Context, kind: str) -> str | No
         return "minimum" if _is_minimum(header, context) else None
     if short == "temp" and kind in ("number", "amount"):
         company = word_list("temperature_company")
-        is_weather = not company.isdisjoint(header.lower_words) or len(company & context.words) > 1
+        is_weather = not company.isdisjoint(header.lower_words) or bool(company & context.words - {"min", "c", "f"})
         return "temperature" if is_weather or header.unit else None
     if short not in _cued():
         return None

@@ -10,10 +10,10 @@ from rowtell.english import is_past, is_plural, names_a_measure
 from rowtell.planner.column import Column
 from rowtell.planner.context import Context, context_of, glossed, in_context
 from rowtell.planner.header import SCALES, Header, read_header, with_unit
-from rowtell.planner.vocabulary import word_list
+from rowtell.planner.vocabulary import unit_spellings, word_class, word_list
 
 _MOST, _MOST_OF_FEW = 0.8, 0.66
-_WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]* ?(?:[A-Za-z°µ%\"'/²³]{1,7}\d?)")
+_WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]*( ?)([A-Za-z°µ%\"'/²³]{1,7}\d?)")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _FLAG_PAIRS = ("yes no", "y n", "true false", "t f", "1 0", "1.0 0.0", "✓ ✗", "✔ ✗", "checked unchecked")
 _PERCENT = ("%", "pct", "percent", "percentage")
@@ -107,7 +107,7 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
         if most(lambda cell: moments.get(cell) == kind):  # noqa: B023
             return kind
     is_code = header.head in word_list("code") or (header.head == "number" and header.lower_words[-1] == "number")
-    if header.head == "date" and most(lambda cell: re.fullmatch(r"\d{8}|\d\d?/\d\d?", cell)):
+    if header.head == "date" and most(lambda cell: re.fullmatch(r"\d{8}", cell)):
         return "date"
     has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
     if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
@@ -121,10 +121,17 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
         return "number" if most(lambda cell: re.fullmatch(r"[-+−\d.,'’ eE<>≤≥~]+", cell)) else "amount"
     if is_code:
         return "code"
-    if most(lambda cell: _WITH_UNIT.fullmatch(cell) and not _ORDINAL.fullmatch(cell)):
+    if most(_has_unit):
         return "amount"
     is_token = most(lambda cell: re.fullmatch(r"(?=.*\d)[A-Za-z\d_./#-]+", cell) and not _ORDINAL.fullmatch(cell))
     return "code" if is_token else "text"
+
+
+def _has_unit(cell: str) -> bool:
+    """As "15 min" and "60Hz" have, and the codes "11B" and "2Story" have not."""
+    if not (found := _WITH_UNIT.fullmatch(cell)) or _ORDINAL.fullmatch(cell):
+        return False
+    return bool(found[1]) or not found[2].istitle() or found[2].lower() in unit_spellings() or not cell[:-1].isalnum()
 
 
 def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> bool:
@@ -132,6 +139,12 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
         return False
+    if (
+        values == {"1"}
+        and column.blanks
+        and word_class(header.lower_words[-1] if header.lower_words else "") == "adjective"
+    ):
+        return True
     if len(values) == 1:
         return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
@@ -139,7 +152,12 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
         is_measured = (
             header.has("count") or header.head in word_list("code") | word_list("labels") or with_unit(header).unit
         )
-        return says_so or not (is_counted or is_measured or names_a_measure(header.name))
+        return says_so or not (
+            is_counted
+            or is_measured
+            or (names_a_measure(header.name) and word_class(header.head) != "adjective")
+            or header.name.isupper()
+        )
     strays = [cell for cell in column.cells if cell and flag_value(cell) is None]
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))
     return has_pair and len(strays) <= 0.1 * len(column.cells)

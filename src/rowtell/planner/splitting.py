@@ -19,12 +19,13 @@ def split_words(text: str) -> list[str]:
     if " " not in text and "_" not in text and text.islower():
         text = re.sub(r"(?<!\d)-|-(?!\d)", " ", text)
     text = re.sub(r"(?<![^\W_])(\d+)_(?=\d)", r"\1-", text)
-    text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$", " ", text)
+    text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$|^@", " ", text)
     text = re.sub(r"([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
     is_shouted = text.isupper()
     words = [word for chunk in text.replace("[", "(").replace("]", ")").split() for word in _split_chunk(chunk)]
     cased = [cased for word in words for cased in _cased(word, is_shouted)]
-    cased = re.sub(r"\b(full|part) time\b", r"\1-time", " ".join(cased)).split()
+    spaced = re.sub(r"\b(full|part) time\b", r"\1-time", " ".join(cased))
+    cased = re.sub(r"\bnon (?=[a-z])", "non-", spaced).split()
     return _squeezed(text, cased) if text.isalnum() and not is_shouted and len(cased) > 1 else cased
 
 
@@ -85,7 +86,7 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
         return [word if word.isupper() and len(word) < 6 else word.capitalize()]
     if pieces := _run_together(lower):
         return [cased for piece in pieces for cased in _cased(piece, is_shouted)]
-    if re.fullmatch(r"[a-z]+[^aeiou]id", lower) and not lower.endswith(("lipid", "oid", "mid", "cid", "rid", "pid")):
+    if re.fullmatch(r"[a-z]+[^aeiou]id", lower) and not lower.endswith(("oid", "mid", "cid", "rid", "pid", "vid")):
         return [*_cased(word[:-2], is_shouted), "ID"]
     return [word]
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rowtell.planner.aggregation import default_aggregates
 from rowtell.planner.builtin.cell_tests import SEXES
-from rowtell.planner.builtin.clauses import Clause, as_phrase, filled, slot
+from rowtell.planner.builtin.clauses import as_phrase, filled
 from rowtell.planner.builtin.drafting import Draft
 from rowtell.planner.builtin.headers import is_understood
-from rowtell.planner.builtin.roles import Role, topics
+from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row, row_of
-from rowtell.planner.builtin.times import month_names
+from rowtell.planner.builtin.times import in_the_past, month_names
 from rowtell.planner.builtin.together import copies
 from rowtell.planner.column import Column
 from rowtell.planner.options import PlanOptions
@@ -21,6 +22,7 @@ from rowtell.plans.template import CONTROL
 
 _BRIEF_COLUMNS = 6
 _PRONOUN = "pronoun"
+_HTML = re.compile(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>")
 
 
 def make_plan(profile: Profile, options: PlanOptions) -> Plan:
@@ -29,9 +31,10 @@ def make_plan(profile: Profile, options: PlanOptions) -> Plan:
     copied = copies(profile.columns, row.subject)
     # The engine says any other column by its phrase, in the rows where there is something to say.
     told = [c for c in profile.columns if c.count and c.kind != "index" and c not in row.subject and c not in copied]
-    sections = {c.name: _section(c, draft.clauses[c], draft.roles.get(c), row) for c in profile.columns}
+    aggregates = default_aggregates(profile)
+    sections = {c.name: replace(_section(c, draft, row), aggregate=aggregates.get(c.name)) for c in profile.columns}
     sections |= {c.name: replace(sections[c.name], duplicate_of=first.name) for c, first in copied.items()}
-    computed = _pronoun(draft, row) if _PRONOUN not in sections else {}
+    computed = {_PRONOUN: _pronoun(draft.sex)} if draft.sex and _PRONOUN not in sections else {}
     return Plan(
         columns=sections,
         noun=row.noun,
@@ -60,38 +63,33 @@ def opaque_columns(profile: Profile) -> list[str]:
     return opaque if len(opaque) >= max(3, 0.4 * len(told)) else []
 
 
-def _section(column: Column, clause: Clause, role: Role | None, row: Row) -> ColumnPlan:
+def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
+    clause, role = draft.clauses[column], draft.roles.get(column)
     entry = role.entry if role else {}
-    is_list = column.kind == "text" and column.share(lambda value: "; " in value) > 0.2 and clause.form == "has"
+    is_read = role is not None or is_understood(column)
     values = month_names(column) if row.when and column in row.when.columns else {}
-    if role and role.name == "sex":
+    if entry.get("role") == "sex":
         values = {value: SEXES[value.lower()] for value in column.values if SEXES.get(value.lower(), value) != value}
+    others = [filled(entry["also"], column, draft.cells[column], role)] if role and "also" in entry else []
+    is_list = entry.get("role") == "items" and column.share(lambda value: "; " in value) > 0
     return ColumnPlan(
         clause.phrase,
         "plain",
         row.kind_of(column),
-        CONTROL.sub(" ", column.label if role or is_understood(column) else column.header.text),
-        runners_up=(as_phrase(filled(entry["also"], column, slot(column), role), column),)
-        if role and "also" in entry and not row.is_past and "[" not in clause.phrase
-        else (),
+        CONTROL.sub(" ", column.label if is_read else column.header.text),
+        runners_up=tuple(as_phrase(in_the_past(text) if row.is_past else text, column) for text in others),
         review=clause.form == "raw" and column not in row.subject and column.kind != "index",
         values=values,
-        unit=column.unit if role or is_understood(column) else None,
+        unit=column.unit if is_read else None,
         ordinal=entry.get("ordinal", False) and row.shape != "series",
         list=";" if is_list else None,
-        html=column.share(lambda value: re.search(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>", value)) > 0.3,
+        html=column.share(_HTML.search) > 0.3,
     )
 
 
-def _pronoun(draft: Draft, row: Row) -> dict[str, str]:
-    """A person is "he" or "she" only where a column says which."""
-    for column, role in draft.roles.items():
-        if role.name == "sex" and row.is_person:
-            sex = f"lower({sql_name(column.name)})"
-            return {
-                _PRONOUN: f"CASE WHEN {sex} IN ('f', 'female') THEN 'she' WHEN {sex} IN ('m', 'male') THEN 'he' END"
-            }
-    return {}
+def _pronoun(column: Column) -> str:
+    sex = f"lower({sql_name(column.name)})"
+    return f"CASE WHEN {sex} IN ('f', 'female') THEN 'she' WHEN {sex} IN ('m', 'male') THEN 'he' END"
 
 
 def _most_telling(columns: Sequence[Column], draft: Draft) -> tuple[str, ...]:

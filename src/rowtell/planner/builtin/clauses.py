@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rowtell.cells import CURRENCY_SIGNS, MONTHS, moment_kind
-from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure, singular
+from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure
 from rowtell.planner.builtin.headers import is_known, is_noun, is_participle, is_understood, own_words
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
@@ -14,7 +14,7 @@ from rowtell.planner.builtin.subjects import is_number_of
 from rowtell.planner.builtin.times import in_the_past, is_over
 from rowtell.planner.column import Column
 from rowtell.planner.splitting import joined
-from rowtell.planner.vocabulary import data_file, word_class, word_list
+from rowtell.planner.vocabulary import data_file, unit_spellings, word_class, word_list
 from rowtell.plans.template import Choice, escape, reference, written
 
 Form = Literal["verb", "has", "figure", "attribute", "flag", "answer", "quote", "id", "raw", "sentence"]
@@ -55,6 +55,8 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
         clause = Clause("answer", cell, escape(column.header.text))
     elif _is_period(label) and column.is_measure:
         clause = Clause("figure", f"{cell} in {escape(column.header.text)}", f"figure for {label}", value=cell)
+    elif column.header.head in word_list("code") and column.kind in ("code", "text") and not column.is_contact:
+        clause = Clause("id", cell, escape(column.label))
     elif not role and (row.is_foreign or not is_understood(column)):
         clause = Clause("raw", reference(column.name), escape(column.header.text))
     elif column.kind == "flag":
@@ -120,41 +122,58 @@ def _is_period(label: str) -> bool:
 
 
 def _measure(column: Column, words: list[str], cell: str) -> Clause:
-    written_words = [word.lower() for word in column.header.written]
-    if (len(words) > _LONG_HEADER and "per" not in words) or written_words[:2] in (["percentage", "of"], ["%", "of"]):
-        return _share(column, words, cell)
+    is_share = column.unit == "%" and column.header.written[1:2] == ("of",)
     base, tail = _without_tail(words)
+    if is_share or (len(base) > _LONG_HEADER and "per" not in words):
+        return _long(column, words, cell, is_share)
     name, label = escape(joined(base)), escape(joined(words))
     head = next((w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w)), "")
     is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
     if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
         return Clause("has", f"{cell} {escape(counted)}{tail}", label)
-    is_quantity = names_a_measure(head) or word_class(head) == "measure" or singular(head) in word_list("uncounted")
-    has_unit = column.unit not in (None, "%")
-    if has_unit and is_plain and word_class(head) == "stuff" and not is_quantity:
-        return Clause("has", f"{cell} of {name}{tail}", label)
-    if base[-1][0].isdigit() or base[-1] in PREPOSITIONS or not (is_quantity or (has_unit and is_noun(head))):
+    is_quantity = _is_quantity(head)
+    if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
+        return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
+    if column.unit == "%" and is_noun(head) and head == base[-1] and not is_quantity and not is_plural(head):
+        name, is_quantity = f"{name} percentage", True
+    is_measured = is_quantity or (column.unit not in (None, "%") and is_noun(head))
+    if base[-1][0].isdigit() or base[-1] in PREPOSITIONS or not is_measured:
         return Clause("figure", f"{cell} for {label}", label, value=cell)
     is_bare = is_plural(head) or head in word_list("uncounted")
-    return Clause("has", cell + tail, label, shared=f"{'' if is_bare else article(name) + ' '}{name} of ", value=cell)
+    shared = f"{name} of " if is_bare else f"{article(name)} {name} of "
+    return Clause("has", cell + tail, name, shared=shared, value=cell + tail)
 
 
-def _share(column: Column, words: list[str], cell: str) -> Clause:
+def _is_quantity(head: str) -> bool:
+    if word_class(head) == "adjective" or head in word_list("countable"):
+        return False
+    return (
+        names_a_measure(head)
+        or word_class(head) == "measure"
+        or head in word_list("uncounted") | word_list("money_sums")
+    )
+
+
+def _long(column: Column, words: list[str], cell: str, is_share: bool) -> Clause:
     """A long header is a description already, and is kept in its order."""
     label = joined(words)
     if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
         return Clause(
             "sentence",
             f"{cell} {escape(found[2])}",
-            shared=f"Of {escape(found[1])}, ",
+            shared=f"of {escape(found[1])}, ",
             label=escape(f"percentage of {label}"),
         )
-    is_share = column.unit == "%" and column.header.written[1:2] == ("of",)
     return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
 
 
 def _without_tail(words: list[str]) -> tuple[list[str], str]:
     """What is measured, and the words that follow its number: "price per night", "sales 2023"."""
+    if "(" in words[1:] and words[-1] == ")":
+        base, tail = _without_tail(words[: (at := words.index("(", 1))])
+        return base, f"{tail} {escape(joined(words[at:]))}"
+    if words[1:] and re.fullmatch(r"\d+-\d+", words[-1]) and is_plural(words[-2]):
+        return words[:-1], f" ({words[-1]})"
     if "per" in words[1:-1] and "(" not in words and "capita" not in words:
         at = words.index("per", 1)
         return words[:at], f" {escape(joined(words[at:]))}"
@@ -172,11 +191,19 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
     """What the column counts, if its header says that it does."""
     if words[:2] == ["number", "of"] and words[2:]:
         return joined(words[2:])
+    if len(words) == 1 and words[0] in word_list("counted_states") and column.is_count:
+        return words[0]
+    if len(words) == 1 and is_plural(head) and head in unit_spellings():
+        return head
     if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head):
         return None
     if words[-1] in ("count", "quantity") and len(words) > 1 and is_plural(words[-2]):
         return joined(words[:-1])
-    is_countable = is_plural(head) and head not in word_list("sums") and not names_a_measure(head)
+    is_countable = (
+        is_plural(head)
+        and head not in word_list("sums")
+        and (head in word_list("countable") or not names_a_measure(head))
+    )
     if not (is_countable and column.is_count and head in words[-3:] + words[:1]):
         return None
     return f"{joined(words[1:])} in total" if words[0] == "total" else joined(words)
@@ -190,9 +217,9 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         verb = escape(joined(told)) if told[-1] in data_file("words")["done"] else f"was {escape(joined(told))}"
         verb = verb if is_over(column) or column.kind == "time" else re.sub("^was ", "is ", verb)
         return Clause("verb", f"{verb} {MOMENT_PREPOSITIONS[column.kind]} {cell}", topic="history")
-    if len(words) > 1 and words[-1] in PREPOSITIONS and is_participle(words[-2]) and words[:-2] in ([], ["last"]):
-        if row.shape != "series":
-            return Clause("verb", f"was {escape(joined(words))} {cell}", topic="people")
+    is_done_by = words[-1] in PREPOSITIONS and words[:-2] in ([], ["last"]) and is_participle(words[-2:][0])
+    if is_done_by and row.shape != "series":
+        return Clause("verb", f"was {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
     if not is_noun(head) or words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
         return Clause("raw", cell, escape(column.header.text))
@@ -200,7 +227,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("quote", cell)
     if column.is_contact:
         return Clause("attribute", cell, topic="contact")
-    if (is_number_of(column) and len(words) > 1) or head in word_list("code"):
+    if is_number_of(column) and len(words) > 1:
         return Clause("id", cell, escape(column.label))
     if words[1:] and words[-1] == "name" and word_class(words[-2]) not in (None, "adjective", "idea"):
         words = words[:-1]
@@ -244,6 +271,10 @@ def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
         return f"has {'' if is_bare else article(text) + ' '}{text}", f"has no {text}"
     if verb == "has":
         return None
+    if not verb and rest[1:] and is_participle(last) and is_noun(rest[-2]) and row.noun not in rest:
+        return f"has {text}", f"does not have {text}"
+    if not verb and word_class(text) == "stuff" and "product" in row.tags:
+        return f"has {text}", f"has no {text}"
     is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
     if is_state or text.replace("-", " ") in data_file("words")["states"]:
         return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"

@@ -48,22 +48,26 @@ def is_known(word: str) -> bool:
     lower = word.lower()
     if "-" in lower.strip("-"):
         return all(part in ("non", "pre", "sub", "e", "p") or is_known(part) for part in lower.split("-"))
-    if not word[0].isalpha() or lower in word_list("acronyms", "abbreviations") or lower in unit_spellings():
+    if not word[0].isalpha() or lower in unit_spellings() or word in word_list("short_words"):
         return True
+    if lower in word_list("acronyms", "abbreviations") or (len(word) <= 3 and word.isupper()):
+        return len(word) > 2 and lower in word_list("acronyms", "abbreviations")
     if len(word) <= 3:
         return lower in PREPOSITIONS or lower in ("and", "or", "no", "is") or (word in common_words() and len(word) > 2)
-    return is_word(re.sub(r"['’]s?$", "", lower)) or is_proper(lower)
+    return is_word(re.sub(r"['’]s?$", "", lower)) or is_proper(lower) or word_class(lower) is not None
 
 
 def is_understood(column: Column) -> bool:
     """Whether its header is English words, less one at most that only narrows the rest: "hindfoot length"."""
     words = column.header.words
+    words = words[: words.index("(", 1)] if "(" in words[1:] else words
     unknown = [word for word in words if not is_known(word)]
     if unknown:
-        is_narrowing = len(unknown) == 1 and unknown[0].lower() != column.header.head and len(unknown[0]) > 2
-        return (is_narrowing and is_noun(column.header.head)) or 5 * len(unknown) <= len(words)
+        word = unknown[0]
+        is_narrowing = word.lower() != column.header.head and (word.isupper() or (len(word) > 2 and word[1:].islower()))
+        return (len(unknown) == 1 and is_narrowing and is_noun(column.header.head)) or 5 * len(unknown) <= len(words)
     is_numbered = len(words) == 2 and words[0] in ("column", "unnamed", "field", "var") and words[1].isdigit()
-    return not is_numbered
+    return not is_numbered and not PREPOSITIONS.issuperset(words)
 
 
 def is_noun(word: str) -> bool:
@@ -73,7 +77,7 @@ def is_noun(word: str) -> bool:
 
 
 def is_participle(word: str) -> bool:
-    return is_past(word) and is_word(word) and not is_noun(word)
+    return word in word_list("participles") or (is_past(word) and is_word(word) and not is_noun(word))
 
 
 def is_foreign(columns: Sequence[Column]) -> bool:

@@ -44,7 +44,7 @@ def header_noun(column: Column) -> str | None:
         return None
     noun = " ".join((*words[:-1], singular(words[-1])))
     is_concrete = word_class(words[-1]) in ("thing", "place", "group") if is_bare else is_noun(words[-1])
-    return noun if class_of(noun) or is_concrete else None
+    return _spelled(noun) if class_of(noun) or is_concrete else None
 
 
 def titled_noun(profile: Profile) -> str | None:
@@ -57,9 +57,14 @@ def titled_noun(profile: Profile) -> str | None:
         words = words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)]
         while words and words[-1] in word_list("packaging", "nouns") and (len(words) > 1 or not class_of(words[0])):
             words.pop()
-        if words and class_of(noun := singular(words[-1])) and (noun in _classes() or is_plural(words[-1])):
-            return noun
+        noun = singular(words[-1]) if words else ""
+        if class_of(noun) and (is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))):
+            return _spelled(noun)
     return None
+
+
+def _spelled(noun: str) -> str:
+    return data_file("nouns")["spelled"].get(noun, noun)
 
 
 def cued_noun(profile: Profile) -> str | None:
@@ -69,4 +74,11 @@ def cued_noun(profile: Profile) -> str | None:
         strong, weak = (len(words.intersection(side.split())) for side in cues.split("|"))
         if strong and strong + weak >= 3:
             counts[noun] = 2 * strong + weak
+    is_of_people = "age" in words and words & {"sex", "gender"} and words.isdisjoint(word_list("of_animals"))
+    if is_of_people and any(
+        c.label.lower() == "age" and c.is_count and max(c.numbers, default=0) > 17 for c in profile.columns
+    ):
+        counts.setdefault("person", 3)
+    if not words.isdisjoint(word_list("tallies")):  # each row sums up many
+        counts = {noun: count for noun, count in counts.items() if class_of(noun) not in ("person", "animal")}
     return max(counts, key=counts.__getitem__, default=None)

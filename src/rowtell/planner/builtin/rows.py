@@ -1,14 +1,15 @@
 """What a row is, and so how its description opens."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from rowtell.planner.builtin.cell_tests import cells_are
-from rowtell.planner.builtin.headers import is_foreign, is_headed, is_known, keys_of
+from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
 from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, cued_noun, header_noun, titled_noun
-from rowtell.planner.builtin.subjects import Subject, find_subject, is_number_of, name_parts, sides_of
+from rowtell.planner.builtin.subjects import Subject, find_subject, is_bare_name, is_number_of, name_parts, sides_of
 from rowtell.planner.builtin.times import When, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -17,6 +18,8 @@ from rowtell.plans.template import escape, reference
 
 Shape = Literal["named", "numbered", "unnamed", "panel", "series", "fixture"]
 """Dune; order 1042; this flat; France in 2019; the figures of a day or a category; Leeds against York."""
+
+_PERSONAL_NAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-Z][a-z]|(?:Mr|Mrs|Ms|Miss|Dr)\.? ")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Row:
     lead: str = ""
     """How the first sentence starts, if not with the row's name."""
     is_person: bool = False
+    has_pronoun: bool = False
+    """Whether a column says that a person is "he" or "she"."""
     is_past: bool = False
     is_foreign: bool = False
     """Whether the headers are in another language."""
@@ -37,8 +42,8 @@ class Row:
     def tags(self) -> frozenset[str]:
         """The words by which the data files speak of this row."""
         last = self.noun.split()[-1].lower() if self.noun.strip() else ""
-        tags = (self.shape, last, class_of(self.noun), self.is_person and "person")
-        return frozenset(filter(None, (*tags, last in word_list("wide", "nouns") and "wide")))  # type: ignore[arg-type]
+        marks = {"person": self.is_person, "past": self.is_past, "wide": last in word_list("wide", "nouns")}
+        return frozenset(filter(None, (self.shape, last, class_of(self.noun), *filter(marks.get, marks))))
 
     def suits(self, entry: dict[str, Any]) -> bool:
         is_wanted = "of" not in entry or not self.tags.isdisjoint(entry["of"].split())
@@ -66,16 +71,25 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
     row = _shaped(row, columns)
-    is_person = row.shape not in ("series", "fixture") and _is_person(row, columns)
-    is_dead = is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
-    is_dated = row.shape in ("panel", "series", "fixture") or class_of(noun) == "event"
-    return replace(row, is_person=is_person, is_past=is_dead or (is_dated and bool(row.when and row.when.is_past)))
+    row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
+    if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
+        row = replace(row, lead=f"{row.when.lead}{{@name}}")
+    is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
+    is_dated = bool(row.lead) or class_of(noun) == "event"
+    return replace(row, is_past=is_dead or (is_dated and bool(row.when and row.when.is_past)))
+
+
+def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
+    """A person's or a town's year is that of its figures. A film's is when it was made."""
+    has_others = any(c.is_moment and c not in when.columns and not is_headed(c, "year") for c in columns)
+    is_lasting = not row.tags.isdisjoint({"person", "region", "team", "club"})
+    return not has_others and (is_lasting or (row.noun == UNKNOWN and when.preposition != "in"))
 
 
 def _is_name(column: Column) -> bool:
     """Whether its cells can stand alone as a name, which "B" in a column of branches cannot."""
     if column.header.head in ("name", "title", "symbol", "ticker", "username", "hostname"):
-        return not column.is_measure
+        return not column.is_measure and column.share(lambda value: any(map(str.isalpha, value))) > 0.5
     repeats = column.share(lambda value: value.lower().startswith(column.header.head)) == 1
     return (column.kind == "text" and not is_number_of(column) and column.length >= 2) or repeats
 
@@ -88,15 +102,16 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         return "respondent"
     if subject and not others:
         return UNKNOWN
-    if name_parts(others):
-        return next(filter(None, (*map(header_noun, filter(is_number_of, columns[:2])), *hints)), UNKNOWN)
-    if others and (named := header_noun(others[0])):
-        is_line = class_of(named) == "deal" and others[0].uniqueness < 0.9
-        return f"{named} line" if is_line else named
-    numbers = [column for column in columns[:3] if is_number_of(column) and column.is_unique]
-    nouns = filter(None, (*map(header_noun, numbers if others else ()), *hints))
-    is_named = bool(others) and _is_name(others[0])
-    return next((noun for noun in nouns if not (is_named and class_of(noun) in HAPPENINGS)), UNKNOWN)
+    first = max(others, key=lambda column: column.uniqueness) if others else None
+    own = header_noun(first) if first and not name_parts(others) else None
+    if first and class_of(own or "") == "deal" and first.uniqueness < 0.9:
+        return f"{own} line"
+    is_named = first is not None and _is_name(first)
+    if own and (class_of(own) or is_named):
+        return own
+    numbers = [header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique]
+    nouns = (*filter(class_of, numbers if others else ()), *hints, own or "")
+    return next((noun for noun in nouns if noun and not (is_named and class_of(noun) in HAPPENINGS)), UNKNOWN)
 
 
 def _shaped(row: Row, columns: Sequence[Column]) -> Row:
@@ -104,7 +119,9 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
     if sides := sides_of(subject):
         home, away = (reference(column.name) for column in sides[0])
         opening = f"the {{@noun}} between {home} and {away}"
-        return replace(row, shape="fixture", opening=opening, lead=sides[1].format(home, away))
+        met = sides[1].format(home, away) + (f"[ {when.phrase}]" if when else "")
+        lead = met.replace(" played ", " plays ") if when and not when.is_past else met
+        return replace(row, shape="fixture", opening=opening, lead=lead)
     is_timed = bool(when) and set(when.columns if when else ()) <= set(subject)
     others = [column for column in subject if not (when and is_timed and column in when.columns)]
     if not subject:
@@ -112,10 +129,12 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         if is_figure or (when and row.noun == UNKNOWN):
             return replace(row, shape="series", lead=when.lead if when else "")
         return replace(row, shape="unnamed")
+    if when and not others and row.noun == "respondent":
+        return replace(row, shape="numbered", opening=f"the {{@noun}} {when.phrase}")
     if when and not others:
         return replace(row, shape="series", opening=when.text, lead=f"{when.preposition.capitalize()} {{@name}}, ")
     is_one = len(others) == 1 or bool(name_parts(others, row.noun))
-    is_entity = class_of(row.noun) is not None or others[0].header.head in ("name", "title")
+    is_entity = class_of(row.noun) is not None or any(c.header.head in ("name", "title", "id") for c in others)
     is_long = (reading_of(columns) or [None])[0] in others
     if when and is_timed and is_one and is_entity and not is_long:
         name = " ".join(reference(column.name) for column in others)
@@ -124,6 +143,10 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         return replace(row, shape="panel", opening=f"{name}[ {when.phrase}]", lead=lead)
     if is_long or is_timed or not (is_one or (is_entity and len(others) == 2)):
         return _by_labels(row, others, when if is_timed else None, columns)
+    if not is_one:
+        main, other = sorted(others, key=lambda column: header_noun(column) != row.noun and not is_bare_name(column))
+        name = reference(main.name) if _is_name(main) else f"{{@noun}} {reference(main.name)}"
+        return replace(row, shape="named" if _is_name(main) else "numbered", opening=f"{name}[ ({_labelled(other)})]")
     if class_of(row.noun) == "line" and row.noun.endswith(" line") and not others[0].is_unique:
         return replace(
             row, shape="numbered", opening=f"this line of {escape(row.noun[:-5])} {reference(others[0].name)}"
@@ -134,16 +157,11 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
 def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: Sequence[Column]) -> Row:
     """A row of figures for some labels: "For measles in Ohio in 1968, …"."""
 
-    def label(column: Column) -> str:
-        is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
-        words = column.label if all(map(is_known, column.header.words)) else column.header.text
-        return reference(column.name) if is_plain else f"{escape(words)} {reference(column.name)}"
-
     def name(labels: Sequence[Column]) -> str:
         places = [c for c in labels if class_of(header_noun(c) or "") == "region" and cells_are("words", c)]
         things = [column for column in labels if column not in places]
-        text = f"{{and: {'|'.join(map(label, things))}}}" if things else ""
-        where = f"{{comma: {'|'.join(map(label, places))}}}" if places else ""
+        text = f"{{and: {'|'.join(map(_labelled, things))}}}" if things else ""
+        where = f"{{comma: {'|'.join(map(_labelled, places))}}}" if places else ""
         return f"{text}[ in {where}]" if text and where else text or where
 
     at = f"[ {when.phrase}]" if when else ""
@@ -153,6 +171,14 @@ def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: S
     rest = [column for column in labels if column is not reading[0]]
     lead = f"[For {name(rest)}{at}, ]" if rest else when.lead if when else ""
     return replace(row, lead=lead)
+
+
+def _labelled(column: Column) -> str:
+    """A cell that says what it is stands alone: "Ohio", but "size S"."""
+    is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
+    if is_plain and (header_noun(column) or column.header.head in word_list("variables") or column.length > 8):
+        return reference(column.name)
+    return f"{escape(column.label if is_understood(column) else column.header.text)} {reference(column.name)}"
 
 
 def reading_of(columns: Sequence[Column]) -> tuple[Column, Column] | None:
@@ -167,7 +193,9 @@ def _is_person(row: Row, columns: Sequence[Column]) -> bool:
         return class_of(row.noun) == "person"
     name = row.subject[0]
     has_given_names = name.share(lambda value: value.split()[0].lower() in word_list("given_names")) >= 0.25
+    is_styled = name.share(_PERSONAL_NAME.match) >= 0.5
     has_cues = any(column.header.has("of_people") for column in columns)
     is_animal = any(column.header.has("of_animals") for column in columns)
     is_parts = any(is_headed(column, "last/family name, surname") for column in row.subject)
-    return is_parts or (has_given_names and name.share(lambda v: " " in v) > 0.8) or (has_cues and not is_animal)
+    is_full = has_given_names and name.share(lambda value: " " in value) > 0.8
+    return is_parts or is_styled or is_full or (has_cues and not is_animal)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from rowtell.english import names_several
 from rowtell.planner.builtin.clauses import Clause, choice
@@ -12,97 +11,74 @@ from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.together import listed
 from rowtell.plans.template import Phrase, references, written
 
-# The engine composes a sentence once for each pattern of blanks, so a sentence has few cells.
-_MOST_CELLS = 8
-_MOST_IN_PROSE = 5
+# The engine composes a sentence once for each pattern of blanks, so even a list has few cells.
+_MOST_CELLS = {"verb": 3, "has": 5, "attribute": 4, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
+_MOST_IN_A_LIST = 8
 _LAST_FORMS = ("flag", "answer", "quote", "contact", "id", "raw")
+_BACKGROUND = ("identity", "place", "history")
+
+Group = list[Clause]
 
 
-def sentences_of(clauses: Sequence[Clause], row: Row, lead: str = "") -> list[str]:
-    """`lead` is how the first sentence starts, in a row that is not introduced by its name alone."""
-    groups = grouped(clauses)
-    if row.shape == "series" and len(groups) > 1 and {groups[0][0].form, groups[1][0].form} == {"attribute", "has"}:
-        if _size(groups[0] + groups[1]) <= _MOST_IN_PROSE + 1:
-            groups[:2] = [groups[0] + groups[1]]
-    sentences: list[str] = []
+def sentences_of(groups: Sequence[Group], row: Row, lead: str = "", opens: bool = False) -> list[str]:
+    """`lead` is how the first sentence starts, if not with the row's name. `opens` is whether no other comes first."""
+    sentences = []
     for number, group in enumerate(groups):
-        is_again = number > 0 and _stream(group[0]) in map(_stream, groups[number - 1][:1])
-        start = "" if sentences else lead
-        if row.shape == "series":
-            sentences.append(_impersonal(group, row, start, is_again))
-        else:
-            sentences.append(_personal(group, row, start, is_again))
+        is_again = number > 0 and groups[number - 1][-1].form == group[0].form
+        say = _impersonal if row.shape == "series" else _personal
+        sentences.append(say(group, row, "" if number else lead, opens and not number, "also " * is_again) + ".")
     return sentences
 
 
-def grouped(clauses: Sequence[Clause]) -> list[list[Clause]]:
+def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
     """Each sentence's clauses, in the order of their topics."""
-    is_few = sum(clause.form == "figure" for clause in clauses) < 3
-    clauses = [
-        replace(c, form="attribute", text=c.value) if is_few and c.form == "figure" and _is_subject(c) else c
-        for c in clauses
-    ]
     order = [*topics(), *_LAST_FORMS]
-    ranked = sorted(_merged(clauses), key=lambda c: order.index(c.form if c.form in _LAST_FORMS else c.topic))
-    streams: dict[str, list[Clause]] = {}
+    if row.lead:  # what held at the row's time comes before what always holds
+        order.sort(key=lambda topic: topic in _BACKGROUND or topic in _LAST_FORMS)
+    ranked = sorted(_merged(clauses, row), key=lambda c: order.index(c.form if c.form in _LAST_FORMS else c.topic))
+    streams: dict[tuple[str, object], Group] = {}
     for clause in ranked:
-        streams.setdefault(_stream(clause), []).append(clause)
-    groups = [group for stream in streams.values() for group in _cut(stream)]
-    return sorted(groups, key=lambda group: ranked.index(group[0]))
+        is_alone = clause.form in ("verb", "has") and (" and " in clause.text or "{and:" in clause.text)
+        is_apart = clause.topic == "contact" or (
+            bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
+        )
+        streams.setdefault((clause.form, clause if is_alone and _size([clause]) > 1 else is_apart), []).append(clause)
+    cut = {key: _even(stream, _MOST_CELLS.get(key[0], _MOST_IN_A_LIST)) for key, stream in streams.items()}
+    hosts, guests = cut.get(("attribute" if row.shape == "series" else "verb", False), []), cut.get(("has", False), [])
+    if hosts and guests:
+        host = hosts[0] if row.shape == "series" else hosts[-1]
+        if len(host) + len(guests[0]) <= (5 if row.shape == "series" else 4):
+            host += guests.pop(0)
+    groups = [group for stream in cut.values() for group in stream]
+    return sorted(groups, key=lambda group: min(map(ranked.index, group)))
 
 
-def _is_subject(clause: Clause) -> bool:
-    """Whether "its label is" reads well."""
-    return clause.column is not None and is_noun(clause.label.split()[-1])
-
-
-def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """Clauses with the same shared words become one."""
-    alike: dict[object, list[Clause]] = {}
+def _merged(clauses: Sequence[Clause], row: Row) -> Iterator[Clause]:
+    """Clauses with the same shared words become one, and a figure with no others to be listed with stands alone."""
+    figures = sum(clause.form == "figure" for clause in clauses)
+    alike: dict[object, Group] = {}
     for number, clause in enumerate(clauses):
+        if clause.form == "figure" and figures < 3 and is_noun(clause.label.split()[-1]):
+            clause = replace(clause, form="attribute", text=clause.value)
+        elif clause.form == "figure" and figures < 3 and row.shape == "series":
+            clause = replace(clause, form="attribute", text=clause.value, label=f"figure for {clause.label}")
         alike.setdefault((clause.form, clause.shared) if clause.shared else number, []).append(clause)
     for first, *others in alike.values():
         if not others:
             yield replace(first, text=first.shared + first.text, shared="")
-        for run in _even([first, *others], _MOST_CELLS) if others else ():
-            yield Clause(first.form, first.shared + listed([clause.text for clause in run]), topic=first.topic)
-
-
-def _stream(clause: Clause) -> str:
-    if clause.topic == "contact":
-        return f"contact {clause.form}"
-    return "predicate" if clause.form in ("verb", "has") else clause.form
+        for run in _even([first, *others], _MOST_IN_A_LIST) if others else ():
+            items = listed([clause.text for clause in run])
+            label = first.shared.removesuffix(" of ").removeprefix("a ").removeprefix("an ")
+            yield Clause(first.form, first.shared + items, label, first.topic, value=items * (label != first.shared))
 
 
 def _size(clauses: Sequence[Clause]) -> int:
-    return sum(len(references(clause.text)) or 1 for clause in clauses)
+    return sum(len(references(clause.text)) for clause in clauses)
 
 
-def _even(clauses: list[Clause], most: int) -> list[list[Clause]]:
+def _even(clauses: Group, most: int) -> list[Group]:
     count = -(-len(clauses) // most)
     return [clauses[len(clauses) * n // count : len(clauses) * (n + 1) // count] for n in range(count)]
-
-
-def _cut(stream: list[Clause]) -> list[list[Clause]]:
-    form = stream[0].form
-    if form in ("quote", "sentence"):
-        return [[clause] for clause in stream]
-    if form not in ("verb", "has"):
-        return _even(stream, {"attribute": 4, "answer": 3, "id": 6}.get(form, _MOST_CELLS))
-    groups: list[list[Clause]] = [[]]
-    for _, topic in groupby(stream, key=lambda clause: clause.topic):
-        clauses = list(topic)
-        alone = [[clause] for clause in clauses if _size([clause]) > 2 and clause.form == "has"]
-        verbs = [clause for clause in clauses if clause.form == "verb"]
-        owned = [clause for clause in clauses if clause.form == "has" and [clause] not in alone]
-        for run in (*alone, *_even(verbs, 3), *_even(owned, _MOST_IN_PROSE)):
-            together = groups[-1] + run
-            is_long = any(_size([clause]) > 2 for clause in together) and len(together) > 2
-            is_full = _size(together) > _MOST_IN_PROSE or sum(clause.form == "verb" for clause in together) > 3
-            if groups[-1] and (is_long or is_full or run in alone or groups[-1] in alone):
-                groups.append([])
-            groups[-1] = groups[-1] + run
-    return groups
 
 
 def said(clause: Clause) -> str:
@@ -110,89 +86,106 @@ def said(clause: Clause) -> str:
     return written((Phrase(clause.column.name),)) if clause.column and clause.form == "verb" else clause.text
 
 
-def _be(label: str, row: Row, is_lasting: bool = False) -> str:
-    is_past = row.is_past and not is_lasting
+def _be(label: str, is_past: bool) -> str:
     return ("were" if is_past else "are") if names_several(label) else "was" if is_past else "is"
 
 
-def _personal(group: list[Clause], row: Row, lead: str, is_again: bool) -> str:
-    form, texts = group[0].form, [said(clause) for clause in group]
-    it, also = lead or "{@it}", "also " * is_again
-    has, records = ("had", "recorded") if row.is_past else ("has", "records")
-    if form in ("verb", "has"):
+def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
+    form, it = group[0].form, lead or "{@it}"
+
+    def does(singular: str, plural: str) -> str:
+        """The engine would name a person again, in sentence after sentence."""
+        if row.is_person and not row.has_pronoun and not (lead or opens):
+            return f"{{@repeat?{{@name}} {singular}|They {plural}}}"
+        return f"{it} {singular}"
+
+    has, have, be = ("had", "had", ("was", "were")) if row.is_past else ("has", "have", ("is", "are"))
+    owned = [clause.text for clause in group if clause.form == "has"]
+    if form == "verb":
         verbs = [said(clause) for clause in group if clause.form == "verb"]
-        owned = [clause.text for clause in group if clause.form == "has"]
-        if not verbs:
-            return f"{it} {also}{{vary: {has}|is listed with}} {listed(owned)}."
-        if len(verbs) > 1 and len(owned) > 1:
-            return f"{it} {{first: {listed(verbs)}[, with {listed(owned)}]|{has} {listed(owned)}}}."
-        return f"{it} {listed([*verbs, *([f'{has} {listed(owned)}'] if owned else [])])}."
+        return f"{it} {listed([*verbs, f'{has} {listed(owned)}'] if owned else verbs)}"
+    if form == "has":
+        return f"{does(also + has, also + have)} {listed(owned)}"
     if form == "figure":
-        return f"{it} {also}{records} {listed(texts)}."
+        verbs = ["recorded"] * 2 if row.is_past else ["records", "record"]
+        return f"{does(also + verbs[0], also + verbs[1])} {listed([clause.text for clause in group])}"
     if form == "answer":
         answers = [f'{clause.text} to "{clause.label}"' for clause in group]
-        return f"{it} {also}answered {listed(answers)}."
+        return f"{does(f'{also}answered', f'{also}answered')} {listed(answers)}"
     if form == "flag":
-        return _flags(group, f"{it} {'was' if row.is_past else 'is'}")
-    if form in ("attribute", "id") and (len(group) > 2 or lead or is_again):
-        verb = f"is {also}listed with" if form == "id" else f"{also}{has}"
-        pairs = [f"{c.label} {c.text}" if form == "id" else _owned(c) for c in group]
-        return f"{it} {verb} {listed(pairs)}."
-    return _stated(group, row, "{@its}", f"{it} is listed. " if lead else "", is_again)
+        return f"{does(*be)} {_flags(group)}"
+    if form == "id" and (len(group) > 2 or lead or opens):
+        pairs = [f"{clause.label} {clause.text}" for clause in group]
+        return f"{does(f'is {also}listed with', f'are {also}listed with')} {listed(pairs)}"
+    if form == "attribute" and (lead or opens):
+        return f"{it} {has} {listed([_beside(clause, '{@its}') for clause in group])}"
+    if form == "raw":
+        return (
+            f"{it} is listed with {_pairs(group)}" if lead or opens else f"{{@its}} record also gives {_pairs(group)}"
+        )
+    if form == "sentence":
+        return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
+    return _stated(group, row, "{@its}")
 
 
-def _owned(clause: Clause) -> str:
-    return (
-        f"{clause.text} as {{@its}} {clause.label}"
-        if "as {@its}" in clause.phrase
-        else f"the {clause.label} {clause.text}"
-    )
-
-
-def _flags(group: list[Clause], start: str) -> str:
-    yes = listed([choice(clause.column, clause.label, "") for clause in group if clause.column])
-    no = listed([choice(clause.column, "", clause.label) for clause in group if clause.column], "or")
-    if len(group) == 1 and group[0].column:
-        return f"{start} {choice(group[0].column, 'flagged', 'not flagged')} for {group[0].label}."
-    return f"{start} {{first: flagged for {yes}[, but not for {no}]|not flagged for {no}}}."
-
-
-def _stated(group: list[Clause], row: Row, its: str, lead: str, is_again: bool) -> str:
-    """The forms whose own words are the subject of the sentence."""
-    first = group[0]
-    if first.form == "sentence":
-        return f"{lead}{first.text}."
-    if first.form == "quote":
-        return f"{lead}{its} {first.label} {'read' if names_several(first.label) else 'reads'}: {first.text}."
-    if first.form == "raw":
-        pairs = listed([f"{clause.label} as {clause.text}" for clause in group])
-        return f"{lead}{'It' if is_again else 'The record'} also gives {pairs}."
-    is_lasting = first.form == "id" or first.topic == "contact"
-    return f"{lead}{listed([f'{its} {c.label} {_be(c.label, row, is_lasting)} {c.text}' for c in group])}."
-
-
-def _impersonal(group: list[Clause], row: Row, lead: str, is_again: bool) -> str:
+def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     """A row of figures is no "it"."""
     form, were = group[0].form, "were" if row.is_past else "are"
-    owned = [clause for clause in group if clause.form == "has"]
-    stated = [clause for clause in group if clause.form == "attribute"]
-    if owned and not stated and (first := next((clause for clause in owned if clause.value), None)):
-        stated, owned = [replace(first, text=first.value)], [clause for clause in owned if clause is not first]
-    if stated:
-        text = listed([f"the {c.label} {_be(c.label, row)} {c.text}" for c in stated])
-        text += f"[, with {listed([clause.text for clause in owned])}]" if owned else ""
-    elif form in ("has", "figure"):
-        start = (
-            f"there {were} {'also ' * is_again}"
-            if form == "has"
-            else f"{'other' if is_again else 'the'} figures {were} "
-        )
-        text = start + listed([clause.text for clause in group])
+    if form == "has" and (first := next((clause for clause in group if clause.value), None)):
+        group = [replace(first, form="attribute", text=first.value), *(c for c in group if c is not first)]
+    texts = listed([clause.text for clause in group])
+    if group[0].form == "has":
+        text = f"there {were} {also}{texts}"
+    elif form == "figure":
+        text = f"{'other' if also else 'the'} figures {were} {texts}"
     elif form == "flag":
-        text = _flags(group, "the record is")[:-1]
+        text = f"the record is {_flags(group)}"
     elif form == "answer":
-        text = listed([f'the answer to "{clause.label}" {_be("", row)} {clause.text}' for clause in group])
+        text = listed([f'the answer to "{c.label}" {_be("", row.is_past)} {c.text}' for c in group])
+    elif form == "raw":
+        text = f"the record {'' if opens else 'also '}gives {_pairs(group)}"
     else:
-        text = _stated(group, row, "the", "", is_again)[:-1]
-        text = text.replace("The record also", "the record") if lead else text
-    return f"{lead}{text}." if lead else f"{text[0].upper()}{text[1:]}."
+        text = texts if form == "sentence" else _stated(group, row, "the")
+    word, _, rest = text.partition(" ")
+    if lead or not word.isalpha():
+        return lead + text
+    again = row.lead if "{@name}" in row.lead else "For {@name}, "
+    return f"{{@repeat?{again}{word}|{_capital(word)}}} {rest}" if row.subject else _capital(text)
+
+
+def _stated(group: Group, row: Row, its: str) -> str:
+    """No more than two clauses are "its X is Y", and the others stand beside them."""
+    first = group[0]
+    if first.form == "quote":
+        return f"{its} {first.label} {'read' if names_several(first.label) else 'reads'}: {first.text}"
+    is_past = row.is_past and first.form != "id" and first.topic != "contact"
+    stated = [clause for clause in group if clause.form != "has"][: 1 if len(group) == 3 else 2]
+    text = listed([f"{its} {clause.label} {_be(clause.label, is_past)} {clause.text}" for clause in stated])
+    others = [_beside(clause, its) for clause in group if clause not in stated]
+    return f"{text}[, with {listed(others)}]" if others else text
+
+
+def _beside(clause: Clause, its: str) -> str:
+    """A clause after "with" or "has"."""
+    if clause.form == "has":
+        return clause.text
+    if clause.form == "id" or (clause.column and clause.column.kind == "code"):
+        return f"{clause.label} {clause.text}"
+    return f"{clause.text} for {clause.label}" if clause.value else f"{clause.text} as {its} {clause.label}"
+
+
+def _pairs(group: Group) -> str:
+    return listed([f"{clause.label} as {clause.text}" for clause in group])
+
+
+def _flags(group: Group) -> str:
+    flags = [(clause.column, clause.label) for clause in group if clause.column]
+    if len(flags) == 1:
+        return f"{choice(flags[0][0], 'flagged', 'not flagged')} for {flags[0][1]}"
+    yes = listed([choice(column, label, "") for column, label in flags])
+    no = listed([choice(column, "", label) for column, label in flags], "or")
+    return f"{{first: flagged for {yes}[, but not for {no}]|not flagged for {no}}}"
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -30,7 +30,7 @@ class When:
 
     @property
     def is_past(self) -> bool:
-        return all(is_over(column) for column in self.columns if column.is_moment)
+        return all(is_over(column) for column in self.columns if column.is_moment and column.kind != "time")
 
 
 def when_of(columns: Sequence[Column], noun: str) -> When | None:

@@ -1,6 +1,5 @@
 """Columns that belong together: copies, units, addresses, patterns, families, and a total with its parts."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,17 +8,18 @@ from typing import Any
 
 from rowtell.english import MOMENT_PREPOSITIONS, article
 from rowtell.planner.builtin.cell_tests import cells_are
-from rowtell.planner.builtin.clauses import Clause, slot, spoken
+from rowtell.planner.builtin.clauses import Clause, spoken
 from rowtell.planner.builtin.headers import is_known, keys_of, spellings
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
-from rowtell.planner.builtin.times import in_the_past, is_over
+from rowtell.planner.builtin.times import When, in_the_past, is_over
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Family
 from rowtell.planner.vocabulary import data_file, word_list
 from rowtell.plans.template import Cell, Items, Optional, Parts, Phrase, escape, parse, reference, written
 
 _LEAST_VALUES_TO_MATCH = 5
+_MOST_PARTS = 7
 _RANGES = ({"minimum", "maximum"}, {"low", "high"}, {"lowest", "highest"})
 
 
@@ -102,13 +102,17 @@ def _tells(entry: dict[str, Any], owner: str, parts: Mapping[str, Column], row: 
     return is_spoken and is_owned and entry.get("with") in (None, *parts) and row.suits(entry)
 
 
-def patterned(roles: Mapping[Column, Role], cells: Mapping[Column, str], has_when: bool, row: Row) -> Iterator[Clause]:
+def patterned(
+    roles: Mapping[Column, Role], cells: Mapping[Column, str], when: When | None, row: Row
+) -> Iterator[Clause]:
     """The clauses of patterns.toml that these roles allow."""
     free = {role.name: column for column, role in roles.items() if role.name}
-    when = row.when if has_when else None
-    for pattern in data_file("patterns")["patterns"] if row.shape != "series" else ():
+    for pattern in data_file("patterns")["patterns"]:
         tests = pattern.get("cells", {}).items()
-        if not row.suits(pattern) or not all(name in free and cells_are(test, free[name]) for name, test in tests):
+        is_spoken = row.shape != "series" or pattern["say"].startswith("its ")
+        if not (is_spoken and row.suits(pattern)) or not all(
+            name in free and cells_are(test, free[name]) for name, test in tests
+        ):
             continue
         slots: dict[Cell | Phrase, str] = {Phrase("when"): when.phrase} if when else {}
         for name, column in free.items():
@@ -160,14 +164,10 @@ def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Claus
             (c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi"
         )
         if {own[clause] for clause in ends} in _RANGES and not family.before and name not in ("price", "score"):
-            span = f"from {ends[0].value} to {ends[1].value}"
-            ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic, value=span)
+            span = f"between {ends[0].value} and {ends[1].value}"
+            ranged = Clause("has", f"{article(name)} {name} of {span}", name, ends[0].topic, value=span)
             clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
-        elif (
-            len(members) > 2
-            and name.split()[-1] in word_list("shared_measures")
-            and not (family.before and family.after)
-        ) and all(words[0].isalpha() and words not in word_list("qualifiers") for words in own.values()):
+        elif len(members) > 2 and _can_share(family, name):
             shared = f"{article(name)} {name} of "
             clauses = [
                 replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c
@@ -176,25 +176,19 @@ def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Claus
     return clauses
 
 
-def with_parts(clauses: list[Clause]) -> list[Clause]:
-    """A total is said with the run of columns beside it that add up to it."""
-    figures = [clause for clause in clauses if clause.column and clause.column.is_measure]
-    for at, total in enumerate(figures):
-        if not total.column or total.column.label.lower() not in ("total", "grand total") or total.form != "has":
-            continue
-        runs = [figures[at + 1 : at + 1 + n] for n in range(7, 1, -1)] + [
-            figures[max(0, at - n) : at] for n in range(7, 1, -1)
-        ]
-        for run in runs:
-            if len(run) > 1 and all(c.form in ("has", "figure") for c in run) and _adds_up(run, total.column):
-                parts = listed([clause.shared + clause.text for clause in run])
-                whole = replace(total, text=f"{total.text}[, including {parts}]", column=None)
-                whole = replace(whole, value=f"{slot(total.column)}[, including {parts}]")
-                return [whole if clause is total else clause for clause in clauses if clause not in run]
+def _can_share(family: Family, name: str) -> bool:
+    is_own = all(words[0].isalpha() and words not in word_list("qualifiers") for words in family.members.values())
+    return is_own and name.split()[-1] in word_list("shared_measures") and not (family.before and family.after)
+
+
+def with_parts(clauses: list[Clause], totals: Mapping[str, Sequence[str]]) -> list[Clause]:
+    """A total is said with the columns that add up to it."""
+    for name, names in totals.items():
+        own = {c.column.name: c for c in clauses if c.column and c.form in ("has", "figure")}
+        if own.keys() >= {name, *names} and len(names) <= _MOST_PARTS and own[name].form == "has":
+            total, parts = own[name], [clause for column, clause in own.items() if column in names]
+            including = f"[, including {listed([clause.shared + clause.text for clause in parts])}]"
+            value = total.value and total.value + including
+            whole = replace(total, text=total.text + including, value=value, column=None)
+            clauses = [whole if clause is total else clause for clause in clauses if clause not in parts]
     return clauses
-
-
-def _adds_up(parts: Sequence[Clause], total: Column) -> bool:
-    rows = zip(total.cell_numbers, *(part.column.cell_numbers for part in parts if part.column), strict=True)
-    sums = [(whole, sum(filter(None, rest))) for whole, *rest in rows if whole]
-    return len(sums) > 2 and all(math.isclose(whole, added, rel_tol=0.002) for whole, added in sums)
