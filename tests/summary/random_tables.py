@@ -16,7 +16,9 @@ def table(seed):
     keys = shape(draw, draw.choice((0, 1, 2, 3, 5, 9, 20, 40, 60, 60)))
     columns = {name: [row[at] for row in keys[1:]] for at, name in enumerate(keys[0])}
     count = len(keys) - 1
-    for name in draw.choice((NUMBERS[:3], NUMBERS[1:3], NUMBERS[1:3], NUMBERS[2:4], NUMBERS[3:4], NUMBERS[4:6], NUMBERS[:1])):
+    for name in draw.choice(
+        (NUMBERS[:3], NUMBERS[1:3], NUMBERS[1:3], NUMBERS[2:4], NUMBERS[3:4], NUMBERS[4:6], NUMBERS[:1])
+    ):
         columns[name] = _blanked(draw, _numbers(draw, count, columns.get("Price")))
     if draw.random() < 0.15:
         columns["Men"], columns["Women"] = ([draw.randint(0, most) for _ in range(count)] for most in (900, 500))
@@ -36,15 +38,16 @@ def table(seed):
 
 
 def _numbers(draw, count, alike):
-    low, high, places = draw.choice(((0, 3, 0), (0, 100, 1), (-5, 5, 0), (0, 1000, 2), (-50, 50, 1), (0, 1, 4), (0, 5e7, 0)))
+    low, high, places = draw.choice(
+        ((0, 3, 0), (0, 100, 1), (-5, 5, 0), (0, 1000, 2), (-50, 50, 1), (0, 1, 4), (0, 5e7, 0))
+    )
     slope = draw.choice((0, 0, high / 10, -high / 10))
     values = [draw.uniform(low, high) + slope * at for at in range(count)]
     if draw.random() < 0.25:
         values = [draw.lognormvariate(3, 1.5) for _ in values]
     elif alike and draw.random() < 0.7:
         values = [
-            1.5 * draw.random() + (other or 0) / max(map(abs, filter(None, alike)), default=1) * 2
-            for other in alike
+            1.5 * draw.random() + (other or 0) / max(map(abs, filter(None, alike)), default=1) * 2 for other in alike
         ]
     if values and draw.random() < 0.4:
         values[draw.choice((0, draw.randrange(count)))] = draw.choice((0, 90 * high, -90 * high))

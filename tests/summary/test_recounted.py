@@ -53,11 +53,10 @@ def test_the_recount_catches_a_wrong_figure_in_the_text_or_the_value():
             Recount(header, rows).check(wrong)
 
 
-@pytest.mark.parametrize("seed", [8, 9, 16, 23])
-def test_rows_kept_on_disk_and_medians_found_by_buckets_give_the_same_summary(seed, monkeypatch):
-    header, rows = table(seed)
-    expected = str(summary_of(header, rows))
+def test_rows_kept_on_disk_and_medians_found_by_buckets_give_the_same_summary(monkeypatch):
+    expected = [str(summary_of(*table(seed))) for seed in range(16)]
     monkeypatch.setattr(queries, "_BYTES_HELD", 0)
     monkeypatch.setattr(queries, "_VALUES_SORTED", 2)
     monkeypatch.setattr(queries, "_BUCKETS", 3)
-    assert "median" in expected and str(summary_of(header, rows)) == expected
+    assert str(expected).count("a median of") > 5
+    assert [str(summary_of(*table(seed))) for seed in range(16)] == expected

@@ -34,7 +34,7 @@ def summarize(frame: DataFrame, **options: Any) -> Summary:
     request = Request(sample(frame), **options)
     typer, to_batch = request.reading.typer, request.rows.table.to_batch
     assert to_batch
-    schema = ", ".join(f"`{name}` {_TYPES[kind.base_type()]}" for name, kind in typer.empty.schema.items())  # type: ignore[index]
+    schema = ", ".join(f"`{name}` {_TYPES[kind.base_type()]}" for name, kind in typer.empty.schema.items())
     typed = numbered(frame).mapInArrow(partial(_typed, typer, to_batch), schema)
     typed = typed.withColumn("row", functions.monotonically_increasing_id()).persist()
     try:

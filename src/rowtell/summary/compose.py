@@ -141,11 +141,10 @@ def _latest(region: Region) -> Region | None:
     if not (region.panel and (time := region.time)):
         return None
     last = region.grouped([time.key]).filter(pl.col("rows") * 2 >= pl.col("rows").max())[time.key][-1]
-    rows = region.where(lambda f: f.col(time.key) == last, None)
+    rows = region.where(lambda f: f.col(time.key) == last, Periods.of(region, time).condition(last))
     if 2 * rows.size < region.grouped([one.key for one in region.panel]).height:
         return None
-    cell = rows.first(1)[time.cells][0]
-    return replace(rows, conditions=region.within(time, cell).conditions, understood=(*region.understood, time))
+    return replace(rows, understood=(*region.understood, time))
 
 
 def _chosen(region: Region, facts: list[Fact], length: Length) -> list[Fact]:

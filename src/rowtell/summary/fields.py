@@ -128,7 +128,7 @@ def fields_of(
                 is_said=is_said,
                 keeps_cells=role == "category"
                 or kind == "period"
-                or column.name in (time, by)
+                or column.name == by
                 or column.name in naming
                 or column is first_text,
                 is_flow=adds_over_time(column),

@@ -12,7 +12,7 @@ from rowtell.summary.contents import kinds_of
 from rowtell.summary.facts import TIES_NAMED, Fact, among, amount, for_rows, who
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import cleaned, listed, percent
-from rowtell.summary.region import Level, Region, Spread
+from rowtell.summary.region import Level, Region
 from rowtell.summary.result import Chart
 
 _ROOM_FOR_A_NAME = 38
@@ -193,8 +193,7 @@ def strongest_split(region: Region, field: Field, categories: Sequence[Field]) -
 
 
 def by_group(region: Region, field: Field, category: Field, score: float) -> Iterator[Fact]:
-    rows = region.grouped([category.key], [field]).filter(pl.col(f"count {field.key}") > 0).iter_rows(named=True)
-    spreads = {row[category.key]: Spread.of(row, field) for row in rows}
+    spreads = region.spreads(field, category)
     is_total = region.adds_up(field)
     kept = {cell: one for cell, one in spreads.items() if is_total or one.count >= _LEAST_FOR_A_MEAN}
     ranked = sorted(

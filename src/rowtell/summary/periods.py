@@ -8,8 +8,9 @@ import polars as pl
 from rowtell.cells import MONTHS
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import listed
-from rowtell.summary.region import Region
+from rowtell.summary.region import Region, sql_text
 
+_EPOCH = date(1970, 1, 1)
 _STEPS = {"day": "1d", "month": "1mo", "year": "1y"}
 _MOST_DAYS, _MOST_MONTHS = 92, 48
 
@@ -73,12 +74,15 @@ class Periods:
         first, last = starts.cast(pl.Date).gather([0, -1])
         return sorted(set(pl.date_range(first, last, _STEPS[self.grain], eager=True).cast(pl.Int32)) - set(starts))
 
-    def figures(self, field: Field | None, *keys: str) -> pl.DataFrame:
-        """For each `start`, and each value of the keys, where the field has a value."""
-        groups = self.region.grouped([self.time.key, *keys], [field] if field else [])
-        start = pl.col(self.time.key).replace_strict(self.times, self.starts()).alias("start")
+    def rows_of(self, start: int) -> Region:
+        key, times = self.time.key, self.times.filter(self.starts() == start)
+        return self.region.where(lambda f: (f.col(key) >= times[0]) & (f.col(key) <= times[-1]), None)
+
+    def figures(self, field: Field | None) -> pl.DataFrame:
+        """For each `start` at which the field has a value."""
+        groups = self.region.grouped([self.time.key], *filter(None, [field]))
         merged = pl.col("^(rows|count .*|sum .*)$").sum(), pl.col("^min .*$").min(), pl.col("^max .*$").max()
-        groups = groups.group_by(start, *keys).agg(*merged).drop_nulls("start").sort("start", *keys)
+        groups = groups.group_by(start=self.starts()).agg(*merged).drop_nulls("start").sort("start")
         return groups.filter(pl.col(f"count {field.key}") > 0) if field else groups
 
     @property
@@ -94,10 +98,22 @@ class Periods:
         if time.plan.kind == "year":
             return str(start)
         if self.grain == "period":
-            cells = self.region.grouped([time.key, time.cells])
-            return time.shown(cells.filter(pl.col(time.key) == start)[time.cells][0])
-        day = date(1970, 1, 1) + timedelta(start)
+            return time.shown(self._cell(start))
+        day = _EPOCH + timedelta(start)
         return " ".join((str(day.day), MONTHS[day.month - 1], str(day.year))[list(_STEPS).index(self.grain) :])
+
+    def condition(self, start: int) -> str:
+        """The rows of one of the column's own periods, as `--where` takes it."""
+        if self.grain == "period":
+            return f"{self.time.sql} = {sql_text(self._cell(start))}"
+        if self.grain == "year":
+            return f"{self.time.sql} = {start}"
+        day = _EPOCH + timedelta(start)
+        return " AND ".join(f"{part}({self.time.sql}) = {getattr(day, part)}" for part in ("year", "month", "day"))
+
+    def _cell(self, start: int) -> str:
+        key, cells = self.time.key, self.time.cells
+        return self.region.grouped([key, cells]).filter(pl.col(key) == start)[cells][0]
 
     def when(self, *starts: int) -> str:
         return f"{'on' if self.grain == 'day' else 'in'} {listed([self.label(start) for start in sorted(starts)])}"

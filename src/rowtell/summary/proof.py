@@ -34,7 +34,7 @@ def _cells(region: Region, field: Field, rows: pl.DataFrame) -> list[str]:
 
     def shown(value: float) -> str:
         if field.role == "moment":
-            return Periods.of(region, field).label(int(value))
+            return Periods(region, field, "day").label(int(value))
         return ("no", "yes")[int(value)] if field.role == "flag" else field.unit.replace("#", f"{value:,.15g}", 1)
 
     return ["" if value is None else shown(value) for value in rows[field.key]]

@@ -1,7 +1,9 @@
 """The two queries behind every fact. Polars answers them here, and Spark in integrations/spark_summary.py."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -11,7 +13,7 @@ import polars as pl
 Term = Callable[[Any], Any]
 """An expression, given `polars` or `pyspark.sql.functions`. It uses only what the two spell alike."""
 
-_BYTES_HELD = 96 << 20
+_BYTES_HELD = 64 << 20
 _VALUES_SORTED = 200_000
 _BUCKETS = 2048
 
@@ -25,43 +27,64 @@ class Queries(Protocol):
 
 
 class PolarsQueries:
-    def __init__(self, rows: pl.LazyFrame, engine: Any = "in-memory") -> None:
-        self._rows, self._engine = rows, engine
+    """Over parts in memory or on disk, each known by the number of its last row."""
+
+    def __init__(self, parts: Mapping[int, pl.LazyFrame]) -> None:
+        self._parts, self._whole = parts, pl.concat(parts.values())
+        self._engine: Any = "streaming" if len(parts) > 1 else "in-memory"
 
     def aggregate(self, where: Sequence[Term], by: Mapping[str, Term], figures: Mapping[str, Term]) -> pl.DataFrame:
-        rows, wanted = self._chosen(where), {name: term(pl) for name, term in figures.items()}
-        keys = {name: term(pl) for name, term in by.items()}
-        return (rows.group_by(**keys).agg(**wanted) if by else rows.select(**wanted)).collect(engine=self._engine)
+        keys, wanted = ({name: term(pl) for name, term in terms.items()} for terms in (by, figures))
+        rows = _chosen(self._whole, where)
+        return self._collected(rows.group_by(**keys).agg(**wanted) if by else rows.select(**wanted))
 
     def first(self, where: Sequence[Term], limit: int, order: str | None = None, falling: bool = False) -> pl.DataFrame:
-        rows = self._chosen(where)
-        rows = rows.sort(order, "row", descending=[falling, False]) if order else rows
-        return rows.head(limit).collect(engine=self._engine)
+        if order is None:
+            return self._gathered(self._parts.values(), where, limit)
+        # Ranking two columns and then fetching a few rows spares reading every other column.
+        ranked = _chosen(self._whole, where).select(order, "row").sort(order, "row", descending=[falling, False])
+        rows, ends = self._collected(ranked.head(limit))["row"].to_list(), list(self._parts)
+        parts = [self._parts[ends[at]] for at in {bisect_left(ends, row) for row in rows or [0]}]
+        found = self._gathered(parts, [lambda f: f.col("row").is_in(rows)], limit)
+        return found.sort(order, "row", descending=[falling, False])
 
-    def _chosen(self, where: Sequence[Term]) -> pl.LazyFrame:
-        return self._rows.filter(*(term(pl) for term in where)) if where else self._rows
+    def _gathered(self, parts: Iterable[pl.LazyFrame], where: Sequence[Term], limit: int) -> pl.DataFrame:
+        found = []
+        for part in parts:
+            found.append(self._collected(_chosen(part, where).head(limit)))
+            if not (limit := limit - found[-1].height):
+                break
+        return pl.concat(found)
+
+    def _collected(self, rows: pl.LazyFrame) -> pl.DataFrame:
+        return rows.collect(engine=self._engine).cast({pl.Categorical: pl.String})
+
+
+def _chosen(rows: pl.LazyFrame, where: Sequence[Term]) -> pl.LazyFrame:
+    return rows.filter(*(term(pl) for term in where)) if where else rows
 
 
 @contextmanager
-def stored(frames: Iterable[pl.DataFrame]) -> Iterator[PolarsQueries]:
-    """Take the rows in once, so that a stream will do. Past a limit they go to a private temporary folder."""
+def stored(empty: pl.DataFrame, frames: Iterable[pl.DataFrame], labels: Sequence[str]) -> Iterator[PolarsQueries]:
+    """Take the rows in once, so that a stream will do. Past a limit they go to a private temporary folder.
+
+    `labels` are the columns of text that repeat, which are grouped faster as codes.
+    """
     with TemporaryDirectory(prefix="rowtell-") as folder:
-        held: list[pl.DataFrame] = []
-        files: list[Path] = []
-        size = 0
-        for frame in frames:
-            held.append(frame)
+        held, size, files = [], 0, {}
+        for frame in chain([empty], frames):
+            frame = frame.cast(dict.fromkeys(labels, pl.Categorical))
             size += frame.estimated_size() + 16 * frame.height * frame.dtypes.count(pl.String)
-            if size > _BYTES_HELD:
-                files.append(Path(folder, f"{len(files)}.arrow"))
-                pl.concat(held).write_ipc(files[-1])
-                held, size = [frame.clear()], 0
-        rest = pl.concat(held).lazy()
-        yield (
-            PolarsQueries(pl.concat([pl.scan_ipc(files, glob=False), rest]), "streaming")
-            if files
-            else PolarsQueries(rest)
-        )
+            if size <= _BYTES_HELD:
+                held.append(frame)
+            else:
+                path = files[frame["row"][-1]] = Path(folder, f"{len(files)}.arrow")
+                frame.write_ipc(path)
+        start = pl.concat(held)
+        parts = {sum(start["row"].tail(1)): start.lazy()} | {
+            row: pl.scan_ipc(path, glob=False) for row, path in files.items()
+        }
+        yield PolarsQueries(parts)
 
 
 def median(queries: Queries, where: Sequence[Term], key: str, count: int, low: float, high: float) -> float:

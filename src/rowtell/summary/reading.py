@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 
 from rowtell.errors import OptionError
 from rowtell.language import is_english
@@ -46,5 +45,6 @@ class Reading:
 
     @contextmanager
     def region_of(self, batches: Iterable[Batch]) -> Iterator[Region]:
-        with stored(chain([self.typer.empty], map(self.typer, batches))) as queries:
+        labels = [field.cells for field in self.fields if field.role == "category"]
+        with stored(self.typer.empty, map(self.typer, batches), labels) as queries:
             yield self.region(queries)

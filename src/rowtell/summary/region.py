@@ -123,10 +123,15 @@ class Region:
         return cleaned(middle)
 
     @_kept
-    def grouped(self, keys: Sequence[str], measures: Sequence[Field] = ()) -> pl.DataFrame:
+    def grouped(self, keys: Sequence[str], *measures: Field) -> pl.DataFrame:
         """Figures for each value of the keys, in their order. Rows with a blank key are in no group."""
         groups = self.queries.aggregate(self.terms, {key: _figure("col", key) for key in keys}, _figures(measures))
         return groups.drop_nulls(keys).sort(keys)
+
+    def spreads(self, field: Field, category: Field) -> dict[str, Spread]:
+        """For each group in which the measure has a value."""
+        groups = self.grouped([category.key], field).filter(pl.col(f"count {field.key}") > 0)
+        return {row[category.key]: Spread.of(row, field) for row in groups.iter_rows(named=True)}
 
     @_kept
     def levels(self, field: Field, falling: bool) -> list[Level]:

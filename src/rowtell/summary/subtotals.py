@@ -12,7 +12,7 @@ from rowtell.summary.fields import Field, words
 from rowtell.summary.figures import listed, shortened
 from rowtell.summary.region import Region, sql_text
 
-_LARGEST_ROWS = 200
+_LARGEST_ROWS = 8
 
 
 def without_totals(region: Region) -> tuple[Region, list[Fact]]:

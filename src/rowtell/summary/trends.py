@@ -91,7 +91,7 @@ def _thinned(points: dict[int, float]) -> list[tuple[int, float]]:
 def _of_the_largest(region: Region, field: Field, score: float, leads: bool) -> Iterator[Fact]:
     """Where things come and go, periods are not alike. One thing's own rows are."""
     keys = [one.key for one in region.panel]
-    groups = region.grouped(keys, [field]).filter(pl.col(f"count {field.key}") > 2)
+    groups = region.grouped(keys, field).filter(pl.col(f"count {field.key}") > 2)
     largest = groups.sort(f"max {field.key}", descending=True, maintain_order=True).select(keys).head(1 + leads)
     for place, cells in enumerate(largest.rows(), 1):
         own = region
@@ -118,11 +118,13 @@ def _drivers(
 ) -> Iterator[Fact]:
     """The groups that moved most, each way. Of a panel, only those that have a figure at both ends."""
     first, *_, last = points
-    before: dict[str, float] = {}
-    after: dict[str, float] = {}
-    for row in periods.figures(field, category.key).filter(pl.col("start").is_in([first, last])).iter_rows(named=True):
-        spread, side = Spread.of(row, field), before if row["start"] == first else after
-        side[row[category.key]] = spread.total if basis == "totals" else spread.mean
+    before, after = (
+        {
+            cell: one.total if basis == "totals" else one.mean
+            for cell, one in periods.rows_of(end).spreads(field, category).items()
+        }
+        for end in (first, last)
+    )
     cells = before.keys() & after.keys() if periods.region.panel else before.keys() | after.keys()
     moves = {cell: change(before.get(cell, 0), after.get(cell, 0)) for cell in cells}
     value: dict[str, Any] = {"from": periods.label(first), "to": periods.label(last), "of": basis}

@@ -33,11 +33,11 @@ class Typer:
         for field in self._fields:
             is_computed = field.name in self._computed
             cells = computed.value(field.name).read("text") if is_computed else batch.frame.to_series(field.at)
-            typed[field.filled] = only_where(cells.is_not_null(), cells.is_not_null())
+            typed[field.filled] = only_where(is_filled := cells.is_not_null(), is_filled)
             if field.keeps_cells:
                 typed[field.cells] = cells
             if field.role == "flag":
-                typed[field.key] = answers(cells).cast(pl.Int8)
+                typed[field.key] = _answers(cells)
             elif field.role == "moment":
                 typed[field.key] = _times(cells, field.plan).cast(pl.Int32)
             elif field.role == "measure":
@@ -45,6 +45,16 @@ class Typer:
                 if field.plan.kind == "amount":
                     typed[field.units] = cells.str.replace(_NUMERAL, "#").str.replace_all(r"[-+−()]", "")
         return pl.DataFrame(typed)
+
+
+def _answers(cells: pl.Series) -> pl.Series:
+    """Most columns spell their yes and no in one way, and two comparisons are then enough."""
+    spellings = cells.head(1000).drop_nulls().unique()
+    if (said := answers(spellings)).sort().to_list() == [False, True]:
+        yes, no = (cells == spellings.filter(said == answer)[0] for answer in (True, False))
+        if (yes | no).all():
+            return yes.cast(pl.Int8)
+    return answers(cells).cast(pl.Int8)
 
 
 def _numbers(cells: pl.Series, column: ColumnPlan, decimal: str) -> pl.Series:
@@ -66,7 +76,9 @@ def _times(cells: pl.Series, column: ColumnPlan) -> pl.Series:
         return cells.str.extract(r"^([0-9]{4})(?:\.0)?$").cast(pl.Int32)
     if column.kind == "period":
         return mapped(cells, _period, pl.Int32)
-    days = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False)
+    days = (cells.str.head(10) if column.kind == "timestamp" else cells).str.to_date(
+        "%Y-%m-%d", strict=False, cache=False
+    )
     days = only_where(days.dt.year() >= 1000, days)
     if days.null_count() > cells.null_count():
         days = days.fill_null(moments(only_where(days.is_null(), cells), column.date_order).dt.date())
