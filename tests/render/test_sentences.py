@@ -259,3 +259,9 @@ def test_a_sentence_can_name_the_row_only_where_it_must():
     arguments = "Name;A;B/Elm;1;2/Oak;;2", "{@it} costs {A}.", "{@repeat?At {@name}, the|The} wind is {B}."
     assert texts(*arguments) == ["Elm costs 1. The wind is 2.", "At Oak, the wind is 2."]
     assert texts(*arguments, repeat_subject=True)[0] == "Elm costs 1. At Elm, the wind is 2."
+
+
+def test_a_point_that_may_group_thousands_is_not_made_a_decimal_comma():
+    keys = {"language": "de", "columns": {"A": ColumnPlan(kind="number")}}
+    assert texts("A/18.535/4.120", "{A}", **keys) == ["18.535", "4.120"]
+    assert texts("A/18.535/4.12", "{A}", **keys) == ["18,535", "4,12"]

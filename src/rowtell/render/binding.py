@@ -1,5 +1,6 @@
 """A plan, bound to one table's columns."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -35,6 +36,10 @@ class Binding:
         self.skipped = frozenset({*plan.skip, *self.unplanned})
         read_as_values = {column for name in plan.computed for column in plan.inputs(name)}
         self._orders = {name: date_order(row[self.positions[name]] for row in table.sample) for name in read_as_values}
+        measures = (name for name in self.named if plan.column(name).kind in ("number", "amount"))
+        self._unsure_marks = {
+            name for name in measures if not self.language.is_english and _has_unsure_mark(table, name)
+        }
 
     def decimal(self, name: str) -> str:
         """A computed column is written with its first input's mark."""
@@ -47,7 +52,20 @@ class Binding:
     def format(self, name: str, holds_figures: bool) -> Callable[[str], str] | None:
         column = self.plan.column(name)
         column = replace(column, kind="amount") if holds_figures and column.kind == "text" else column
+        if name in self._unsure_marks and not column.decimal:
+            column = replace(column, kind="text")
         return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
+
+
+def _has_unsure_mark(table: Table, name: str) -> bool:
+    """Whether each point in the column could group thousands, as in 18.535, so that no other mark may replace it."""
+    at = table.position(name)
+    marked = [row[at] for row in table.sample if "." in row[at]]
+    return (
+        table.decimal == "."
+        and bool(marked)
+        and all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", cell) for cell in marked)
+    )
 
 
 def unanswered_choices(plan: Plan, table: Table) -> list[str]:
