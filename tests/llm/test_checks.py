@@ -89,6 +89,9 @@ def test_what_is_only_clumsy_is_sent_back_once_and_kept(text, finding):
         ("YEAR_BUILT_027", [1961, 1987], "It was built in {c}."),
         ("price_usd", [5, 7], "It sells for ${c}."),
         ("wtLbs", [5, 7], "It weighs {c} pounds."),
+        ("hoursworked", [5, 7], "It works {c} hours."),
+        ("tees", [5, 7], "It sold {c} T-shirts."),
+        ("goals_2h", [5, 7], "It scored {c} second-half goals."),
         ("Age", [5, 7], "It is {c} years old."),
         ("jobless_rate", [5.5, 7], "Unemployment is {c}%."),
         ("thefts_per_100k", [5, 7], "It has {c} thefts per 100,000 people."),
@@ -110,6 +113,13 @@ def test_the_owner_and_a_condition_can_give_a_unit_or_number():
     assert "'€'" in findings(text) and "2,000" not in findings(text).partition("It words")[0]
     assert not findings(text, dictionary=[{"column": "Price", "unit": "EUR"}])
     assert not findings(text, style="Prices are in euros")
+
+
+def test_a_share_may_take_a_percent_sign_if_it_is_listed_for_review():
+    section = {"name": "W", "label": "percentage of races won"}
+    for review in (True, False):
+        text = reply({3: "It won {W}% of its races."}, columns=[TYPES, section | {"review": review}])
+        assert ("the unit '%'" in findings(text)) != review
 
 
 def test_a_reading_beyond_the_header_is_kept_and_listed():

@@ -29,7 +29,8 @@ def llama_server(*options):
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     command = ["llama-server", "-m", GGUF, "--host", "127.0.0.1", "--port", port, "-np", 1, "-t", 1, "--seed", 1]
-    with subprocess.Popen([*map(str, (*command, *options))], stderr=subprocess.DEVNULL) as server:
+    command += ["-fa", "off"]  # flash attention is several times slower over a long request on a CPU
+    with subprocess.Popen([*map(str, (*command, *options))]) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError):

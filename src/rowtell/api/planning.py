@@ -78,7 +78,7 @@ def planned(table: Table, wishes: Wishes) -> Plan:
         raise OptionError("--llm takes a model's name, or in Python a function from a request to its reply.")
     profile, options = _profile(table, wishes)
     if saved := arguments.load_corrections(wishes.corrections):
-        from rowtell.planner.reuse import reused
+        from rowtell.planner.corrections import reused
 
         if wishes.reply is None and wishes.target is None and (reuse := reused(profile, options, saved)):
             plainly = f" It does not fit {listed(reuse.plain)}, which are worded plainly." if reuse.plain else ""
@@ -163,7 +163,7 @@ def _by_model(profile: "Profile", options: "PlanOptions", wishes: Wishes) -> Pla
 def _corrected(plan: Plan, profile: "Profile", saved: dict[str, Plan], only: Sequence[str] | None = None) -> Plan:
     if not saved:
         return plan
-    from rowtell.planner.reuse import edited_sections
+    from rowtell.planner.corrections import edited_sections
 
     edits = edited_sections(plan, profile, saved)
     return replace(

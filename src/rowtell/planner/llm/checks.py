@@ -1,5 +1,6 @@
 """Check a draft on the table's sample: what `rowtell check` finds, the columns left out, and false claims."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -51,11 +52,16 @@ def may_skip(column: Column, said: set[str], draft: Draft, part: Part) -> bool:
 
 def _repeats(column: Column, other: Column) -> bool:
     pairs = {(own.lower(), theirs.lower()) for own, theirs in zip(column.cells, other.cells, strict=True) if own}
+    # Columns of mostly different cells pair off by chance, so among those only a short code is taken for a twin.
+    may_be_twin = column.uniqueness <= 0.5 or (column.is_unique and all(map(CODE.fullmatch, column.values)))
+    if may_be_twin and not other.is_measure and len(pairs) == len(column.values) == len(other.values) > 2:
+        return True
     if column.is_measure:
         return sum(own == theirs for own, theirs in pairs) >= 0.9 * len(pairs)
-    is_inside = [own in theirs or (len(theirs) > 2 and theirs in own) for own, theirs in pairs]
-    is_twin = len(pairs) == len(column.values) == len(other.values) and not column.is_unique
-    return is_twin or sum(is_inside) >= 0.8 * len(pairs)
+    # A letter or two is inside other cells by chance.
+    bare = [(re.sub(r"[\W_]", "", own), re.sub(r"[\W_]", "", theirs)) for own, theirs in pairs if theirs]
+    inside = (min(own, theirs, key=len) for own, theirs in bare if own in theirs or theirs in own)
+    return sum(len(shorter) > 2 for shorter in inside) >= 0.8 * len(bare) >= 0.4 * len(pairs)
 
 
 def _left_out(draft: Draft, part: Part) -> Iterator[Fault]:

@@ -9,7 +9,7 @@ from rowtell.english import english_words
 from rowtell.language import is_english
 from rowtell.planner.llm.reply import Draft, Fault, sentence_name
 from rowtell.planner.llm.request import Part
-from rowtell.planner.llm.words import Run, runs, tokens, units_given, units_named, units_said, word_list
+from rowtell.planner.llm.words import Run, runs, tokens, units_given, units_named, units_run_in, units_said, word_list
 from rowtell.planner.profile import Column
 from rowtell.plans.sql import COMPARISONS, nodes_in, parse_sql
 from rowtell.plans.template import Cell, Choice, Parts, Word, columns_in, parse, references, walk
@@ -122,7 +122,7 @@ class _Claims:
         yield from (link for link in _LINK.findall(text) if link not in self._given)
         for found in _NUMBER.findall(text):
             bounds = [bound for name in choosers for bound in self._bounds(name)]
-            if not _is_given(found, " ".join((self._given, cell, *bounds))):
+            if found not in cell and not _is_given(found, " ".join((self._given, cell, *bounds))):
                 yield found
 
     def _bounds(self, name: str) -> Iterator[str]:
@@ -137,12 +137,27 @@ class _Claims:
         if not any(column.is_measure or column.kind == "flag" for column in columns):
             return True
         own = units_given(" ".join(self._headers[column.name] for column in columns))
+        own.update(*(units_run_in(column.name) | self._units_spelled_out(column) for column in columns))
+        # That a figure is a share is a reading of its header, which is kept if the cells allow it and it is listed.
+        if all(map(self._is_read_as_share, columns)):
+            own.add("percent")
         if name in self._plan.computed:
             own |= {"percent"} if "100" in self._plan.computed[name] else set()
             own |= units_given(" ".join(cell for column in columns for cell in column.values[:20]))
         # A column with no unit of its own may share one that the table gives: "Width" beside "Height (cm)".
         shared = self._wishes if any(column.unit for column in columns) else self._given + self._unit_cells()
         return not named.isdisjoint(own | units_given(shared))
+
+    def _units_spelled_out(self, column: Column) -> set[str]:
+        """ "MP" gives minutes, where the model reads it as "minutes played"."""
+        label = self._plan.column(column.name).label
+        initials = "".join(word[0] for word in tokens(label))
+        return units_given(label) if len(initials) > 1 and initials in tokens(column.name) else set()
+
+    def _is_read_as_share(self, column: Column) -> bool:
+        section = self._plan.column(column.name)
+        is_in_range = 1 < max(map(abs, column.numbers), default=0) <= 100
+        return is_in_range and section.review and not column.unit and "percent" in units_given(section.label)
 
     def _unit_cells(self) -> str:
         return "".join(f" {column.values[0]}" for column in self._columns.values() if column.is_constant)

@@ -12,7 +12,10 @@ from rowtell.plans.template import Cell, Choice, Items, Optional, Parts
 
 _TOKEN = re.compile(r"°[CFcf]\b|[$€£¥₹¢%°]|[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _SIGN_BEFORE = re.compile(r"([$€£¥₹]|\b[A-Z]{3}) ?$")
-_WORDS_AFTER = re.compile(r"[ \u00a0\u202f-]?(?:(?:square|cubic|metric|nautical|US|U\.S\.|degrees) )?[^\s,.;:)]*")
+_WORD_AFTER = re.compile(
+    r"[ \u00a0\u202f-]?(?:(?P<scale>thousand|million|billion) )?(?:(?:square|cubic|metric|nautical|US|degrees) (?=\w))?"
+    r"(?P<word>[^\s,.;:)'’-]+)?(?P<more>-\w)?"
+)
 
 
 @dataclass(frozen=True)
@@ -64,11 +67,13 @@ def units_said(run: Run) -> Iterator[tuple[str, str]]:
     """Each unit that these words give to a cell, as the cell's column and the unit's spelling."""
     if run.before and (sign := _SIGN_BEFORE.search(run.text)) and currencies_in(sign[1]):
         yield run.before, sign[1].lower()
-    if run.after and (words := _WORDS_AFTER.match(run.text)) and not run.text.startswith(("'", "’")):
-        said = [word for word in tokens(words[0].replace("U.S.", "")) if units_named(word)]
-        is_scaled = bool(said) and not units_named(said[0]).isdisjoint(("thousand", "million", "billion"))
-        said += [word for word in tokens(run.text[words.end() :])[:1] if is_scaled and units_named(word)]
-        yield from ((run.after, word) for word in said)
+    if run.after and (found := _WORD_AFTER.match(run.text.replace("per cent", "percent"))):
+        scale, word = found["scale"], found["word"] or ""
+        # "T-shirts" and "second-half goals" are no units, but "a 5-mile-long road" has one.
+        is_compound = found["more"] and not run.text.startswith("-")
+        is_initial = len(word) == 1 and word.isupper() and run.text.startswith(" ")
+        said = [scale, *(() if is_compound or is_initial else tokens(word))]
+        yield from ((run.after, word) for word in said if word and units_named(word))
 
 
 def units_named(word: str) -> set[str]:
@@ -79,6 +84,18 @@ def units_given(text: str) -> set[str]:
     """The units that a header or caption names or implies."""
     words = {*tokens(text), *re.findall(r"[^\W_]+", text.lower())}
     return {unit for unit, (spellings, hints) in _units().items() if words & (spellings | hints)}
+
+
+def units_run_in(header: str) -> set[str]:
+    """The units at either end of a header whose words run together, as in "hoursworked". Never a currency."""
+    words = tokens(header)
+    return {
+        unit
+        for unit, (spellings, hints) in _units().items()
+        for spelling in spellings | hints
+        if unit not in _data()["currencies"] and (len(spelling) > 2 or spelling in ("kg", "km", "cm"))
+        if any(word.startswith(spelling) or word.endswith(spelling) for word in words)
+    }
 
 
 def currencies_in(text: str) -> set[str]:
