@@ -113,7 +113,9 @@ class Speaker:
             case Cell(column):
                 return self._cell(column or voice.own or "", at, voice)
             case Phrase(column):
-                return self.phrase(column, at, voice)
+                # A planner's sentence can name a column that the user has since made the subject.
+                is_the_name = voice.source != "user" and column in self._plan.subject
+                return None if is_the_name else self.phrase(column, at, voice)
             case Word(name):
                 return self._word(name, at, voice)
             case Optional(parts):
