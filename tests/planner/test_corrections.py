@@ -159,6 +159,12 @@ def test_an_edited_phrase_never_brings_a_wrong_unit(corrections, row):
     assert "knots" not in text and "yours" not in text
 
 
+def test_headers_that_differ_between_their_digits_are_not_the_same(tmp_path):
+    Plan({"age 1-2": ColumnPlan("has {} toddlers", kind="number")}).save(tmp_path / "mine.toml")
+    assert "toddlers" in worded({"AGE_1_2": 5}, corrections=tmp_path)
+    assert "toddlers" not in worded({"age 12": 5}, corrections=tmp_path)
+
+
 def test_an_edited_phrase_wins_over_a_new_models_sentence(tmp_path):
     Plan({"Units sold": ColumnPlan("found {} homes", kind="number")}).save(tmp_path / "mine.toml")
     text = next(rowtell.describe(rows_of(MARCH), reply=json.dumps(REPLY), corrections=tmp_path).texts())

@@ -3,6 +3,7 @@
 Wording passes from one column to another only where their header, kind and unit agree.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -52,21 +53,20 @@ def edited_sections(plan: Plan, profile: Profile, saved: Mapping[str, Plan]) -> 
     """The user's own phrases and formats. Where saved plans disagree, the one most like this table wins."""
     edits: dict[str, ColumnPlan] = {}
     for _, match in _matches(profile, saved):
-        for old in match.names if match.plan.language == plan.language else ():
-            name, known, own = match.names[old], match.section(old), plan.column(match.names[old])
-            is_own = (
-                known.source == "user"
-                and known.phrase
-                and match.plan.computed.keys().isdisjoint(references(known.phrase))
-            )
-            formats = {
-                key: getattr(known, key) for key in ("values", "number_format", "date_format") if getattr(known, key)
-            }
-            if is_own:
-                edits.setdefault(name, replace(known, kind=own.kind, quiet=False, review=False))
-            elif formats and known.source != "model" and own.source != "model":
-                edits.setdefault(name, replace(own, **formats))
+        for old, name in match.names.items() if match.plan.language == plan.language else ():
+            if edit := _edit(match, match.section(old), plan.column(name)):
+                edits.setdefault(name, edit)
     return edits
+
+
+def _edit(match: "_Match", known: ColumnPlan, own: ColumnPlan) -> ColumnPlan | None:
+    if known.source == "user" and known.phrase and match.computed.keys().isdisjoint(references(known.phrase)):
+        return replace(known, kind=own.kind, quiet=False, review=False)
+    formats = {key: value for key in ("values", "number_format", "date_format") if (value := getattr(known, key))}
+    # A planner may have drafted these too, and a number that is March in one table is three months in another.
+    if known.source != "user" and match.likeness < _SAME_TABLE and any(map(str.isdigit, known.values)):
+        del formats["values"]
+    return replace(own, **formats) if formats and "model" not in (known.source, own.source) else None
 
 
 class _Match:
@@ -113,10 +113,7 @@ class _Match:
 
     def _agrees(self, old: str, column: Column) -> bool:
         known = self.plan.column(old)
-        units = [
-            {frozenset(units_named(word)) or word for word in tokens(unit or "")} for unit in (known.unit, column.unit)
-        ]
-        is_other_unit = all(units) and units[0] != units[1]
+        is_other_unit = known.unit and column.unit and _meaning(known.unit) != _meaning(column.unit)
         return _is_of_kind(column, known) and not is_other_unit and not misreads_fractions(known.number_format, column)
 
     def _keeps_its_units(self, parts: Parts, own: str | None) -> bool:
@@ -134,6 +131,11 @@ class _Match:
             if currencies_in(unit) and given and given != currencies_in(unit):
                 return False
         return True
+
+
+def _meaning(unit: str) -> list[set[str]]:
+    """The same for "kg" and "kilograms"."""
+    return [units_named(word) or {word} for word in tokens(unit)]
 
 
 def _matches(profile: Profile, saved: Mapping[str, Plan]) -> list[tuple[str, _Match]]:
@@ -154,8 +156,8 @@ def _paired(known: Sequence[str], names: Sequence[str]) -> Iterator[tuple[str, s
 
 
 def _letters(header: str) -> str:
-    """Signs that can turn a meaning stay, as in "< 5" and "+/-"."""
-    return "".join(sign for sign in header.casefold() if sign not in " _-.()[],:?")
+    """Signs that can turn a meaning stay, as in "< 5" and "+/-", and so does the gap in "1-2"."""
+    return re.sub(r"[][ _.(),:?-]", "", re.sub(r"(?<=\d)[ _.-]+(?=\d)", "~", header.casefold()))
 
 
 def _words(header: str) -> str:
