@@ -59,8 +59,7 @@ class Recount:
             assert count == self.one(f'count(DISTINCT "{name}")')
         if "from" in value:
             self.span(value, columns[-1])
-        more = [value.get("columns", 0) - said for said in range(5)]
-        return [value["rows"], *value.get("distinct", {}).values(), *more]
+        return [value["rows"], *value.get("distinct", {}).values()]
 
     def span(self, value, column):
         assert self.one(f"min({column})").startswith(_iso(value["from"]))

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from rowtell.summary.facts import ALWAYS, Fact, amount, difference
+from rowtell.summary.facts import ALWAYS, Fact, amount, difference, shown
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import listed
-from rowtell.summary.periods import Periods
 from rowtell.summary.region import Region
 from rowtell.summary.result import Chart
 
@@ -38,7 +37,7 @@ def compared(region: Region) -> Iterator[Fact]:
             text = _measured(field, sorted(held, key=lambda pair: -pair[0]))
         else:
             parts = [
-                _shown(region, field, value) + f" for {name}" * (region.size > 1 or not place) for value, name in held
+                shown(region, field, value) + f" for {name}" * (region.size > 1 or not place) for value, name in held
             ]
             text, score = f"{field.label} {field.verb('is', 'are')} {listed(parts)}", score - 1
         chart = (
@@ -49,22 +48,13 @@ def compared(region: Region) -> Iterator[Fact]:
         value = {
             "values": rows[field.key].to_list()
             if field.role != "moment"
-            else [_shown(region, field, one) for one, _ in held]
+            else [shown(region, field, one) for one, _ in held]
         }
         yield Fact("comparison", score, text, [field], value, region, chart=chart)
     for field in region.said("measure"):
         if len(region.units(field)) > 1:
             text = f"the figures for {field.label} are in different units, and are not compared"
             yield Fact("units", 7, text, [field], {"units": len(region.units(field))}, region)
-
-
-def _shown(region: Region, field: Field, value: object) -> str:
-    if field.role == "flag":
-        return "yes" if value else "no"
-    if isinstance(value, str):
-        return field.shown(value)
-    assert isinstance(value, int | float)
-    return Periods.of(region, field).label(int(value)) if field.role == "moment" else amount(field, value)
 
 
 def _measured(field: Field, held: list[tuple[float, str]]) -> str:
@@ -75,5 +65,5 @@ def _measured(field: Field, held: list[tuple[float, str]]) -> str:
         text = f"{start} higher for {first} ({amount(field, high)}) than for {second} ({amount(field, low)}), by {gap}"
         return text + f", or {share}" * bool(share)
     levels = [(amount(field, value), [name for _, name in run]) for value, run in groupby(held, lambda pair: pair[0])]
-    first, *rest = (f"{listed(names)} ({shown}{' each' * (len(names) > 1)})" for shown, names in levels)
+    first, *rest = (f"{listed(names)} ({figure}{' each' * (len(names) > 1)})" for figure, names in levels)
     return f"{start} highest for {first}, followed by {listed(rest)}"

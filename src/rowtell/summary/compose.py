@@ -8,7 +8,7 @@ import polars as pl
 
 from rowtell.errors import OptionError
 from rowtell.render.formats import capitalised
-from rowtell.summary import contents, measures, trends
+from rowtell.summary import contents, gaps, groups, measures, trends
 from rowtell.summary.comparison import compared, introduced
 from rowtell.summary.facts import ALWAYS, Fact
 from rowtell.summary.fields import Field
@@ -36,9 +36,11 @@ class Length:
     """Besides those that must be said."""
     measures: int
     categories: int
+    least: float = -ALWAYS
+    """The score below which a fact is not worth its sentence."""
 
 
-LENGTHS = {"short": Length(3, 1, 2), "medium": Length(10, 4, 4), "long": Length(28, 12, 10)}
+LENGTHS = {"short": Length(3, 1, 2), "medium": Length(10, 4, 4, 2.5), "long": Length(28, 12, 10)}
 _GROUP_LENGTHS = {"short": Length(1, 1, 0), "medium": Length(3, 2, 1), "long": Length(7, 4, 3)}
 
 
@@ -63,11 +65,11 @@ def _by_group(region: Region, field: Field, length: str, opening: list[Fact]) ->
             "Choose fewer rows with --where."
         )
     for lead in measures.varied(region, 1) if field.role == "category" and not region.panel else ():
-        opening += measures.by_group(region, lead, field, ALWAYS)
+        opening += groups.by_group(region, lead, field, ALWAYS)
     yield _chosen(region, opening, Length(0, 0, 0))
-    groups = region.grouped([field.cells])
+    sizes = region.grouped([field.cells])
     order = pl.col(field.cells).cast(pl.Float64, strict=False), pl.col("rows") * -(field.role != "moment"), field.cells
-    cells = groups.with_columns(pl.col("rows").cast(pl.Int64)).sort(order, nulls_last=True)[field.cells].to_list()
+    cells = sizes.with_columns(pl.col("rows").cast(pl.Int64)).sort(order, nulls_last=True)[field.cells].to_list()
     others = [replace(one, is_said=False) if one is field else one for one in region.fields]
     for cell in cells + [None] * (region.figures[field.filled] < region.size):
         rows = replace(region, fields=others, understood=(field,) * (len(region.namer.positions) > 1))
@@ -104,11 +106,11 @@ def _facts(region: Region, length: Length) -> Iterator[Fact]:
         is_told = region.is_series and any(fact.value.get("of") == "cells" for fact in changes)
         now = latest if latest and latest.count(field) > 2 and not region.adds_up(field) else region
         moment = (
-            f"{Periods.of(region, region.time).when(now.spread(region.time).low)}, "
+            f"{Periods.of(region, region.time).when(int(now.spread(region.time).low))}, "
             if region.time and now is latest
             else ""
         )
-        for fact in _of_measure(now, field, categories, score, leads, is_told):
+        for fact in _of_measure(now, field, categories, score, place, is_told):
             yield replace(fact, text=moment + fact.text, paragraph="lead" if leads else "others")
     for lead in fields[:1]:
         yield from measures.correlation(region, lead, region.measures[:12], 4.9)
@@ -118,22 +120,25 @@ def _facts(region: Region, length: Length) -> Iterator[Fact]:
 
 
 def _of_measure(
-    region: Region, field: Field, categories: Sequence[Field], score: float, leads: bool, is_told: bool
+    region: Region, field: Field, categories: Sequence[Field], score: float, place: int, is_told: bool
 ) -> Iterator[Fact]:
     """`is_told` says that a trend has given its highest and lowest."""
     if region.spread(field).low == region.spread(field).high:
         return
+    leads = not place
     if leads and (region.adds_up(field) or not (is_told or region.panel)):
         yield measures.middle(region, field, score)
     if not is_told:
-        yield measures.ranking(region, field, score - 0.2) if leads else measures.ends(region, field, score)
+        yield measures.ranking(region, field, score - 0.2) if leads else measures.ends(region, field, score, place + 1)
     if leads:
         yield from () if is_told else measures.concentration(region, field, score - 3.6)
         yield from measures.composition(region, field, score - 2)
-    for place, (explained, category) in enumerate(measures.strongest_split(region, field, categories)[: 1 + leads]):
-        is_first = leads and not place
-        if (is_first and region.adds_up(field)) or explained > (0.05 if is_first else 0.25):
-            yield from measures.by_group(region, field, category, score - 2.4 + 2 * explained - 2.2 * place + leads)
+    for rank, (explained, category) in enumerate(groups.splits(region, field, categories)[: 1 + leads]):
+        is_first = leads and not rank
+        if (is_first and region.adds_up(field) and region.head[category.key].n_unique() > 2) or explained > (
+            0.05 if is_first else 0.25
+        ):
+            yield from groups.by_group(region, field, category, score - 2.4 + 2 * explained - 2.2 * rank + leads)
 
 
 def _latest(region: Region) -> Region | None:
@@ -151,12 +156,14 @@ def _chosen(region: Region, facts: list[Fact], length: Length) -> list[Fact]:
     """The best facts in their own order, and then what they left out."""
 
     def best(candidates: list[Fact]) -> list[Fact]:
-        optional = sorted((fact for fact in candidates if fact.score < ALWAYS), key=lambda fact: -fact.score)
+        optional = sorted(
+            (fact for fact in candidates if length.least <= fact.score < ALWAYS), key=lambda fact: -fact.score
+        )
         return [fact for fact in candidates if fact.score >= ALWAYS or fact in optional[: length.sentences]]
 
-    said = [fact for fact in best([*facts, *contents.blanks(region, set())]) if fact in facts]
+    said = [fact for fact in best([*facts, *gaps.blanks(region, set())]) if fact in facts]
     used = {field.name for fact in said if fact.kind not in _COUNT_THEIR_OWN_BLANKS for field in fact.fields}
-    return best([*said, *contents.blanks(region, used), *contents.unread(region, used)])
+    return best([*said, *gaps.blanks(region, used), *gaps.unread(region, used)])
 
 
 def _sections(facts: list[Fact]) -> list[list[Fact]]:

@@ -38,6 +38,15 @@ def amount(field: Field, value: float, is_estimate: bool = False) -> str:
     return figure(value, field.unit, is_estimate)
 
 
+def shown(region: Region, field: Field, value: Any) -> str:
+    """A typed value of any role."""
+    if field.role == "flag":
+        return "yes" if value else "no"
+    if field.role == "moment":
+        return Periods.of(region, field).label(value)
+    return amount(field, value) if field.role == "measure" else field.shown(value)
+
+
 def difference(field: Field, before: float, after: float, is_estimate: bool = False) -> tuple[str, str | None]:
     """How far apart two values are, and the same as a share of the first where that means something."""
     gap = abs(change(before, after))
@@ -48,23 +57,28 @@ def difference(field: Field, before: float, after: float, is_estimate: bool = Fa
     return amount(field, gap, is_estimate), percent(gap, before) if is_relative else None
 
 
-def who(region: Region, level: Level, room: int = 90) -> str:
-    """ " for Alder and Birch", " in March 2020", " in 12 rows", or nothing for a few rows that cannot be named."""
-    if level.count <= TIES_NAMED:
-        if (time := region.time) and region.is_series and not level.rows[time.key].null_count():
-            return f" {Periods.of(region, time).when(*level.rows[time.key])}"
-        names = {name: None for name in region.names(level.rows) if name}
-        if len(names) == level.count and len(said := listed(list(names))) <= room:
-            return f" for {said}"
-    is_worth_saying = level.count > 1 and (region.namer.positions or level.count > region.size / 5)
-    return f" {for_rows(region, level.count)}" if is_worth_saying else ""
+def named(region: Region, level: Level, room: int = 90) -> str:
+    """ " for Alder and Birch" or " in March 2020", or nothing if the rows are many or cannot be told apart."""
+    if level.count > TIES_NAMED:
+        return ""
+    if (time := region.time) and region.is_series and not level.rows[time.key].null_count():
+        return f" {Periods.of(region, time).when(*level.rows[time.key])}"
+    names = list(dict.fromkeys(filter(None, region.names(level.rows))))
+    run_together = len(names) > 1 and any(" and " in name for name in names)
+    return f" for {listed(names)}" * (len(names) == level.count and len(listed(names)) <= room and not run_together)
 
 
 def for_rows(region: Region, count: int) -> str:
-    return f"{'in' if region.counted(2) == '2 rows' else 'for'} {region.counted(count)}"
+    return f"{'in' if region.nouns[0] == 'row' else 'for'} {region.counted(count)}"
 
 
 def among(region: Region, field: Field) -> str:
     """ "the 51 states", or "the 48 states where it is given"."""
     count = region.count(field)
     return f"the {region.counted(count)}{' where it is given' * (count < region.size)}"
+
+
+def total_of(field: Field) -> str:
+    if field.label.startswith("“"):
+        return f"the sum of {field.label}"
+    return field.label if field.label.startswith("total ") else f"total {field.label}"

@@ -1,26 +1,19 @@
-"""What each column is to a summary, by the plan where it says, and else by the profile."""
+"""A column as a summary sees it."""
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from rowtell.cells import DAY_AND_MONTH, MONTHS
-from rowtell.english import PREPOSITIONS, is_past, names_several
+from rowtell.cells import MONTHS
+from rowtell.english import names_several
 from rowtell.language import Language
-from rowtell.planner.aggregation import adds_over_time, default_aggregates, parts_of_totals
-from rowtell.planner.profile import Column, Profile, profile_of
-from rowtell.planner.vocabulary import is_word, unit_spellings
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.template import references
 from rowtell.render.formats import cell_format
-from rowtell.summary.figures import shortened, unit_pattern
-from rowtell.table import Table
-
-_DATED = ("date", "timestamp", "period", "year")
-_LABEL_LENGTH = 50
+from rowtell.summary.figures import shortened
 
 
 @cache
@@ -90,73 +83,6 @@ class Field:
         return has_word("currencies", self.words) or has_word("units", self.words)
 
 
-def fields_of(
-    table: Table, plan: Plan, ask: Callable[[str], None], decimal_is_given: bool, by: str | None, date_order: str | None
-) -> list[Field]:
-    """`ask` is told of each column whose numbers or dates could be read in two ways, and are therefore left alone."""
-    profile = profile_of(table)
-    aggregates, parts, years = default_aggregates(profile), parts_of_totals(profile), _years(profile)
-    named = {name for name, _ in plan.named_columns()} - set(plan.skip)
-    naming = naming_columns(plan)
-    is_settled = decimal_is_given or any(_settles_the_mark(column) for column in profile.columns)
-    first_text = next((column for column in profile.columns if column.kind == "text"), None)
-    time = next((name for name in plan.subject if plan.column(name).kind in _DATED), profile.time)
-    fields = []
-    for at, column in enumerate(profile.columns):
-        given = plan.column(column.name)
-        kind = given.kind if given.kind != "text" else column.kind
-        filled = replace(
-            given,
-            kind=kind,
-            unit=given.unit or (column.unit if given.label in ("", column.label) else None),
-            aggregate=given.aggregate or aggregates.get(column.name, "mean" if kind in ("number", "amount") else None),
-            date_order=given.date_order or column.date_order or date_order,
-            decimal=given.decimal or table.decimal,
-        )
-        role, is_said = _role(column, filled), column.name in named and not given.duplicate_of
-        if question := _question(column, filled, role, is_settled or bool(given.decimal)):
-            role = "other"
-            if is_said:
-                ask(question)
-        role = "category" if column.name == by and role != "moment" else role
-        label = _label(given.label or column.label, column.name, role)
-        weight = _weight(column, role, filled, profile) + 2 * (column.name in parts) - 0.6 * at / len(profile.columns)
-        fields.append(
-            Field(
-                *(column.name, at, role, label, filled, column.header.lower_words),
-                weight=weight - any(column.name in run for run in parts.values()),
-                is_said=is_said,
-                keeps_cells=role == "category"
-                or kind == "period"
-                or column.name == by
-                or column.name in naming
-                or column is first_text,
-                is_flow=adds_over_time(column),
-                is_time=column.name == time,
-                unit_column=_unit_column(column, filled, profile) if role == "measure" else None,
-                parts=tuple(parts.get(column.name, ())),
-                year=years.get(column.name),
-            )
-        )
-    for name in plan.computed:
-        if (given := plan.column(name)).aggregate in ("sum", "mean") and named.issuperset(plan.inputs(name)):
-            units = (one.unit_column for one in fields if one.name in plan.inputs(name))
-            computed = Field(
-                name, len(fields), "measure", _label(given.label or name, name, "measure"), given, weight=3
-            )
-            fields.append(replace(computed, is_flow=True, unit_column=next(filter(None, units), None)))
-    units_kept, labels = {one.unit_column for one in fields}, [one.label for one in fields]
-    return [
-        replace(
-            one,
-            keeps_cells=one.keeps_cells or one.name in units_kept,
-            label=one.label if labels.count(one.label) == 1 else f"“{shortened(one.name, 120)}”",
-            unit="#%" if is_fraction(one.plan) else unit_pattern(one.plan.unit),
-        )
-        for one in fields
-    ]
-
-
 def is_fraction(column: ColumnPlan) -> bool:
     """Whether the plan shows 0.25 as 25%."""
     return (column.number_format or "").endswith("%")
@@ -165,105 +91,3 @@ def is_fraction(column: ColumnPlan) -> bool:
 def naming_columns(plan: Plan) -> set[str]:
     named = (*plan.subject, *references(plan.opening or ""))
     return {column for name in named for column in plan.inputs(name)} - set(plan.skip)
-
-
-def _role(column: Column, plan: ColumnPlan) -> str:
-    if plan.kind in _DATED:
-        return "moment"
-    if plan.kind == "flag" and not plan.values:
-        return "flag"
-    is_worded = len(plan.values) >= len(column.values) > 0
-    if (
-        plan.aggregate in ("sum", "mean")
-        and plan.kind not in ("id", "index", "name")
-        and not is_worded
-        and not _is_lettered(column)
-    ):
-        return "measure"
-    repeats = len(column.values) <= 0.8 * column.count or len(column.values) == 1
-    is_label = column.length <= _LABEL_LENGTH and not (column.is_contact or plan.list or plan.html)
-    return "category" if column.values and repeats and is_label and plan.kind != "time" else "other"
-
-
-def _is_lettered(column: Column) -> bool:
-    """Whether its cells are like 12A and 37F, whose letters are no units."""
-    ends = {found[1] for cell in column.values if (found := re.fullmatch(r"\d+([A-Za-z]+)", cell))}
-    return len({end for end in ends if end.lower() not in unit_spellings() and end not in "kKmMBglLs"}) > 1
-
-
-def _question(column: Column, plan: ColumnPlan, role: str, mark_is_settled: bool) -> str | None:
-    def first(pattern: str) -> str:
-        return next((cell for cell in column.values if re.search(pattern, cell)), "")
-
-    if role == "moment" and not plan.date_order and (cell := first(DAY_AND_MONTH)):
-        cure = "Give --date-order dmy or mdy, or set its date_order in the plan."
-        return f"Is {cell[:30]!r} in {column.name!r} day first or month first? Its dates were not used. {cure}"
-    if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
-        cure = "Save them with four-digit years."
-        return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
-    if role == "measure" and not mark_is_settled and plan.decimal == "." and (cell := first(r"\d\.\d")):
-        cure = "Give --decimal . or --decimal , or set its decimal in the plan."
-        return f"Is the point of {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
-    return None
-
-
-def _settles_the_mark(column: Column) -> bool:
-    """1.5, 0.125 and 1,234 leave no doubt, in English, of what a point means. 1.234 does."""
-    sure = r"\.(?!\d{3}(?!\d))\d|(?<![\d.])0?\.\d|\d{4}\.\d|\d,\d"
-    return column.is_measure and any(re.search(sure, cell) for cell in column.values)
-
-
-def _label(label: str, header: str, role: str) -> str:
-    """In quotes if it could not be a sentence's subject."""
-    parts = label.lower().split() or [""]
-    is_odd = (parts[0] in PREPOSITIONS and parts[0] != "per") or parts[-1] in PREPOSITIONS or label.endswith("?")
-    is_odd |= len(parts) > 12 or has_word("verbs", parts[:1]) or not re.search(r"[^\W\d]{2}", label)
-    is_odd |= len(parts) == 1 and (is_past(parts[0]) or (role == "measure" and has_word("no_subjects", parts)))
-    return (
-        f"“{shortened(header if ' ' in header or len(parts) == 1 else label, 120)}”"
-        if is_odd
-        else shortened(label, 120)
-    )
-
-
-def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> float:
-    own = [word for word in (plan.label or column.label).lower().split() if word.isalpha()]
-    weight = 1 - 1.5 * column.blanks - 0.5 * (not own or not all(map(is_word, own))) - 1.5 * has_word("supporting", own)
-    if role == "measure":
-        title = re.findall("[a-z]{4,}", f"{profile.caption or ''} {Path(profile.file or '').stem}".lower())
-        weight += has_word("telling", [column.header.head, *own[-1:]]) + 0.5 * (plan.aggregate == "sum")
-        weight += 0.8 * any(word in title for word in own) + 0.3 * ("total" in own) + 0.2 * bool(plan.unit)
-        return weight - 0.6 * (len(column.values) <= min(5, column.count / 3)) - column.zeros
-    is_code = plan.kind not in ("text", "name") and not plan.values
-    variety = len(column.values) / (column.count or 1)
-    return weight + 0.7 * has_word("telling_groups", own) - 0.8 * is_code - 1.5 * variety
-
-
-def _unit_column(measure: Column, plan: ColumnPlan, profile: Profile) -> str | None:
-    """The column that says in what, or of what, each row's number is. In doubt, there is one."""
-    own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
-    for before, column in zip((None, *profile.columns), profile.columns, strict=False):
-        *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
-        if head == "measure" and has_word("units", host[-1:]):
-            *host, head = host
-        if column.kind not in ("text", "code") or not column.values:
-            continue
-        if has_word("indicators", [head]) and has_word("values", own):
-            found.append((3 if column.is_constant else 0, column.name))
-        elif is_bare and has_word("currencies", [head]) and not has_word("not_money", own):
-            found.append((1 + own.isdisjoint(host), column.name))
-        elif is_bare and has_word("units", [head]) and own.issuperset(host) and column.length < 20:
-            found.append((2 - bool(host), column.name))
-        elif head == "value" and before and before.kind == "text" and before.header.lower_words[:-1] == tuple(host):
-            # "Breakdown type" beside "breakdown value": each type cuts up the same whole anew.
-            found += [(2, before.name)] * (plan.aggregate == "sum" and has_word("breakdowns", [before.header.head]))
-    return min(found, default=(0, None))[1]
-
-
-def _years(profile: Profile) -> dict[str, tuple[str, str]]:
-    found = {}
-    for column in profile.columns:
-        if len(years := re.findall(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)", column.label)) == 1 and column.is_measure:
-            shared = re.sub(rf"(?:\b(?:in|for) )?\(?{years[0]}\)?", "", column.label).strip(" -_")
-            found[column.name] = (" ".join(shared.split()), years[0])
-    return found

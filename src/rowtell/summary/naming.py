@@ -13,7 +13,15 @@ from rowtell.table import Batch, Table
 
 # It keeps the name from starting a sentence, where it would get a capital.
 _BEFORE = "Of "
-_ENDINGS = {"person$": "people", "child$": "children", "man$": "men", "ouse$": "ice", "fe?$": "ves", "is$": "es"}
+_ENDINGS = {
+    "person$": "people",
+    "child$": "children",
+    "man$": "men",
+    "ouse$": "ice",
+    "fe?$": "ves",
+    "is$": "es",
+    "um$": "a",
+}
 
 
 class Namer:

@@ -71,10 +71,11 @@ def stored(empty: pl.DataFrame, frames: Iterable[pl.DataFrame], labels: Sequence
     `labels` are the columns of text that repeat, which are grouped faster as codes.
     """
     with TemporaryDirectory(prefix="rowtell-") as folder:
-        held, size, files = [], 0, {}
+        files: dict[int, Path] = {}
+        held, size = [], 0.0
         for frame in chain([empty], frames):
             frame = frame.cast(dict.fromkeys(labels, pl.Categorical))
-            size += frame.estimated_size() + 16 * frame.height * frame.dtypes.count(pl.String)
+            size += frame.estimated_size() + 16 * frame.height * frame.dtypes.count(pl.String())
             if size <= _BYTES_HELD:
                 held.append(frame)
             else:
@@ -108,7 +109,7 @@ def _ranked(
     figures = {"count": lambda f: f.count(key), "low": lambda f: f.min(key), "high": lambda f: f.max(key)}
     tally = queries.aggregate(inside, {"bucket": bucket}, figures)
     tally = tally.sort("bucket").with_columns(before=pl.col("count").cum_sum() - pl.col("count"))
-    found = {}
+    found: dict[int, float] = {}
     for at in {tally["before"].search_sorted(rank, "right") - 1 for rank in ranks}:
         size, least, most, before = tally.select("count", "low", "high", "before").row(at)
         own = [rank - before for rank in ranks if 0 <= rank - before < size]

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from rowtell.errors import OptionError
 from rowtell.language import is_english
 from rowtell.plans import Plan
-from rowtell.summary.fields import fields_of
 from rowtell.summary.naming import Namer
 from rowtell.summary.queries import Queries, stored
 from rowtell.summary.region import Region
+from rowtell.summary.roles import fields_of
 from rowtell.summary.values import Typer
 from rowtell.table import Batch, Table
 

@@ -18,6 +18,8 @@ from rowtell.summary.queries import Queries, Term
 
 _HEAD_CELLS = 400_000
 _ROWS_RANKED = 8
+_VAGUE_NOUNS = ("entry", "record", "item", "row")
+_SPANS_OF_DAYS = {1: "day", 7: "week", 30: "month", 31: "month"}
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -168,13 +170,20 @@ class Region:
         return self.size > self.head.height or cells.n_unique() < cells.height
 
     def counted(self, count: int) -> str:
-        """ "51 states", or "51 rows" where the plan's noun might count a thing twice."""
-        is_vague = self.names_repeat or self.namer.noun in ("entry", "record", "item")
-        heads = tuple(f" {self.namer.noun} {word}".rstrip() for word in ("", "id", "name", "number"))
-        repeating = (field for field in self.fields if field.role == "category" and field not in self.naming)
-        is_vague |= any(f" {' '.join(field.words)}".endswith(heads) for field in repeating)
-        one, several = ("row", "rows") if is_vague else (self.namer.noun, self.namer.nouns)
-        return f"{count:,} {one if count == 1 else several}"
+        return f"{count:,} {self.nouns[count != 1]}"
+
+    @cached_property
+    def nouns(self) -> tuple[str, str]:
+        """What one row is and several are. Only "rows" where the plan's noun might count a thing twice."""
+        noun = self.namer.noun
+        if self.time and self.is_series and noun in _VAGUE_NOUNS:
+            step = self.grouped([self.time.key])[self.time.key].diff().median()
+            noun = {"year": {1: "year"}, "date": _SPANS_OF_DAYS}.get(self.time.plan.kind, {}).get(step, "row")  # type: ignore[arg-type]
+            return noun, f"{noun}s"
+        heads = [["name"], *([*noun.split(), *word] for word in ([], ["id"], ["name"], ["number"]))]
+        own = [one.cells for one in self.fields if one.role == "category" and list(one.words) in heads]
+        repeats = any(self.head[cells].drop_nulls().is_duplicated().any() for cells in own)
+        return ("row", "rows") if repeats or self.names_repeat or noun in _VAGUE_NOUNS else (noun, self.namer.nouns)
 
     @cached_property
     def time(self) -> Field | None:
@@ -187,8 +196,8 @@ class Region:
         """Whether the time says when a row holds, and is not just one more thing known of it."""
         if not (time := self.time):
             return False
-        is_event = self.names_repeat or all(one.plan.kind != "name" for one in self.naming)
-        is_plain = has_word("times_of_events", time.words[:1]) or time.label == f"{self.namer.noun} date"
+        is_event = self.names_repeat or time.label == "date" or all(one.plan.kind != "name" for one in self.naming)
+        is_plain = all(word == self.namer.noun or has_word("times_of_events", [word]) for word in time.words)
         return (is_event and is_plain) or self.is_series or bool(self.panel)
 
     @cached_property

@@ -61,7 +61,7 @@ def _half_of_the_whole(region: Region, field: Field, measure: Field, seen: pl.Da
         return []
     cell, largest = sums.sort(measure.key).row(-1)
     whole = region.spread(measure).total
-    if largest < max(100, 0.4 * sums[measure.key].sum()):
+    if largest < max(100, 0.4 * float(sums[measure.key].sum())):
         return []
     return [cell] if abs(2 * region.within(field, cell).spread(measure).total - whole) <= whole / 2000 else []
 
