@@ -33,8 +33,10 @@ def narrated(case: Case, ours: Summary) -> list[str]:
     frame[measure] = pandas.to_numeric(frame[measure].str.replace(r"[,$£€%]", "", regex=True), errors="coerce")
     dimensions = list(dict.fromkeys([dimension, *(one.columns[0] for one in ours if one.kind == "share")]))[:2]
     how = "sum" if groups[0].kind == "group totals" else "average"
+    # Its own opening calls an average a total.
+    opening = f"{'Total' if how == 'sum' else 'Average'} {{measure}} is {{total}}."
     try:
-        return list(narrate_descriptive(frame, measure, dimensions, how, simplify=True))
+        return list(narrate_descriptive(frame, measure, dimensions, how, template_total=opening, simplify=True))
     except (KeyError, IndexError, TypeError, ValueError):
         return []
 

@@ -37,7 +37,8 @@ def overview(region: Region, subject: str) -> Fact:
     labels = [(one.year[0] or "each year") if one.year else one.label for one in figures or others]
     if labels := list(dict.fromkeys(labels)):
         most = max(1, sum(length < 80 for length in accumulate(map(len, labels[:4]))))
-        text += f", with {'figures for' if figures else 'details of'} {listed(labels[:most] + ['more'] * (most < len(labels)))}"
+        labels[most:] = ["more"] * (most < len(labels))
+        text += f", with {'figures for' if figures else 'details of'} {listed(labels)}"
     return Fact("count", ALWAYS, text, fields, value, region)
 
 
