@@ -66,9 +66,8 @@ def _says_which_one(column: Column) -> bool:
     words, head = column.header.lower_words, column.header.head
     if head in _words("coordinates") or (len(words) == 1 and head in _words("axes")):
         return True
-    if column.unit or (head in _words("measures_in_company") and (len(words) > 1 or not column.is_whole)):
-        return False
-    if column.kind != "number" or any(number % 1 for number in column.numbers):
+    is_measured = head in _words("measures_in_company") and len(words) > 1
+    if column.unit or is_measured or column.kind != "number" or any(number % 1 for number in column.numbers):
         return False
     # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
     is_opaque = column.is_unique and column.count >= 20 and not any(map(is_word, words))
