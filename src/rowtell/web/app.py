@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import socket
+import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -15,9 +16,9 @@ from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
-from rowtell.errors import OptionError
-from rowtell.web import schemas
-from rowtell.web.guard import Guard
+from rowtell.errors import OptionError, RowtellWarning
+from rowtell.web import page_routes, schemas
+from rowtell.web.guard import Guard, impatient_protocol
 from rowtell.web.replies import add_refusals
 from rowtell.web.routes import Parts, router
 from rowtell.web.settings import Settings
@@ -37,6 +38,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def create_app(settings: Settings) -> FastAPI:
     wording = Wording(settings)
+    warnings.simplefilter("ignore", RowtellWarning)  # they quote users' cells, which must stay out of the log
     # FastAPI's own pages for the schema load scripts from elsewhere, so they are off.
     app = FastAPI(
         title="Rowtell",
@@ -48,6 +50,7 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=_expiring_uploads,
         generate_unique_id_function=lambda route: route.name,
     )
+    app.state.limits = settings.limits
     app.state.parts = Parts(wording, Uploads(settings.limits))
 
     @app.get("/v1/health")
@@ -68,6 +71,7 @@ def create_app(settings: Settings) -> FastAPI:
     # The guard checks the token. This only puts it in the schema.
     bearer = [Depends(HTTPBearer(auto_error=False))] if settings.token else []
     app.include_router(router, prefix="/v1", responses=_REFUSALS, dependencies=bearer)
+    app.include_router(page_routes.router, prefix="/v1/page/{id}", include_in_schema=False)
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries call it text/plain, which no browser runs
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/examples", StaticFiles(directory=EXAMPLES))
@@ -88,8 +92,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
+    http = impatient_protocol(app.state.limits.header_seconds)
     return uvicorn.Server(
-        uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
+        uvicorn.Config(app, log_level="warning", http=http, ws="none", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
     )
 
 

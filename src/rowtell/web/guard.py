@@ -3,11 +3,13 @@
 import asyncio
 import re
 from hmac import compare_digest
+from typing import Any
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from rowtell.read.limits import megabytes
 from rowtell.web.replies import busy, refusal
@@ -20,6 +22,29 @@ _SAFE_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+
+def impatient_protocol(seconds: float) -> type[H11Protocol]:
+    """Uvicorn's own waits for ever for the rest of a request's headers."""
+
+    class Impatient(H11Protocol):
+        _wait: asyncio.TimerHandle | None = None
+
+        def connection_made(self, transport: Any) -> None:
+            super().connection_made(transport)
+            self._await_request()
+
+        def on_response_complete(self) -> None:
+            self._await_request()
+            super().on_response_complete()
+
+        def _await_request(self) -> None:
+            if self._wait:
+                self._wait.cancel()
+            last = self.cycle
+            self._wait = self.loop.call_later(seconds, lambda: self.cycle is last and self.transport.close())
+
+    return Impatient
 
 
 class Guard:

@@ -1,13 +1,16 @@
-"""JSON replies, and the refusals that every fault becomes."""
+"""JSON in requests and replies, and the refusals that every fault becomes."""
 
 import json
+from collections.abc import Callable, Coroutine, Sequence
+from decimal import Decimal
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from rowtell.errors import ModelError, RowtellError
+from rowtell.errors import ModelError, RowtellError, TableError
 
 _LONGEST_DETAIL = 600
 
@@ -18,6 +21,27 @@ class Json(Response):
     def render(self, content: Any) -> bytes:
         # A request may hold half a surrogate pair, and an error may quote it.
         return json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+class _ExactRequest(Request):
+    async def json(self) -> Any:
+        return json.loads(await self.body(), parse_float=Decimal)
+
+
+class ExactRoute(APIRoute):
+    """A number in its body keeps every digit."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        return lambda request: handle(_ExactRequest(request.scope, request.receive))
+
+
+class UnreadSheet(TableError):
+    """A file's table cannot be read, though its other sheets may be."""
+
+    def __init__(self, message: str, sheets: Sequence[str]) -> None:
+        super().__init__(message)
+        self.sheets = sheets
 
 
 def busy(detail: str) -> HTTPException:
@@ -31,7 +55,8 @@ def refusal(error: Exception) -> Response:
         status, detail, headers = 422, _first_fault(error), None
     else:
         status, detail, headers = 503 if isinstance(error, ModelError) else 422, str(error), None
-    return Json({"detail": detail[:_LONGEST_DETAIL]}, status, headers)
+    others = {"sheets": error.sheets} if isinstance(error, UnreadSheet) and error.sheets else {}
+    return Json({"detail": detail[:_LONGEST_DETAIL], **others}, status, headers)
 
 
 def add_refusals(app: FastAPI) -> None:

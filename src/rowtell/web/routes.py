@@ -10,13 +10,13 @@ from rowtell.plans import Plan
 from rowtell.render.renderer import Renderer
 from rowtell.web import schemas
 from rowtell.web.exports import FILES, plan_file, table_file
-from rowtell.web.replies import Json
+from rowtell.web.replies import ExactRoute, Json
 from rowtell.web.uploads import Upload, Uploads
 from rowtell.web.wording import Wording
 
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
-router = APIRouter()
+router = APIRouter(route_class=ExactRoute)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ Uploaded = Annotated[Upload, Depends(_upload)]
 def describe(body: schemas.DescribeRequest, server: Server) -> Response:
     """Describe each row of the table in the request, by the given plan or else by the server's model."""
     table = body.table()
-    return Json({"descriptions": server.wording.records(table, list(table.source.batches()), body.given_plan())})
+    return Json({"descriptions": server.wording.records(table, body.given_plan())})
 
 
 @router.post("/plan", response_model=schemas.Planned)
@@ -58,16 +58,11 @@ def plan(body: schemas.PlanRequest, server: Server) -> Response:
     response_model=schemas.StoredTable,
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}},
 )
-async def upload_table(
-    request: Request,
-    server: Server,
-    name: Annotated[str, Query(max_length=255, description="The file's name. Its ending hints at its format.")] = "",
-    sheet: Annotated[str | None, Query(max_length=255, description="A sheet's name or number.")] = None,
-) -> Response:
+async def upload_table(request: Request, server: Server, query: Annotated[schemas.UploadQuery, Query()]) -> Response:
     """Keep a file's table in memory for a while. The body is the file itself."""
     if request.headers.get("content-type", "").startswith("multipart/"):
         raise HTTPException(415, "The body must be the file itself, not a form. With curl, use --data-binary @FILE.")
-    upload = await run_in_threadpool(server.uploads.add, await request.body(), name, sheet)
+    upload = await run_in_threadpool(server.uploads.add, await request.body(), query.name, query.options())
     return Json(_summary(upload), 201)
 
 
@@ -98,9 +93,8 @@ def check_plan(body: schemas.CheckRequest, upload: Uploaded) -> Response:
 @router.post("/tables/{id}/describe", response_model=schemas.Window)
 def describe_table(body: schemas.WindowRequest, upload: Uploaded, server: Server) -> Response:
     """Describe some consecutive rows of an uploaded table. The time that it takes does not grow with the table."""
-    batches = upload.rows.window(body.first_row, body.count)
-    records = server.wording.records(upload.table, batches, body.given_plan())
-    return Json({"descriptions": records, "rows": [row for batch in batches for row in zip(*batch.shown, strict=True)]})
+    rows = range(body.first_row - 1, body.first_row - 1 + body.count)
+    return Json(server.wording.window(upload, rows, body.given_plan()))
 
 
 @router.post(
@@ -119,7 +113,7 @@ def export_table(body: schemas.ExportRequest, upload: Uploaded, server: Server, 
 @router.post("/tables/{id}/explain", response_model=schemas.Explanation)
 def explain_row(body: schemas.ExplainRequest, upload: Uploaded, server: Server) -> Response:
     """Where a row model looked for each word of one row's sentence, and the alignment that AlignNet chose."""
-    return Json(server.wording.explain(upload.table, upload.rows.window(body.row, 1), body.row))
+    return Json(server.wording.explain(upload.table, upload.rows.around([body.row - 1]), body.row))
 
 
 def _fitting(given: Plan, upload: Upload) -> Plan:
@@ -131,6 +125,7 @@ def _summary(upload: Upload) -> dict[str, Any]:
     table = upload.table
     return {
         "id": upload.id,
+        "digest": upload.digest,
         "columns": table.columns,
         "row_count": upload.rows.estimated_rows,
         "caption": table.caption,

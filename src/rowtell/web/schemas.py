@@ -18,30 +18,30 @@ def read_plan(plan: dict[str, Any] | str) -> Plan:
     return Plan.from_toml(plan) if isinstance(plan, str) else Plan.from_data(plan)
 
 
-class _Request(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class _WithPlan(_Request):
+class _WithPlan(Body):
     plan: dict[str, Any] | str | None = Field(None, description=_PLAN)
 
     def given_plan(self) -> Plan | None:
         return None if self.plan is None else read_plan(self.plan)
 
 
-class _WithTable(_Request):
+class _WithTable(Body):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"caption": "pets", "columns": ["Name", "Age"], "rows": [["Rex", "3"]]}]}
     )
     caption: str | None = Field(None, max_length=1000)
     columns: list[str] = Field(min_length=1)
-    rows: list[list[Any]] = Field(description="One cell for each column. Text keeps its digits; null is missing.")
+    rows: list[list[Any]] = Field(description="One cell for each column. A number keeps its digits; null is missing.")
 
     def table(self) -> Table:
         return table_from_rows(self.columns, self.rows, ReadOptions(caption=self.caption))
 
 
-class _WithSubject(_Request):
+class WithSubject(Body):
     subject: list[str] | None = Field(None, description="The columns that name a row. Null lets Rowtell choose.")
     noun: str | None = Field(None, max_length=100, description="What one row is. Null lets Rowtell choose.")
 
@@ -50,15 +50,15 @@ class DescribeRequest(_WithTable, _WithPlan):
     pass
 
 
-class PlanRequest(_WithTable, _WithSubject):
+class PlanRequest(_WithTable, WithSubject):
     pass
 
 
-class TablePlanRequest(_WithSubject):
+class TablePlanRequest(WithSubject):
     pass
 
 
-class CheckRequest(_Request):
+class CheckRequest(Body):
     plan: dict[str, Any] | str = Field(description=_PLAN)
 
 
@@ -71,12 +71,41 @@ class ExportRequest(_WithPlan):
     format: Literal["csv", "xlsx", "jsonl", "text", "plan"]
 
 
-class ExplainRequest(_Request):
+class ExplainRequest(Body):
     row: RowNumber
+
+
+class UploadQuery(BaseModel):
+    """Apart from the name, these are the reading options of `rowtell describe`."""
+
+    name: str = Field("", max_length=255, description="The file's name. Its ending hints at its format.")
+    sheet: str | None = Field(None, max_length=255, description="A sheet's name or number.")
+    input_format: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    quote: str | None = None
+    decimal: str | None = None
+    header_line: int | None = Field(None, le=10**6)
+    header_rows: int | None = Field(None, le=10**6)
+    transpose: bool | None = None
+    sections: bool | None = None
+    block: int | None = None
+    fill_down: list[str] | None = Field(None, description="Repeat it for several columns. An empty one names none.")
+    missing: list[str] | None = Field(None, description="Repeat it for several texts. An empty one names none.")
+    keep_totals: bool = False
+    keep_notes: bool = False
+    keep_hidden: bool = False
+    skip_bad_rows: bool = False
+
+    def options(self) -> ReadOptions:
+        given = self.model_dump(exclude={"name"})
+        lists = {key: tuple(filter(None, value)) for key, value in given.items() if isinstance(value, list)}
+        return ReadOptions(**given | lists)
 
 
 class Refusal(BaseModel):
     detail: str = Field(description="One line that names the cause and the cure.")
+    sheets: list[str] = Field([], description="The sheets of a file, if one of them cannot be read.")
 
 
 class Health(BaseModel):
@@ -95,6 +124,7 @@ class Span(BaseModel):
     source: str
     cell_start: int | None = None
     cell_end: int | None = None
+    columns: list[str] = Field([], description="The table's columns behind a computed value.")
 
 
 class Omission(BaseModel):
@@ -125,6 +155,7 @@ class Planned(BaseModel):
 
 class StoredTable(BaseModel):
     id: str
+    digest: str = Field(description="The SHA-256 of the file.")
     columns: list[str]
     row_count: int
     caption: str | None

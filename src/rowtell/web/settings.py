@@ -12,6 +12,7 @@ _SHORTEST_TOKEN = 16
 @dataclass(frozen=True)
 class Limits:
     requests: int = 32
+    header_seconds: float = 10
     body_seconds: float = 120
     json_bytes: int = 4 << 20
     upload_bytes: int = 32 << 20

@@ -1,9 +1,9 @@
 """The one model that the server was started with, and the work that it does for a request."""
 
+import json
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, BinaryIO
 
 from fastapi import HTTPException
@@ -13,16 +13,19 @@ from rowtell.api.descriptions import Descriptions
 from rowtell.api.planning import model_folder
 from rowtell.description import Describer, Description
 from rowtell.models.engine import load_engine
-from rowtell.planner.model import ARCH
 from rowtell.plans import Plan
+from rowtell.render.groups import whole_groups
 from rowtell.render.renderer import Renderer
 from rowtell.table import Batch, Table
+from rowtell.web.rows import in_pieces
 from rowtell.web.settings import Settings
-from rowtell.web.sizes import Sizer
-from rowtell.web.uploads import in_pieces
+from rowtell.web.uploads import Upload
 
 _ROW_MODEL_STEP = 32
 """A row model is slow, so it takes few rows at a time: progress then moves, and other requests get their turn."""
+_SPAN_CHARACTERS = 100
+"""About what a record spends on one span, besides its column's name."""
+_TOO_MUCH = "These rows make too much text for the server. Use `rowtell describe`."
 
 
 class Wording:
@@ -31,7 +34,7 @@ class Wording:
         self._model, self._limits = settings.model, settings.limits
         folder = model_folder(settings.model)
         self.arch = folder.arch if folder else "none"
-        self.writes_rows = self.arch not in ("none", ARCH)
+        self.writes_rows = self.arch not in ("none", "phrases")
         self._network, self._turn = None, threading.Lock()
         if folder and self.arch == "t5":
             load_engine(folder)
@@ -47,19 +50,32 @@ class Wording:
             raise HTTPException(409, f"This server's {self.arch} model makes no plans. Start it with another --model.")
         return rowtell.plan(table, model=self._model, subject=subject, noun=noun, cache=False)
 
-    def records(self, table: Table, batches: Sequence[Batch], plan: Plan | None) -> list[dict[str, Any]]:
-        rows, limits = sum(map(len, batches)), self._limits
-        if rows * len(table.columns) > limits.reply_cells:
-            raise HTTPException(413, f"One reply holds at most {limits.reply_cells:,} cells. Ask for fewer rows.")
-        if plan is None and self.writes_rows and rows > limits.row_model_rows:
-            raise HTTPException(413, f"A row model takes {limits.row_model_rows} rows a request. Ask for fewer.")
-        described = self._described(table, batches, plan, limits.reply_characters)
-        return [description.to_dict() for description in described]
+    def records(self, table: Table, plan: Plan | None) -> list[dict[str, Any]]:
+        """Those of every row."""
+        batches = list(table.source.batches())
+        plan = self._for_reply(table, sum(map(len, batches)), plan)
+        return self._records(table, list(whole_groups(batches, _group_key(table, plan))), plan)
+
+    def window(self, upload: Upload, rows: Sequence[int], plan: Plan | None) -> dict[str, Any]:
+        """Some rows, by their index, with their cells. Each is worded as it is in the whole table."""
+        table, shown = upload.table, upload.rows.around(rows)
+        plan = self._for_reply(table, sum(map(len, shown)), plan)
+        records = self._records(table, upload.rows.around(rows, _group_key(table, plan)), plan)
+        numbers = {number for batch in shown for number in batch.rows}
+        return {
+            "descriptions": [record for record in records if record["row"] in numbers],
+            "rows": [row for batch in shown for row in zip(*batch.shown, strict=True)],
+        }
 
     def export(
         self, table: Table, plan: Plan | None, format: str, file: BinaryIO, progress: Callable[[int], None]
     ) -> None:
-        described = self._described(table, table.source.batches(), plan, self._limits.export_characters)
+        if plan := plan or self._drafted(table):
+            renderer = Renderer(plan, table)
+            batches = self._bounded(renderer, table.source.batches(), self._limits.export_characters)
+            described = Descriptions(replace(table, source=_Once(batches)), renderer, plan, None)
+        else:
+            described = self._by_row_model(table, table.source.batches())
         described.write(file, format, progress=progress)
 
     def explain(self, table: Table, batches: Sequence[Batch], row: int) -> dict[str, Any]:
@@ -68,26 +84,56 @@ class Wording:
                 return self._network.explain(replace(table, source=_Once(batches)), row)
         raise HTTPException(409, "This server's model has no attention to show. Start it with a paper's model.")
 
-    def _described(self, table: Table, batches: Iterable[Batch], plan: Plan | None, most: int) -> Descriptions:
-        if plan is None and not self.writes_rows:
-            plan = self.plan(table)
-        batches = self._bounded(batches, Sizer(table.columns, plan), most)
-        if plan is not None:
-            renderer = Renderer(plan, table)
-            return Descriptions(replace(table, source=_Once(batches)), renderer, plan, None)
+    def _drafted(self, table: Table) -> Plan | None:
+        return None if self.writes_rows else self.plan(table)
+
+    def _for_reply(self, table: Table, rows: int, plan: Plan | None) -> Plan | None:
+        limits = self._limits
+        if rows * len(table.columns) > limits.reply_cells:
+            raise HTTPException(413, f"One reply holds at most {limits.reply_cells:,} cells. Ask for fewer rows.")
+        if plan is None and self.writes_rows and rows > limits.row_model_rows:
+            raise HTTPException(413, f"A row model takes {limits.row_model_rows} rows a request. Ask for fewer.")
+        return plan or self._drafted(table)
+
+    def _records(self, table: Table, batches: Sequence[Batch], plan: Plan | None) -> list[dict[str, Any]]:
+        if plan is None:
+            return [description.to_dict() for description in self._by_row_model(table, batches)]
+        renderer = Renderer(plan, table)
+        if sum(_characters(renderer, batch) for batch in batches) > self._limits.reply_characters:
+            raise HTTPException(413, _TOO_MUCH)
+        return [json.loads(line) for batch in batches for line in renderer.json_lines(batch)]
+
+    def _by_row_model(self, table: Table, batches: Iterable[Batch]) -> Descriptions:
         table = replace(table, source=_Once(in_pieces(batches, _ROW_MODEL_STEP)))
         if self._network is None:
             return rowtell.describe(table, model=self._model, cache=False)
         return Descriptions(table, _InTurn(self._network.describer(table), self._turn), None, None)
 
-    def _bounded(self, batches: Iterable[Batch], sizer: Sizer, most: int) -> Iterator[Batch]:
-        total = 0
-        for batch in batches:
-            size = sizer.characters(batch)
-            total += size
-            if total > most or size > self._limits.reply_characters:
-                raise HTTPException(413, "These rows make too much text for the server. Use `rowtell describe`.")
-            yield batch
+    def _bounded(self, renderer: Renderer, batches: Iterable[Batch], most: int) -> Iterator[Batch]:
+        """The same rows, in batches that each make no more text than a reply may."""
+        for whole in whole_groups(batches, renderer.group_key):
+            waiting = [whole]
+            while waiting:
+                size = _characters(renderer, batch := waiting.pop())
+                if size <= min(most, self._limits.reply_characters):
+                    most -= size
+                    yield batch
+                    continue
+                halves = list(whole_groups(in_pieces([batch], (len(batch) + 1) // 2), renderer.group_key))
+                if size > most or len(halves) == 1:
+                    raise HTTPException(413, _TOO_MUCH)
+                waiting += reversed(halves)
+
+
+def _group_key(table: Table, plan: Plan | None) -> list[int]:
+    return [table.position(name) for name in plan.group_by] if plan else []
+
+
+def _characters(renderer: Renderer, batch: Batch) -> int:
+    """About the length of a batch's records, found first because a small request can ask for gigabytes."""
+    filling = renderer.fill(batch)
+    spans = sum(_SPAN_CHARACTERS + len(mark.column) for chosen in filling.chosen for mark in chosen.marks)
+    return filling.characters() + len(batch) * (spans + sum(map(len, renderer.binding.positions)))
 
 
 @dataclass(frozen=True)
@@ -95,11 +141,10 @@ class _Once:
     """The rows of one request, as a table's source."""
 
     rows: Iterable[Batch]
-    large_file = False
     estimated_rows = None
 
-    def batches(self, part: int = 0, parts: int = 1) -> Iterator[Batch]:
-        return islice(self.rows, part, None, parts)
+    def batches(self) -> Iterator[Batch]:
+        return iter(self.rows)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 // Every text reaches the page as a text node, so a cell that holds HTML stays text.
 
+import { withoutOptions } from "./messages.js";
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -18,7 +20,7 @@ export function el(tag, attributes = {}, ...children) {
 export function redraw(root, ...children) {
   const { dataset, selectionStart, selectionEnd } = document.activeElement ?? {};
   const key = root.contains(document.activeElement) && dataset.key;
-  root.replaceChildren(...children.flat().filter(Boolean));
+  root.replaceChildren(...children.flat(Infinity).filter(Boolean));
   const again = key && byKey(key, root);
   if (!again) return;
   again.focus({ preventScroll: true });
@@ -45,21 +47,66 @@ export function patch(root, wanted) {
 
 // Not :active, which can stay on after a drag. An open list swallows the release, so it is asked by :open instead.
 let isPressed = false;
+let deferred = null;
 addEventListener("pointerdown", ({ target, button }) => (isPressed = button === 0 && target.matches("#panel :not(select, option)")));
-for (const end of ["pointerup", "pointercancel", "keydown"]) addEventListener(end, () => (isPressed = false));
+for (const end of ["pointerup", "pointercancel", "keydown"]) {
+  addEventListener(end, () => {
+    const work = deferred;
+    [isPressed, deferred] = [false, null];
+    work?.();
+  });
+}
+
+// Text that moved under a pressed pointer would be selected by it. Only the latest work is done.
+export function afterPress(work) {
+  if (isPressed) deferred = work;
+  else work();
+}
 
 // Wait until no control is pressed and no list is open, since a redraw would lose that click.
 export async function untouched() {
   while (isPressed || $("#panel :is(select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));
 }
 
+export const on = (selector, event, listener) => $$(selector).forEach((element) => element.addEventListener(event, listener));
+
+export function onFile(button, input, take) {
+  on(button, "click", () => $(input).click());
+  on(input, "change", ({ target }) => {
+    if (target.files[0]) take(target.files[0]);
+    target.value = "";
+  });
+}
+
+let ids = 0;
+
+// A label and its control, for a grid of the class "fields".
+export function field(label, control) {
+  control.id = `field-${++ids}`;
+  return [el("label", { for: control.id }, label), control];
+}
+
+// Each choice is a value and its label.
+export const menu = (choices, chosen) => el("select", {}, choices.map(([value, label]) => el("option", { value: `${value}`, selected: value === chosen }, label)));
+
+export function dialog(title, ...content) {
+  const heading = el("h2", { id: `title-${++ids}` }, title);
+  const shut = el("button", { class: "plain shut", "aria-label": "Close", click: () => box.close() }, "×");
+  const box = el("dialog", { "aria-labelledby": heading.id, close: () => box.remove() }, heading, content, el("p", { class: "fault", role: "alert" }), shut);
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
 export const byKey = (key, root = document) => $(`[data-key="${CSS.escape(key)}"]`, root);
 export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+// An open dialog covers the page's alert, so it has its own.
 export function warn(message) {
-  $("#alert").hidden = !message;
-  $("#alert p").textContent = message;
+  const own = $("dialog[open] > .fault");
+  if (!own) $("#alert").hidden = !message;
+  (own ?? $("#alert p")).textContent = withoutOptions(message);
 }
 
 export function report(error) {
@@ -71,9 +118,9 @@ export async function during(message, work) {
   warn("");
   $("#status").textContent = message;
   try {
-    await work();
+    return await work();
   } catch (error) {
-    report(error);
+    return report(error);
   } finally {
     if ($("#status").textContent === message) $("#status").textContent = "";
   }

@@ -6,7 +6,7 @@ const ENDINGS = { csv: "-described.csv", xlsx: "-described.xlsx", jsonl: "-descr
 const POLL_MS = 300;
 const KEEP_MS = 60_000;
 
-export async function download(upload, plan, format) {
+export async function download({ upload, wording }, format) {
   const dialog = $("#exporting");
   const stop = new AbortController();
   const total = upload.table.row_count;
@@ -21,7 +21,7 @@ export async function download(upload, plan, format) {
   dialog.addEventListener("close", () => stop.abort(), { signal: stop.signal });
   const polling = setInterval(showProgress, POLL_MS);
   try {
-    const reply = await upload.post("export", { plan, format }, stop.signal);
+    const reply = await upload.post("tables", "export", { plan: await wording?.folded(), format }, stop.signal);
     save(await reply.blob(), upload.name.replace(/(?<=.)\.[^.]*$/, "") + ENDINGS[format]);
   } catch (error) {
     report(error);

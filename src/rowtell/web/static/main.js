@@ -1,69 +1,130 @@
 // Open and close tables, and connect the page's fixed controls.
 
-import { $, $$, during, warn } from "./dom.js";
+import { $, $$, counted, during, el, on, onFile, redraw, warn } from "./dom.js";
 import { download } from "./download.js";
-import { Grid } from "./grid.js";
-import { call, Upload } from "./server.js";
-import { dropFile, keepFile, keptFile, tab } from "./storage.js";
-import { showPane, Workspace } from "./workspace.js";
+import { optionsIn, withoutOptions } from "./messages.js";
+import { migrateKeptFile } from "./migration.js";
+import { askReading, isReadingOption } from "./reading.js";
+import { call, NO_ANSWER, Upload } from "./server.js";
+import { connectStart, drawRecent } from "./start.js";
+import { dropTable, keepTable, keptTable, tab } from "./storage.js";
+import { Wording } from "./wording.js";
+import { connectWorkspace, Workspace } from "./workspace.js";
 
-const RESTORED = "Your earlier edits to this table are back. To drop them, choose Start over.";
-
-const grid = new Grid($("#grid"), (row, name) => workspace.choose(row, name));
+let health = null;
+// The file on show, and its workspace if it could be read.
+let source = null;
 let workspace = null;
-let fileKey = null;
-let hasPlans = true;
+// The opening in progress, which gives whether it ended in a workspace.
+let opening = null;
 let openings = 0;
 
 function showView(name) {
-  for (const part of $$("[data-view]")) part.hidden = part.dataset.view !== name;
+  for (const part of $$("[data-view]")) part.hidden = !part.dataset.view.split(" ").includes(name);
 }
 
+// A tab's place is an entry in its history, so that a reload keeps it and Back leaves it.
 function remember() {
-  const { upload, firstRow } = workspace ?? {};
-  tab.set("open", upload && { name: upload.name, table: upload.table, fileKey, firstRow });
+  const { key, name, reading } = source;
+  const place = { key, name, reading, table: workspace?.upload.table, first: workspace?.rows.placeInTable };
+  history[history.state ? "replaceState" : "pushState"](place, "");
 }
 
-function enter(next, notes) {
+function leave() {
+  for (const box of $$("dialog[open]")) box.close();
   workspace?.close();
-  workspace = next;
-  remember();
-  showView("work");
-  showPane("rows");
-  workspace.show(notes);
+  workspace = source = null;
 }
 
-const workspaceOf = (upload, firstRow = 1) => Workspace.of(upload, { grid, hasPlans, firstRow, remember });
-
-function open(name, source, sheet = null) {
-  const opening = ++openings;
-  return during(`Reading ${name}…`, async () => {
-    const file = await source;
-    if (!file) throw new Error(`Open ${name} again to choose another sheet.`);
-    const upload = await Upload.send(name, file, sheet);
-    const next = await workspaceOf(upload).catch((error) => {
-      upload.forget();
-      throw error;
-    });
-    if (opening !== openings) return upload.forget();
-    // A copy, since a browser refuses to read a file that has changed on disk.
-    upload.file = new Blob([await file.arrayBuffer()]);
-    await keepFile((fileKey = upload.table.id), upload.file);
-    workspace?.upload.forget();
-    enter(next, next.wording?.wasRestored ? [RESTORED] : []);
-  });
-}
-
-function close() {
-  workspace.close();
-  workspace.upload.forget();
-  dropFile(fileKey);
-  workspace = null;
-  remember();
-  warn("");
+async function showStart() {
+  openings++;
+  opening = null;
+  leave();
   document.title = "Rowtell";
+  await drawRecent(open);
   showView("start");
-  $("#choose").focus();
+}
+
+function showSource(next, sheets, sheet) {
+  leave();
+  source = next;
+  document.title = `${source.name} · Rowtell`;
+  $("#table-name").textContent = source.name;
+  $("#sheet-choice").hidden = sheets.length < 2;
+  const options = sheets.map((name) => el("option", { value: name, selected: name === sheet }, name));
+  redraw($("#sheet"), !sheet && el("option", { value: "", hidden: true }, "Choose one"), options);
+  $("#cells").value = "";
+}
+
+// `place` is where a tab was in this table. Its upload may still be on the server.
+function open(given, place = {}) {
+  const turn = ++openings;
+  opening = during(`Reading ${given.name}…`, async () => {
+    const file = await given.file;
+    if (!file && !place.table) throw new Error(`This browser no longer has ${given.name}. Open it again: your edits are kept.`);
+    // A copy, since a browser refuses to read a file that has changed on disk.
+    const next = { ...given, file: file instanceof File ? new Blob([await file.arrayBuffer()]) : file };
+    let upload;
+    try {
+      upload = place.table ? new Upload(next, place.table) : await Upload.send(next);
+      const wording = health.row_model ? null : await Wording.of(upload);
+      if (turn === openings && !place.table) await keep(next, upload.table);
+      if (turn === openings) return await enter(next, upload, wording, place.first);
+      wording?.close();
+    } catch (error) {
+      upload?.forget();
+      if (turn !== openings) return false;
+      if (upload || !error.status) throw error;
+      return showUnread(next, error);
+    }
+    upload.forget();
+    return false;
+  }).finally(() => turn === openings && (opening = null));
+  return opening;
+}
+
+async function keep(next, { digest, columns, row_count }) {
+  const old = next.key;
+  Object.assign(next, { key: digest, about: `${counted(row_count, "row")} of ${columns.slice(0, 12).join(", ")}` });
+  if ((await keepTable(next)) && old && old !== digest) await dropTable(old);
+}
+
+async function enter(next, upload, wording, first = 1) {
+  const { sheets, sheet, row_count, columns } = upload.table;
+  showSource(next, sheets, sheet);
+  $("#table-size").textContent = `${counted(row_count, "row")}, ${counted(columns.length, "column")}`;
+  const entered = (workspace = new Workspace(upload, wording, { first, remember, changeReading }));
+  remember();
+  await entered.show();
+  if (workspace === entered) showView("work");
+  return true;
+}
+
+// A file stays open if another sheet or another reading may cure it.
+function showUnread(next, error) {
+  const [option] = optionsIn(error.message).filter(isReadingOption);
+  const isSameFile = next.file === source?.file;
+  const sheets = isSameFile ? $$("#sheet option:not([hidden])").map(({ value }) => value) : error.sheets;
+  if (error.status === 401 || !(option || sheets.length > 1 || isSameFile)) throw error;
+  showSource(next, sheets, next.reading.sheet);
+  remember();
+  $("#table-size").textContent = "";
+  $("#unread-cause").textContent = withoutOptions(error.message) + (sheets.length > 1 ? " You can also choose another sheet." : "");
+  $("#settle").onclick = () => changeReading(option);
+  showView("unread");
+  $("#settle").focus();
+}
+
+function changeReading(option) {
+  askReading(source.reading, (reading) => open({ ...source, reading }), option);
+}
+
+async function goTo(place) {
+  if (place?.key) {
+    const { key, name, reading } = place;
+    await open({ ...(await keptTable(key)), key, name, reading }, place);
+  }
+  if (!place?.key || !(source || $("#token").checkVisibility())) await showStart();
 }
 
 // Asking for a table that is not there gives 404 with the right token, and 401 with a wrong one.
@@ -74,57 +135,17 @@ const checkToken = () =>
 
 function begin() {
   return during("Opening…", async () => {
-    const health = await (await call("GET", "v1/health")).json();
-    hasPlans = !health.row_model;
-    for (const part of $$("[data-needs-plan]")) part.hidden = !hasPlans;
-    $("#side-title").textContent = $(".tabs [data-pane=side]").textContent = hasPlans ? "Wording" : "Why this sentence";
+    health = await (await call("GET", "v1/health")).json();
+    document.body.classList.toggle("row-model", health.row_model);
+    $("#side-title").textContent = $(".tabs [data-pane=side]").textContent = health.row_model ? "Why this sentence" : "Wording";
     if (health.needs_token && !tab.get("token")) return showView("token");
     if (health.needs_token) await checkToken();
-    const place = tab.get("open");
-    if (!place) return showView("start");
-    fileKey = place.fileKey;
-    try {
-      enter(await workspaceOf(new Upload(place.name, await keptFile(fileKey), place.table), place.firstRow), []);
-    } catch (error) {
-      if (error.status !== 401) showView("start");
-      throw error;
-    }
+    await goTo((await migrateKeptFile()) ?? history.state);
   });
 }
 
-const on = (selector, event, listener) => $$(selector).forEach((element) => element.addEventListener(event, listener));
-
-function onFile(button, input, take) {
-  on(button, "click", () => $(input).click());
-  on(input, "change", ({ target }) => {
-    if (target.files[0]) take(target.files[0]);
-    target.value = "";
-  });
-}
-
-function onSubmit(form, submit) {
-  on(form, "submit", (event) => {
-    event.preventDefault();
-    submit();
-  });
-}
-
-function connectOpening() {
+function connectDropping() {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  onFile("#choose", "#file", (file) => open(file.name, file));
-  onSubmit("#paste-form", () => open("Pasted cells", new Blob([$("#cells").value])));
-  on("[data-example]", "click", ({ currentTarget: { dataset } }) =>
-    open(dataset.example, call("GET", `examples/${dataset.example}`).then((reply) => reply.blob())),
-  );
-  on("#sheet", "change", async ({ target }) => {
-    await open(workspace.upload.name, workspace.upload.file, target.value);
-    target.value = workspace?.upload.table.sheet;
-  });
-  on("#close", "click", close);
-  addEventListener("paste", ({ target, clipboardData }) => {
-    const text = clipboardData.getData("text/plain");
-    if (text && $("#choose").checkVisibility() && target !== $("#cells")) open("Pasted cells", new Blob([text]));
-  });
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -136,29 +157,38 @@ function connectOpening() {
     event.preventDefault();
     document.body.classList.remove("dropping");
     const [file] = event.dataTransfer.files;
-    if (workspace?.wording && file.name.endsWith(".toml")) workspace.wording.load(file);
-    else open(file.name, file);
+    if (workspace?.wording && file.name.endsWith(".toml")) workspace.loadPlan(file);
+    else open({ name: file.name, file, reading: {} });
   });
 }
 
-function connectWorkspace() {
-  const turn = (step) => ({ currentTarget }) => currentTarget.ariaDisabled !== "true" && workspace.turnPage(step);
-  on("#previous", "click", turn(-1));
-  on("#next", "click", turn(1));
-  on("#first-row", "change", ({ target }) => workspace.goTo(target.valueAsNumber));
-  on(".tabs button", "click", ({ currentTarget }) => showPane(currentTarget.dataset.pane));
-  on("#undo", "click", () => workspace.wording.undo());
-  on("#start-over", "click", () => workspace.wording.startOver());
-  onFile("#open-plan", "#plan-file", (file) => workspace.wording.load(file));
-  on("[data-format]", "click", ({ currentTarget }) => {
+function connectTable() {
+  on("#close", "click", () => history.back());
+  addEventListener("popstate", async ({ state }) => {
+    warn("");
+    await goTo(state);
+    if (!source) $("#choose").focus();
+  });
+  on("#sheet", "change", async ({ target }) => {
+    const { input_format, encoding } = source.reading;
+    await open({ ...source, reading: { sheet: target.value, ...(input_format && { input_format }), ...(encoding && { encoding }) } });
+    if (workspace && !opening) target.value = workspace.upload.table.sheet;
+  });
+  on("#reading", "click", () => changeReading());
+  onFile("#open-plan", "#plan-file", (file) => workspace.loadPlan(file));
+  on("[data-format]", "click", async ({ currentTarget }) => {
     $("#downloads").hidePopover();
-    download(workspace.upload, workspace.plan, currentTarget.dataset.format);
+    // The table that was asked for last is the one that is meant.
+    let isOpen = true;
+    while (opening) isOpen = await opening;
+    if (isOpen && workspace) download(workspace, currentTarget.dataset.format);
   });
   addEventListener("tablerenewed", () => workspace && remember());
 }
 
-function connectToken() {
-  onSubmit("#token-form", () => {
+function connectServer() {
+  on("#token-form", "submit", (event) => {
+    event.preventDefault();
     tab.set("token", $("#token").value);
     begin();
   });
@@ -166,10 +196,17 @@ function connectToken() {
     tab.set("token", null);
     showView("token");
   });
+  addEventListener("serverback", () => {
+    if ($("#alert p").textContent === NO_ANSWER) warn("");
+    if (health) workspace?.refresh();
+    else begin();
+  });
 }
 
 on("#alert button", "click", () => warn(""));
-connectOpening();
-connectWorkspace();
-connectToken();
+connectStart(open);
+connectDropping();
+connectTable();
+connectWorkspace(() => workspace);
+connectServer();
 begin();

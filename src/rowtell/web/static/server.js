@@ -2,6 +2,9 @@
 
 import { tab } from "./storage.js";
 
+const RETRY_MS = 1000;
+let isAwaited = false;
+
 export async function call(method, path, body, signal) {
   const isFile = body instanceof Blob;
   const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
@@ -11,43 +14,60 @@ export async function call(method, path, body, signal) {
     reply = await fetch(path, { method, headers, signal, body: isFile ? body : JSON.stringify(body) });
   } catch (error) {
     if (error.name === "AbortError") throw error;
-    throw new Error("The server does not answer. Check that rowtell serve is running. Your edits are kept.");
+    awaitServer();
+    throw new Error(NO_ANSWER);
   }
   if (reply.ok) return reply;
   if (reply.status === 401) dispatchEvent(new Event("tokenrefused"));
-  const { detail } = await reply.json().catch(() => ({}));
+  const { detail, sheets = [] } = await reply.json().catch(() => ({}));
   const message = reply.status === 401 ? "That token is not the server’s." : detail;
-  throw Object.assign(new Error(message ?? `The server answered ${reply.status}.`), { status: reply.status });
+  throw Object.assign(new Error(message ?? `The server answered ${reply.status}.`), { status: reply.status, sheets });
+}
+
+export const NO_ANSWER = "The server does not answer. Check that rowtell serve is running. Your edits are kept.";
+
+async function awaitServer() {
+  if (isAwaited) return;
+  isAwaited = true;
+  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  while (!(await fetch("v1/health").catch(() => null))?.ok);
+  isAwaited = false;
+  dispatchEvent(new Event("serverback"));
 }
 
 // An uploaded table. If the server has forgotten it, the file is sent again.
 export class Upload {
   #renewal = null;
+  #isForgotten = false;
 
-  constructor(name, file, table) {
-    Object.assign(this, { name, file, table });
+  // A source has a `name`, a `file`, and the options of its `reading`.
+  constructor({ name, file, reading }, table) {
+    Object.assign(this, { name, file, reading, table });
   }
 
-  static async send(name, file, sheet) {
-    const query = new URLSearchParams({ name: name.slice(-200), ...(sheet != null && { sheet }) });
-    const reply = await call("POST", `v1/tables?${query}`, file);
-    return new Upload(name, file, await reply.json());
+  static async send(source) {
+    const options = Object.entries(source.reading).flatMap(([key, value]) => [value].flat().map((one) => [key, one]));
+    const query = new URLSearchParams([["name", source.name.slice(-200)], ...options]);
+    const reply = await call("POST", `v1/tables?${query}`, source.file);
+    return new Upload(source, await reply.json());
   }
 
-  async post(route, body, signal) {
-    const post = () => call("POST", `v1/tables/${this.table.id}/${route}`, body, signal);
+  // `family` is "page" for the page's own routes, and "tables" for the documented ones.
+  async post(family, route, body, signal) {
+    const post = () => call("POST", `v1/${family}/${this.table.id}/${route}`, body, signal);
     const { id } = this.table;
     try {
       return await post();
     } catch (error) {
       if (error.status !== 404) throw error;
+      if (this.#isForgotten) throw new DOMException("The table was closed.", "AbortError");
       if (id === this.table.id) await (this.#renewal ??= this.#renew().finally(() => (this.#renewal = null)));
       return post();
     }
   }
 
-  async ask(route, body) {
-    return (await this.post(route, body)).json();
+  async ask(route, body, signal) {
+    return (await this.post("page", route, body, signal)).json();
   }
 
   async exportedRows() {
@@ -56,13 +76,13 @@ export class Upload {
 
   // A table that cannot be deleted now expires later.
   forget() {
+    this.#isForgotten = true;
     call("DELETE", `v1/tables/${this.table.id}`).catch(() => {});
   }
 
   async #renew() {
     if (!this.file) throw new Error(`The server no longer has ${this.name}. Open it again: your edits are kept.`);
-    const { sheet, sheets } = this.table;
-    this.table.id = (await Upload.send(this.name, this.file, sheets.length > 1 ? sheet : null)).table.id;
+    this.table.id = (await Upload.send(this)).table.id;
     dispatchEvent(new Event("tablerenewed"));
   }
 }

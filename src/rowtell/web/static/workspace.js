@@ -1,167 +1,186 @@
-// An open table: the page of rows that is shown, and the panel beside it.
+// An open table: its rows, and the panel beside them.
 
-import { $, $$, counted, during, el, number, redraw, report } from "./dom.js";
+import { $, $$, counted, during, el, on, redraw } from "./dom.js";
 import { Editor } from "./editor.js";
 import { explanation } from "./explanation.js";
-import { Wording } from "./wording.js";
+import { Grid } from "./grid.js";
+import { Notes } from "./notes.js";
+import { Rows } from "./rows.js";
 
-const PAGE_ROWS = 25;
-const PAGE_CELLS = 2500;
+let grid;
+
+// `current` gives the workspace that is open.
+export function connectWorkspace(current) {
+  grid = new Grid($("#grid"), (...place) => current().choose(...place), (row) => current().tick(row));
+  const unlessOff = (act) => ({ currentTarget }) => currentTarget.ariaDisabled !== "true" && act(current());
+  on("#previous", "click", unlessOff(({ rows }) => rows.turnPage(-1)));
+  on("#next", "click", unlessOff(({ rows }) => rows.turnPage(1)));
+  on("#undo", "click", unlessOff(({ wording }) => wording.undo()));
+  on("#redo", "click", unlessOff(({ wording }) => wording.redo()));
+  on("#first-row", "change", ({ target }) => current().rows.goTo(target.valueAsNumber));
+  on("#find", "input", ({ target }) => current().rows.find(target.value));
+  on("#untick", "click", () => current().untick());
+  on("#start-over", "click", () => current().startOver());
+  on(".tabs button", "click", ({ currentTarget }) => showPane(currentTarget.dataset.pane));
+  addEventListener("keydown", (event) => {
+    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    const hasOwnUndo = event.target.matches("textarea, input:not([type=checkbox])");
+    if (!["z", "y"].includes(key) || hasOwnUndo || $("dialog[open]")) return;
+    event.preventDefault();
+    current()?.wording?.[key === "y" || event.shiftKey ? "redo" : "undo"]();
+  });
+}
+
+// A narrow screen shows one pane at a time.
+function showPane(pane) {
+  $("#work").dataset.pane = pane;
+  for (const button of $$(".tabs button")) button.ariaPressed = button.dataset.pane === pane;
+}
 
 export class Workspace {
-  #grid;
-  #editor = null;
-  #samples = new Map();
-  #isAsking = false;
-  #isStale = false;
-  #isClosed = false;
-  #explained = null;
-  #previewed = null;
+  // The numbers of the rows that are chosen, to be compared or summarised.
+  ticked = new Set();
+  #editor;
+  #notes;
   #remember;
+  // The row that the panel is about.
+  #row = null;
+  #isClosed = false;
 
   // With a row model there is no plan, and so no `wording`.
-  static async of(upload, { grid, hasPlans, firstRow, remember }) {
-    const self = new Workspace();
-    Object.assign(self, { upload, firstRow, wording: hasPlans ? await Wording.of(upload) : null });
-    self.#grid = grid;
-    self.#remember = remember;
-    self.page = await self.#ask();
-    return self;
+  constructor(upload, wording, { first, remember, changeReading }) {
+    Object.assign(this, { upload, wording });
+    this.rows = new Rows(upload, first, () => wording?.plan ?? null, () => this.#drawRows());
+    this.#remember = remember;
+    this.#notes = new Notes(upload.table, changeReading);
+    this.#editor = wording && new Editor(wording, (row) => this.showRow(row));
+    wording?.addEventListener("change", ({ detail }) => {
+      if (this.#isClosed) return;
+      this.rows.refresh();
+      this.#editor.changed(detail);
+      this.#drawHistory();
+    });
   }
 
-  get plan() {
-    return this.wording?.plan ?? null;
-  }
-
-  get #pageRows() {
-    return Math.max(1, Math.min(PAGE_ROWS, Math.floor(PAGE_CELLS / this.upload.table.columns.length)));
-  }
-
-  show(extraNotes) {
-    const { columns, row_count, sheets, sheet, notes } = this.upload.table;
-    document.title = `${this.upload.name} · Rowtell`;
-    $("#table-name").textContent = this.upload.name;
-    $("#table-size").textContent = `${counted(row_count, "row")}, ${counted(columns.length, "column")}`;
-    $("#sheet-choice").hidden = sheets.length < 2;
-    redraw($("#sheet"), sheets.map((name) => el("option", { value: name, selected: name === sheet }, name)));
-    const fallback = this.plan?.fallback ? ["The phrase model could not be had, so the wording is plainer."] : [];
-    const told = [...extraNotes, ...fallback, ...notes.filter((note) => !note.includes("To read another, use --sheet"))];
-    redraw($("#notes"), told.map((note) => el("li", {}, note)));
-    this.#drawRows();
+  async show() {
+    $("#find").value = "";
+    showPane("rows");
+    await this.rows.refresh();
+    // The row with the fewest blanks shows the most of each sentence.
+    const blanks = ({ omitted }) => omitted.filter(({ reason }) => ["missing", "grouped"].includes(reason)).length;
+    this.#row = this.rows.page.descriptions.toSorted((one, other) => blanks(one) - blanks(other))[0]?.row ?? 1;
+    if (this.#isClosed) return;
+    if (this.wording) await this.#editor.show($("#panel"), this.#row);
+    else if (this.upload.table.row_count) this.#explain();
+    else redraw($("#panel"));
+    this.#tellOfEdits();
+    this.#drawHistory();
+    this.#mark();
     for (const pane of $$(".scroller, .side")) pane.scrollTo(0, 0);
-    if (this.wording) this.#showEditor();
-    else this.#explain(this.page.descriptions[0]?.row);
   }
 
   close() {
     this.#isClosed = true;
+    for (const part of [this.rows, this.#editor, this.wording]) part?.close();
+    this.upload.forget();
   }
 
-  turnPage(step) {
-    this.goTo(this.firstRow + step * this.#pageRows);
+  refresh() {
+    this.rows.refresh();
+    this.#editor?.changed({});
   }
 
-  goTo(row) {
-    this.firstRow = Math.max(1, Math.min(Math.trunc(row) || 1, this.upload.table.row_count));
-    this.#remember();
-    $(".scroller").scrollTop = 0;
-    this.#refresh();
-  }
-
-  choose(row, name) {
-    if (this.wording ? name === null : row === null) return;
+  async choose(row, name, further) {
+    if (!this.wording && row === null) return;
+    await this.#turnTo(row ?? this.#row);
     showPane("side");
-    this.#previewed = row;
-    this.#drawPreview();
-    if (this.wording) this.#editor.focusOn(name);
-    else this.#explain(row);
+    this.#editor?.focusOn(name, further);
   }
 
-  #showEditor() {
-    const { columns } = this.upload.table;
-    for (const [position, name] of columns.entries()) {
-      const isSaid = (_, at) => !this.page.descriptions[at].omitted.some((one) => one.column === name && one.reason === "missing");
-      const cell = this.page.rows.find(isSaid)?.[position];
-      if (cell) this.#samples.set(name, cell.slice(0, 60));
-    }
-    this.#editor = new Editor($("#panel"), this.wording, columns, this.#samples);
-    this.#editor.draw();
-    $("#undo").disabled = true;
-    this.wording.addEventListener("change", ({ detail }) => {
-      if (this.#isClosed) return;
-      this.#refresh();
-      if (!detail.typing) this.#editor.draw();
-      $("#undo").disabled = !this.wording.canUndo;
+  async showRow(row) {
+    showPane("rows");
+    await this.rows.reveal(row);
+    await this.#turnTo(row);
+    grid.focusOn(row);
+  }
+
+  tick(row) {
+    if (!this.ticked.delete(row)) this.ticked.add(row);
+    this.#mark();
+  }
+
+  untick() {
+    this.ticked.clear();
+    this.#mark();
+    $("#summarise").focus();
+  }
+
+  loadPlan(file) {
+    return during("Reading the plan…", async () => {
+      const unplanned = await this.wording.load(file);
+      const [names, it] = [unplanned.map((name) => `“${name}”`).join(", "), unplanned.length > 1 ? "they are" : "it is"];
+      const text = `${file.name} does not name ${names}, so ${it} not said. Tick a column under “Columns to say” to add it.`;
+      this.tell(unplanned.length ? [{ text, isWarning: true }] : []);
     });
   }
 
-  async #ask() {
-    const { plan } = this;
-    const page = await this.upload.ask("describe", { plan, first_row: this.firstRow, count: this.#pageRows });
-    return { ...page, plan };
+  // Notes on the wording, in place of those before.
+  tell(notes) {
+    if (!this.#isClosed) this.#notes.ofWording(...notes);
   }
 
-  // One request at a time, so that fast typing neither queues them up nor shows them out of order.
-  async #refresh() {
-    this.#isStale = true;
-    if (this.#isAsking) return;
-    this.#isAsking = true;
-    while (this.#isStale && !this.#isClosed) {
-      this.#isStale = false;
-      try {
-        this.page = await this.#ask();
-        if (!this.#isClosed) this.#drawRows();
-      } catch (error) {
-        report(error);
-      }
-    }
-    this.#isAsking = false;
+  async startOver() {
+    await this.wording.startOver();
+    this.tell([]);
+  }
+
+  #tellOfEdits() {
+    if (this.wording?.isEdited) return this.tell([{ text: "Your earlier edits to this table are back. To drop them, choose Start over." }]);
+    const other = this.wording?.namesake;
+    const click = () => during("", () => this.wording.borrow(other).then(() => this.tell([])));
+    if (other) this.tell([{ text: "You edited the wording of another table with this name and these columns.", label: "Use that wording", click }]);
+  }
+
+  async #turnTo(row) {
+    this.#row = row;
+    this.#mark();
+    await (this.wording ? this.#editor.showRow(row) : this.#explain());
+  }
+
+  #drawHistory() {
+    $("#undo").ariaDisabled = !this.wording?.canUndo;
+    $("#redo").ariaDisabled = !this.wording?.canRedo;
   }
 
   #drawRows() {
-    const { columns, row_count } = this.upload.table;
-    const { descriptions, plan } = this.page;
-    const [first, last] = [descriptions[0]?.row ?? 0, descriptions.at(-1)?.row ?? 0];
-    this.#grid.draw(columns, this.page, plan);
-    this.#drawPreview();
-    $("#pager").hidden = row_count <= this.#pageRows;
-    $("#first-row").value = first;
-    $("#last-row").textContent = `to ${number(last)} of ${number(row_count)}`;
-    $("#previous").ariaDisabled = first <= 1;
-    $("#next").ariaDisabled = last >= row_count;
-    this.#markExplained();
+    grid.draw(this.upload.table.columns, this.rows.page, this.wording?.plan.skip ?? []);
+    this.#editor?.follow(this.rows.page);
+    this.#mark();
+    if (history.state?.first !== this.rows.placeInTable) this.#remember();
   }
 
-  // A narrow screen hides the rows during an edit, so the one that was tapped is shown above the phrases.
-  #drawPreview() {
-    const { descriptions } = this.page;
-    $("#preview").textContent = (descriptions.find(({ row }) => row === this.#previewed) ?? descriptions[0])?.text ?? "";
+  #mark() {
+    const { descriptions, find } = this.rows.page;
+    const { size } = this.ticked;
+    grid.mark(this.#row, this.ticked);
+    // A narrow screen hides the rows during an edit, so the one that is being edited is shown above the sentences.
+    $("#preview").textContent = (descriptions.find(({ row }) => row === this.#row) ?? descriptions[0])?.text ?? "";
+    $("#untick").hidden = !size;
+    const verb = size === 2 || size === 3 ? "Compare" : "Summarise";
+    $("#summarise").textContent = size ? `${verb} ${counted(size, "row")}` : find ? "Summarise these" : "Summarise";
   }
 
-  #explain(row) {
-    if (row === undefined) return redraw($("#panel"));
-    this.#explained = row;
-    this.#markExplained();
+  #explain() {
+    const row = this.#row;
     return during("", async () => {
       let content;
       try {
-        content = explanation(await this.upload.ask("explain", { row }), this.upload.table.columns);
+        content = explanation(await (await this.upload.post("tables", "explain", { row })).json(), this.upload.table.columns);
       } catch (error) {
         if (error.status !== 409) throw error;
         content = el("p", { class: "quiet" }, "This model writes each row’s sentence itself, and has no attention to show.");
       }
-      if (row === this.#explained && !this.#isClosed) redraw($("#panel"), content);
+      if (row === this.#row && !this.#isClosed) redraw($("#panel"), content);
     });
   }
-
-  #markExplained() {
-    if (this.wording) return;
-    for (const line of $$("#grid tbody tr")) line.ariaSelected = Number(line.dataset.row) === this.#explained;
-  }
-}
-
-// A narrow screen shows one pane at a time.
-export function showPane(pane) {
-  $("#work").dataset.pane = pane;
-  for (const button of $$(".tabs button")) button.ariaPressed = button.dataset.pane === pane;
 }

@@ -1,0 +1,40 @@
+"""One row as the editor shows it: what stands for each part of a sentence, and which side each choice takes."""
+
+from dataclasses import replace
+from typing import Any
+
+from rowtell.plans import Plan
+from rowtell.render.composer import NO, Question
+from rowtell.render.renderer import Renderer, Style
+from rowtell.web.trees import sentence_for
+from rowtell.web.uploads import Upload
+
+_BETWEEN = "\ue000"
+_CHIP_LENGTH = 80
+
+
+def specimen(plan: Plan, upload: Upload, row: int) -> dict[str, Any]:
+    """Columns that are left out are given too, since the next key may put one back."""
+    table = upload.table
+    words = {"name": "{@name}", "it": "{@it}", "noun": "{@noun}", "plural": "{@plural?yes|no}"}
+    if plan.language.startswith("en"):
+        words["its"] = "{@its}"
+    whole = {name: plan.column(name) for name in table.columns} | dict(plan.columns)
+    asking = replace(plan, columns=whole, skip=(), brief="".join(_BETWEEN + word for word in words.values()))
+    renderer = Renderer(asking, table, Style(brief=True))
+    names = (*table.columns, *plan.computed)
+    columns: dict[str, dict[str, Any]] = {name: {"sentence": sentence_for(plan, name)} for name in names}
+    said: list[str] = []
+    for batch in upload.rows.around([row - 1], renderer.group_key):
+        filling = renderer.fill(batch)
+        said = filling.texts()[0].split(_BETWEEN)[1:]
+        for name, facts in columns.items():
+            text, answer = filling.cells.shown(name)[0], filling.cells.state(Question(name, "answer"))
+            facts |= {"text": text and text[:_CHIP_LENGTH], "answer": answer != NO if answer else None}
+            facts["is_one"] = text in ("1", "-1")
+    language = renderer.binding.language
+    return {
+        "columns": list(columns.items()),
+        "words": dict(zip(words, said, strict=False)),
+        "separators": {joiner: language.separators(3, joiner) for joiner in ("and", "or")},
+    }

@@ -1,0 +1,209 @@
+// A sentence to type over. The browser never edits it: each key changes the tokens, which are then painted again.
+
+import { afterPress, el } from "./dom.js";
+import { ANCHOR, Painting } from "./painting.js";
+import * as edit from "./tokens.js";
+
+const CLIPBOARD_TYPE = "application/x-rowtell+json";
+const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+const lines = new WeakMap();
+
+document.addEventListener("selectionchange", () => lines.get(document.activeElement)?.followSelection());
+
+export class Line {
+  #options;
+  #box;
+  #sides;
+  #painting;
+  #ends = [0, 0];
+  #isComposing = false;
+  // The choices around the caret, and the lines of their other sides.
+  #choices = [];
+  #children = [];
+
+  // `look` gives what Painting needs. `changed` takes the new tree and whether it was typed; `moved` takes a line.
+  constructor(tree, options) {
+    this.#options = options;
+    this.tokens = edit.tokensOf(tree, options.look().specimen.pick);
+    this.#ends = [this.tokens.length, this.tokens.length];
+    this.#box = el("div", {
+      class: "field",
+      contenteditable: "true",
+      role: "textbox",
+      autocapitalize: "none",
+      "aria-label": options.label,
+      beforeinput: (event) => this.#type(event),
+      keydown: (event) => this.#press(event),
+      click: ({ target }) => this.#click(target),
+      focus: () => this.select(...this.#ends),
+      copy: (event) => this.#copy(event),
+      cut: (event) => this.#copy(event) && this.replace([]),
+      paste: (event) => this.#paste(event),
+      compositionstart: () => this.#startComposing(),
+      compositionend: () => this.#endComposing(),
+    });
+    this.#sides = el("div", { class: "sides" });
+    this.element = el("div", { class: "line" }, this.#box, this.#sides);
+    lines.set(this.#box, this);
+    this.paint();
+  }
+
+  get caret() {
+    return this.#ends[1];
+  }
+
+  get range() {
+    return this.#ends.toSorted((one, other) => one - other);
+  }
+
+  paint() {
+    if (this.#isComposing) return;
+    this.#painting = new Painting(this.#box, this.tokens, this.#options.look());
+    for (const child of this.#children) child.paint();
+    if (document.activeElement === this.#box) this.select(...this.#ends);
+  }
+
+  focus(caret = this.caret) {
+    this.#ends = [caret, caret].map((at) => Math.min(at, this.tokens.length));
+    this.#box.focus();
+    this.select(...this.#ends);
+  }
+
+  select(anchor, head = anchor) {
+    this.#keep(anchor, head);
+    getSelection().setBaseAndExtent(...this.#painting.point(this.#ends[0]), ...this.#painting.point(this.#ends[1]));
+  }
+
+  followSelection() {
+    const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection();
+    if (this.#isComposing || !this.#box.contains(anchorNode) || !this.#box.contains(focusNode)) return;
+    this.#keep(this.#painting.caret(anchorNode, anchorOffset), this.#painting.caret(focusNode, focusOffset));
+  }
+
+  // Hide the other sides of choices, once the caret has gone elsewhere.
+  rest() {
+    this.#showChoices([]);
+  }
+
+  apply({ tokens, caret }, isTyped = false) {
+    this.tokens = tokens;
+    this.#ends = [caret, caret];
+    this.paint();
+    this.focus();
+    this.#options.changed(edit.treeOf(tokens), isTyped);
+  }
+
+  replace(added, isTyped = false, range = this.range) {
+    const { tokens, caret } = edit.inserted(edit.removed(this.tokens, range), range[0], added);
+    this.apply(range[0] < range[1] ? edit.pruned(tokens, caret) : { tokens, caret }, isTyped);
+  }
+
+  #keep(anchor, head) {
+    this.#ends = anchor === head ? [anchor, head].map((at) => edit.settled(this.tokens, at)) : [anchor, head];
+    afterPress(() => {
+      if (document.activeElement !== this.#box) return;
+      const parts = edit.around(this.tokens, this.caret);
+      for (const [token, element] of this.#painting.elements) element.classList.toggle("current", parts.some((part) => part.token === token));
+      this.#showChoices(parts.filter(({ node }) => edit.isChoice(node)).map(({ token }) => token));
+      this.#options.moved(this);
+    });
+  }
+
+  #type(event) {
+    if (this.#isComposing) return;
+    event.preventDefault();
+    this.followSelection();
+    const { inputType, data, dataTransfer } = event;
+    const step = { deleteContentBackward: -1, deleteContentForward: 1 }[inputType];
+    const [target] = event.getTargetRanges();
+    const targeted = () => ["start", "end"].map((end) => this.#painting.caret(target[`${end}Container`], target[`${end}Offset`]));
+    if (step && this.#ends[0] === this.#ends[1]) this.apply(edit.erased(this.tokens, this.caret, step), true);
+    else if (step) this.replace([], true);
+    else if (inputType === "insertText") this.replace(edit.characters(data ?? ""), true);
+    else if (inputType === "insertReplacementText") this.replace(edit.characters(dataTransfer.getData("text/plain")), false, targeted());
+    else if (/^delete(Word|SoftLine|HardLine)/.test(inputType)) this.replace([], true, targeted());
+    else if (inputType === "insertParagraph") this.#options.entered?.();
+  }
+
+  #press(event) {
+    const step = STEPS[event.key];
+    if (!step || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    event.preventDefault();
+    this.followSelection();
+    const [anchor, head] = this.#ends;
+    if (event.shiftKey) this.select(anchor, edit.stepped(this.tokens, head, step));
+    else this.select(anchor === head ? edit.stepped(this.tokens, head, step) : this.range[step < 0 ? 0 : 1]);
+  }
+
+  #click(target) {
+    const at = this.tokens.findIndex((token) => token.type === "chip" && this.#painting.elements.get(token) === target);
+    if (at >= 0 && !getSelection().toString().includes(ANCHOR)) this.focus(at + 1);
+  }
+
+  #copy(event) {
+    event.preventDefault();
+    this.followSelection();
+    event.clipboardData.setData("text/plain", getSelection().toString().replaceAll(ANCHOR, ""));
+    event.clipboardData.setData(CLIPBOARD_TYPE, JSON.stringify(edit.treeOf(edit.sliced(this.tokens, this.range))));
+    return true;
+  }
+
+  #paste(event) {
+    event.preventDefault();
+    this.followSelection();
+    const tree = event.clipboardData.getData(CLIPBOARD_TYPE);
+    this.replace(edit.tokensOf(tree ? JSON.parse(tree) : [event.clipboardData.getData("text/plain")], this.#options.look().specimen.pick));
+  }
+
+  // An input method, as on a phone, cannot be kept from writing. Its words are read back once it is done.
+  #startComposing() {
+    this.followSelection();
+    if (this.#ends[0] !== this.#ends[1]) this.replace([], true);
+    this.select(this.caret);
+    this.#isComposing = true;
+  }
+
+  #endComposing() {
+    this.#isComposing = false;
+    for (const { text, from, to } of this.#painting.runs) {
+      const [old, now] = [this.tokens.slice(from, to), edit.characters(text.data.replaceAll(ANCHOR, ""))];
+      if (old.join("") === now.join("")) continue;
+      let [head, tail] = [0, 0];
+      const most = Math.min(old.length, now.length);
+      while (head < most && old[head] === now[head]) head++;
+      while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+      return this.replace(now.slice(head, now.length - tail), true, [from + head, to - tail]);
+    }
+    this.paint();
+  }
+
+  #showChoices(choices) {
+    if (choices.length === this.#choices.length && choices.every((token, at) => token === this.#choices[at])) return;
+    this.#choices = choices;
+    this.#children = [];
+    this.#sides.replaceChildren(...choices.map((token) => this.#otherSides(token)));
+  }
+
+  #otherSides(token) {
+    const line = (side, index) => {
+      const label = sideName(token.node, index);
+      const changed = (tree, isTyped) => {
+        token.node = { ...token.node, sides: token.node.sides.with(index, tree) };
+        this.#options.changed(edit.treeOf(this.tokens), isTyped);
+      };
+      const look = () => ({ ...this.#options.look(), isNamed: true, startsSentence: false });
+      this.#children.push(new Line(side, { label, look, changed, moved: this.#options.moved }));
+      return [el("p", { class: "when" }, label), this.#children.at(-1).element];
+    };
+    const others = token.node.sides.map((side, index) => index !== token.shown && line(side, index));
+    return el("div", {}, el("p", { class: "when" }, `${sideName(token.node, token.shown)}: the marked words above`), others);
+  }
+}
+
+function sideName({ kind, column, sql }, index) {
+  if (kind === "yes" && sql) return index ? "Otherwise" : `If ${column}`;
+  if (kind === "yes") return `If ${column} is ${index ? "no" : "yes"}`;
+  if (kind === "one") return `If ${column} is ${index ? "not 1" : "1"}`;
+  if (kind === "plural") return index ? "For one" : "For several";
+  return kind === "first" ? (index ? `Failing that (${index + 1})` : "Where its cells are there") : `Wording ${index + 1}`;
+}
