@@ -17,6 +17,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from rowtell.errors import OptionError, RowtellWarning
+from rowtell.planner.llm.client import Client
 from rowtell.web import page_routes, schemas
 from rowtell.web.guard import Guard, impatient_protocol
 from rowtell.web.replies import add_refusals
@@ -51,7 +52,7 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.limits = settings.limits
-    app.state.parts = Parts(wording, Uploads(settings.limits))
+    app.state.parts = Parts(wording, Uploads(settings.limits), Client(settings.llm) if settings.llm else None)
 
     @app.get("/v1/health")
     async def health() -> schemas.Health:

@@ -3,12 +3,14 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
+from rowtell.api.planning import Wishes, conversation_of
 from rowtell.planner.findings import check_plan
 from rowtell.plans import Plan
 from rowtell.render.binding import Binding
+from rowtell.render.renderer import Renderer
 from rowtell.web.replies import Json
 from rowtell.web.routes import Server, Uploaded
 from rowtell.web.schemas import CheckRequest, RowNumber, WithSubject, read_plan
@@ -44,14 +46,25 @@ class ColumnRequest(BaseModel):
     column: str
 
 
+class RewordRequest(WithSubject):
+    """It can ask for the server's language model, but has no field to name one, or a host."""
+
+    columns: list[str] | None = None
+    style: str | None = None
+    language: str | None = None
+    headers_only: bool = False
+    replies: list[str] = []
+    use_llm: bool = False
+
+
 @router.post("/draft")
 def draft(body: WithSubject, upload: Uploaded, server: Server) -> Response:
-    return for_page(server.wording.plan(upload.table, body.subject, body.noun), upload)
+    return _for_page(server.wording.plan(upload.table, body.subject, body.noun), upload)
 
 
 @router.post("/unfold")
 def unfold(body: CheckRequest, upload: Uploaded) -> Response:
-    return for_page(read_plan(body.plan), upload)
+    return _for_page(read_plan(body.plan), upload)
 
 
 @router.post("/refit")
@@ -62,7 +75,7 @@ def refit(body: CheckRequest, upload: Uploaded, server: Server) -> Response:
     for name, column in plan.columns.items():
         if column.kind == "index" and (new := fresh.column(name)).kind != "index":
             columns[name] = replace(column, kind=new.kind) if column.source == "user" and column.phrase else new
-    return for_page(replace(plan, columns=columns), upload)
+    return _for_page(replace(plan, columns=columns), upload)
 
 
 @router.post("/fold")
@@ -84,15 +97,16 @@ def rows(body: RowsRequest, upload: Uploaded, server: Server) -> Response:
 
 
 @router.post("/specimen")
-def show_specimen(body: SpecimenRequest, upload: Uploaded) -> Response:
-    return Json(specimen(body.folded(upload), upload, body.row))
+def show_specimen(body: SpecimenRequest, upload: Uploaded, server: Server) -> Response:
+    return Json(specimen(body.folded(upload), upload, body.row, server.wording))
 
 
 @router.post("/findings")
-def findings(body: Edited, upload: Uploaded) -> Response:
+def findings(body: Edited, upload: Uploaded, server: Server) -> Response:
     """A finding's `sentence` is the index of its tree."""
     plan, trees = folded(body.plan, upload.table.columns)
-    found = check_plan(plan, upload.table).findings
+    batches = server.wording.bounded(Renderer(plan, upload.table), upload.rows.batches())
+    found = check_plan(plan, upload.table, batches).findings
     return Json([asdict(one) | {"sentence": trees[one.sentence - 1] if one.sentence else None} for one in found])
 
 
@@ -101,6 +115,23 @@ def codes(body: ColumnRequest, upload: Uploaded) -> Response:
     return Json(upload.rows.commonest(upload.table.position(body.column), _MOST_CODES))
 
 
-def for_page(plan: Plan, upload: Upload) -> Response:
+@router.post("/reword")
+def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
+    """What is still to be asked of a language model, and the plan that its replies so far make."""
+    llm = server.llm
+    if body.use_llm and not llm:
+        raise HTTPException(409, "This server has no language model. Copy the request, and paste the reply.")
+    asked = body.model_dump(exclude={"replies", "use_llm"})
+    answerer = {"llm": llm.model} if llm and body.use_llm else {"reply": body.replies or None}
+    talk = conversation_of(upload.table, Wishes(**asked, **answerer, cache=False))
+    reply = {"requests": talk.requests, "contents": talk.contents, "llm": llm and f"{llm.model} at {llm.host}"}
+    if len(talk.replies) < len(talk.parts):
+        return Json(reply)
+    plan = talk.plan()
+    left_out = [name for name in plan.skip if body.columns is None or name in body.columns]
+    return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=left_out)
+
+
+def _for_page(plan: Plan, upload: Upload, **more: Any) -> Response:
     unplanned = Binding(plan, upload.table).unplanned
-    return Json({"plan": unfolded(plan, upload.table.columns), "unplanned": unplanned})
+    return Json({"plan": unfolded(plan, upload.table.columns), "unplanned": unplanned, **more})

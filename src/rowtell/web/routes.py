@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from rowtell.planner.llm.client import Client
 from rowtell.plans import Plan
 from rowtell.render.renderer import Renderer
 from rowtell.web import schemas
@@ -23,6 +24,7 @@ router = APIRouter(route_class=ExactRoute)
 class Parts:
     wording: Wording
     uploads: Uploads
+    llm: Client | None
 
 
 async def _parts(request: Request) -> Parts:

@@ -48,7 +48,10 @@ class StoredRows:
         search = self._last_search
         if self._all and search[0] != text:
             holds = pl.all().fill_null("").str.to_lowercase().str.contains(text.lower(), literal=True)
-            search = self._last_search = (text, self._all.shown_frame.select(pl.any_horizontal(holds)).to_series().arg_true())
+            search = self._last_search = (
+                text,
+                self._all.shown_frame.select(pl.any_horizontal(holds)).to_series().arg_true(),
+            )
         return search[1]
 
     def around(self, rows: Iterable[int], group_key: Sequence[int] = ()) -> list[Batch]:

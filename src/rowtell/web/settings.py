@@ -33,6 +33,8 @@ class Settings:
     token: str | None = None
     allowed_hosts: tuple[str, ...] = ()
     limits: Limits = Limits()
+    llm: str | None = None
+    """The language model that words a table when a request asks for it."""
 
     def __post_init__(self) -> None:
         if self.token is None:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from fastapi import HTTPException
 
@@ -53,7 +54,9 @@ class Uploads:
             except TableError as error:
                 raise UnreadSheet(str(error), _sheets(data, name, options)) from error
         size, digest = rows.size + _size_apart_from_rows(table), hashlib.sha256(data).hexdigest()
-        upload = Upload(secrets.token_hex(16), digest, replace(table, source=rows), rows, size, self._clock())
+        # Planners take a hint from the file's name.
+        table = replace(table, source=rows, path=Path(name) if Path(name).suffix else None)
+        upload = Upload(secrets.token_hex(16), digest, table, rows, size, self._clock())
         with self._lock:
             self.expire()
             if size + sum(other.size for other in self._held.values()) > self._limits.stored_bytes:

@@ -12,8 +12,9 @@ import rowtell
 from rowtell.api.descriptions import Descriptions
 from rowtell.api.planning import model_folder
 from rowtell.description import Describer, Description
-from rowtell.models.engine import load_engine
 from rowtell.plans import Plan
+from rowtell.read.options import ReadOptions
+from rowtell.read.reader import table_from_rows
 from rowtell.render.groups import whole_groups
 from rowtell.render.renderer import Renderer
 from rowtell.table import Batch, Table
@@ -31,24 +32,22 @@ _TOO_MUCH = "These rows make too much text for the server. Use `rowtell describe
 class Wording:
     def __init__(self, settings: Settings) -> None:
         """Loads the model, so that a fault in it stops the start and not a request."""
-        self._model, self._limits = settings.model, settings.limits
+        self._limits = settings.limits
         folder = model_folder(settings.model)
         self.arch = folder.arch if folder else "none"
-        self.writes_rows = self.arch not in ("none", "phrases")
-        self._network, self._turn = None, threading.Lock()
-        if folder and self.arch == "t5":
-            load_engine(folder)
-        elif folder and self.writes_rows:
-            from rowtell.papers.row_models import load_row_model
+        self.writes_rows = folder is not None
+        self._model, self._turn = None, threading.Lock()
+        if folder:
+            from rowtell.row_models.describer import load_row_model
 
-            self._network = load_row_model(folder)
+            self._model = load_row_model(folder)
         else:
-            self.plan(rowtell.read_table({"Name": "Alder", "Price": "£1250"}))
+            self.plan(table_from_rows(["Name", "Price"], [["Alder", "£1250"]], ReadOptions()))
 
     def plan(self, table: Table, subject: Sequence[str] | None = None, noun: str | None = None) -> Plan:
         if self.writes_rows:
             raise HTTPException(409, f"This server's {self.arch} model makes no plans. Start it with another --model.")
-        return rowtell.plan(table, model=self._model, subject=subject, noun=noun, cache=False)
+        return rowtell.plan(table, subject=subject, noun=noun, cache=False)
 
     def records(self, table: Table, plan: Plan | None) -> list[dict[str, Any]]:
         """Those of every row."""
@@ -72,16 +71,16 @@ class Wording:
     ) -> None:
         if plan := plan or self._drafted(table):
             renderer = Renderer(plan, table)
-            batches = self._bounded(renderer, table.source.batches(), self._limits.export_characters)
+            batches = self.bounded(renderer, table.source.batches())
             described = Descriptions(replace(table, source=_Once(batches)), renderer, plan, None)
         else:
             described = self._by_row_model(table, table.source.batches())
         described.write(file, format, progress=progress)
 
     def explain(self, table: Table, batches: Sequence[Batch], row: int) -> dict[str, Any]:
-        if self._network is not None:
+        if self._model and self._model.explains:
             with self._turn:
-                return self._network.explain(replace(table, source=_Once(batches)), row)
+                return self._model.explain(replace(table, source=_Once(batches)), row)
         raise HTTPException(409, "This server's model has no attention to show. Start it with a paper's model.")
 
     def _drafted(self, table: Table) -> Plan | None:
@@ -105,12 +104,12 @@ class Wording:
 
     def _by_row_model(self, table: Table, batches: Iterable[Batch]) -> Descriptions:
         table = replace(table, source=_Once(in_pieces(batches, _ROW_MODEL_STEP)))
-        if self._network is None:
-            return rowtell.describe(table, model=self._model, cache=False)
-        return Descriptions(table, _InTurn(self._network.describer(table), self._turn), None, None)
+        assert self._model
+        return Descriptions(table, _InTurn(self._model.describer(table), self._turn), None, None)
 
-    def _bounded(self, renderer: Renderer, batches: Iterable[Batch], most: int) -> Iterator[Batch]:
+    def bounded(self, renderer: Renderer, batches: Iterable[Batch]) -> Iterator[Batch]:
         """The same rows, in batches that each make no more text than a reply may."""
+        most = self._limits.export_characters
         for whole in whole_groups(batches, renderer.group_key):
             waiting = [whole]
             while waiting:
@@ -149,7 +148,7 @@ class _Once:
 
 @dataclass(frozen=True)
 class _InTurn(Describer):
-    """A network keeps state while it writes, so it serves one request at a time."""
+    """A row model keeps state while it writes, so it serves one request at a time."""
 
     describer: Describer
     turn: threading.Lock

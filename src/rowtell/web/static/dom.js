@@ -100,6 +100,7 @@ export function dialog(title, ...content) {
 
 export const byKey = (key, root = document) => $(`[data-key="${CSS.escape(key)}"]`, root);
 export const number = (count) => count.toLocaleString("en");
+export const quoted = (texts) => texts.map((text) => `“${text}”`).join(", ");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 // An open dialog covers the page's alert, so it has its own.

@@ -1,6 +1,6 @@
 // What `rowtell check` finds in the whole table, and the wording that its planner was unsure of.
 
-import { counted, el, number, redraw } from "./dom.js";
+import { counted, el, number, quoted, redraw } from "./dom.js";
 import { withColumn } from "./plan.js";
 import { group } from "./settings.js";
 
@@ -64,10 +64,10 @@ export class Findings {
 
   #finding(finding, at) {
     const { kind, message, cells, count, rows } = finding;
-    const quoted = cells.slice(0, CELLS_SHOWN).map((cell) => `“${cell}”`).join(", ") + (cells.length > CELLS_SHOWN ? ", …" : "");
+    const some = quoted(cells.slice(0, CELLS_SHOWN)) + (cells.length > CELLS_SHOWN ? ", …" : "");
     const [row = 1] = rows;
     const show = el("button", { class: "plain", "data-key": `finding:${at}`, click: () => this.#showRow(row) }, `Show row ${number(row)}`);
-    const text = (MESSAGES[kind]?.(finding) ?? message) + (quoted && `: ${quoted}.`);
+    const text = (MESSAGES[kind]?.(finding) ?? message) + (some && `: ${some}.`);
     return el("li", {}, el("p", {}, text, count > 1 && ` In ${counted(count, "row")}.`), show);
   }
 

@@ -97,6 +97,6 @@ function partElement({ token, node, open, close }, tokens, specimen, positions) 
   const inside = isList(node) ? [] : treeOf(tokens.slice(open + 1, close));
   const isUnsaid = node.kind === "optional" ? specimen.lacking(inside) : node.kind === "yes" && specimen.pick(node) !== token.shown;
   const classes = ["part", node.kind, isChoice(node) && "choice", isUnsaid && "unsaid", close === open + 1 && "hollow"];
-  const by = node.kind === "yes" && { "data-column": positions.get(node.column), title: node.column };
-  return el("span", { class: classes.filter(Boolean).join(" "), ...by });
+  const about = { yes: { "data-column": positions.get(node.column), title: node.column }, optional: { title: "Not said where its cell is blank" } };
+  return el("span", { class: classes.filter(Boolean).join(" "), ...about[node.kind] });
 }

@@ -44,7 +44,7 @@ function naming(wording, sentenceFor) {
   const choice = (place, label, none) => {
     const change = ({ target: { value } }) => {
       const chosen = subject.toSpliced(place, 1, ...(value ? [names[value]] : []));
-      wording.rename(withSubject(wording.plan, chosen, sentenceFor));
+      wording.rename(withSubject(wording.plan, chosen, sentenceFor), "subject");
     };
     const option = (name, value) => (name === subject[place] || !subject.includes(name)) && el("option", { value, selected: name === subject[place] }, name);
     const attributes = { id: `subject-${place}`, "data-key": `subject:${place}`, class: place >= subject.length && "unset", change };

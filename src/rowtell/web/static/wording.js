@@ -38,6 +38,11 @@ export class Wording extends EventTarget {
     return this.#state.isEdited;
   }
 
+  // The plan's value for a key, if the user set it.
+  chosen(key) {
+    return this.#state.chosen.includes(key) ? this.plan[key] : null;
+  }
+
   get canUndo() {
     return this.#past.length > 0;
   }
@@ -86,11 +91,11 @@ export class Wording extends EventTarget {
   // Sentences depend on the subject and the noun, so they are drafted again unless the user has edited them.
   rename(plan, chosen) {
     this.edit(plan, { chosen });
-    if (this.#state.chosen.includes("sentences")) return;
+    if (this.chosen("sentences")) return;
     during("Rewording…", async () => {
       const { subject, noun } = plan;
-      const draft = await this.upload.ask("draft", { subject, noun: this.#state.chosen.includes("noun") ? noun : null });
-      if (this.plan.subject !== subject || this.plan.noun !== noun || this.#state.chosen.includes("sentences")) return;
+      const draft = await this.upload.ask("draft", { subject, noun: this.chosen("noun") });
+      if (this.plan.subject !== subject || this.plan.noun !== noun || this.chosen("sentences")) return;
       this.#set({ ...this.#state, plan: redrafted(this.plan, draft.plan, this.#state.chosen) });
     });
   }

@@ -1,6 +1,7 @@
 // An open table: its rows, and the panel beside them.
 
-import { $, $$, counted, during, el, on, redraw } from "./dom.js";
+import { $, $$, counted, during, el, on, quoted, redraw } from "./dom.js";
+import { askBetterWording } from "./better.js";
 import { Editor } from "./editor.js";
 import { explanation } from "./explanation.js";
 import { Grid } from "./grid.js";
@@ -20,6 +21,7 @@ export function connectWorkspace(current) {
   on("#first-row", "change", ({ target }) => current().rows.goTo(target.valueAsNumber));
   on("#find", "input", ({ target }) => current().rows.find(target.value));
   on("#untick", "click", () => current().untick());
+  on("#better", "click", () => askBetterWording(current()));
   on("#start-over", "click", () => current().startOver());
   on(".tabs button", "click", ({ currentTarget }) => showPane(currentTarget.dataset.pane));
   addEventListener("keydown", (event) => {
@@ -118,7 +120,7 @@ export class Workspace {
   loadPlan(file) {
     return during("Reading the plan…", async () => {
       const unplanned = await this.wording.load(file);
-      const [names, it] = [unplanned.map((name) => `“${name}”`).join(", "), unplanned.length > 1 ? "they are" : "it is"];
+      const [names, it] = [quoted(unplanned), unplanned.length > 1 ? "they are" : "it is"];
       const text = `${file.name} does not name ${names}, so ${it} not said. Tick a column under “Columns to say” to add it.`;
       this.tell(unplanned.length ? [{ text, isWarning: true }] : []);
     });
