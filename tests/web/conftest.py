@@ -1,6 +1,5 @@
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -36,8 +35,8 @@ class Client(requests.Session):
 
 
 @contextmanager
-def serving(settings):
-    with listen("127.0.0.1", 0) as listener:
+def serving(settings, port=0):
+    with listen("127.0.0.1", port) as listener:
         server = server_for(create_app(settings))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -54,28 +53,33 @@ def serve():
     """Starts a server with some settings or limits, on loopback."""
     with ExitStack() as stack:
 
-        def start(model="none", token=None, allowed_hosts=(), **limits):
-            settings = Settings(model=model, token=token, allowed_hosts=allowed_hosts, limits=Limits(**limits))
+        def start(model="none", token=None, allowed_hosts=(), llm=None, **limits):
+            settings = Settings(model=model, token=token, allowed_hosts=allowed_hosts, limits=Limits(**limits), llm=llm)
             return stack.enter_context(serving(settings))
 
         yield start
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def plain():
-    """A server with no model, which plans in milliseconds."""
+    """A server with the default settings, in this process."""
     with serving(Settings(model="none")) as client:
         yield client
 
 
 @pytest.fixture(scope="session")
-def served():
-    """The command itself, as a user starts it, with the default model."""
+def served(tmp_path_factory):
+    """The command itself, as a user starts it. Its standard error goes to the file `log`."""
     command = [sys.executable, "-m", "rowtell", "serve", "--port", "0"]
     environment = {name: value for name, value in os.environ.items() if name != "ROWTELL_TOKEN"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+    log = tmp_path_factory.mktemp("served") / "log"
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True, env=environment) as process,
+    ):
         try:
             with Client(re.search(r"http://127\.0\.0\.1:\d+", process.stdout.readline())[0]) as client:
+                client.log = log
                 yield client
         finally:
             process.terminate()
@@ -110,34 +114,3 @@ def alignnet(tmp_path_factory):
     arguments += [f"--set={name}={value}" for name, value in (TINY["base"] | QUICK).items()]
     CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     return str(folder / "model")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    binary = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not binary:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium: apt-get install chromium")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=binary) as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a server's page. The test fails on a script's error, or on a request to anywhere else."""
-    faults = []
-    with browser.new_context(viewport={"width": 1400, "height": 1000}) as context:
-
-        def open_page(client):
-            page = context.new_page()
-            own = (f"{client.url}/", f"blob:{client.url}/")
-            page.on("pageerror", faults.append)
-            page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
-            page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
-            page.goto(client.url)
-            return page
-
-        yield open_page
-    assert not faults

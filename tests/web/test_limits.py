@@ -1,4 +1,5 @@
 import gzip
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import pytest
 from fastapi import HTTPException
 
 from rowtell.errors import OptionError
+from rowtell.read.options import ReadOptions
 from rowtell.web.settings import Limits, Settings
 from rowtell.web.uploads import Uploads
 
@@ -93,13 +95,23 @@ def test_sizes_are_bounded(serve):
     ids=["template", "opening", "phrase", "values"],
 )
 def test_a_small_request_cannot_make_a_huge_reply(serve, plan):
-    client = serve(reply_characters=1 << 20)
+    client = serve(reply_characters=1 << 20, export_characters=1 << 20)
     rows, plan = [["R" * 200, "3"]] * 20, {"version": 1, **plan}
     assert client.post("/v1/describe", json=PETS | {"rows": rows[:1], "plan": plan}).status_code == 200
     assert client.post("/v1/describe", json=PETS | {"rows": rows, "plan": plan}).status_code == 413
     table = client.upload("\n".join(map(",".join, [PETS["columns"], *rows])))
     assert client.post(f"{table}/export", json={"format": "text", "plan": plan}).status_code == 413
     assert client.post(f"{table}/export", json={"format": "text"}).status_code == 200
+
+
+def test_an_export_may_be_longer_than_a_reply_but_no_group_may(serve):
+    client = serve(reply_characters=10_000)
+    table = client.upload(CSV + b"Rex,3\n" * 500)
+    plan = {"version": 2, "sentences": ["{Name} is {Age}."]}
+    reply = client.post(f"{table}/export", json={"format": "text", "plan": plan})
+    assert reply.text.splitlines() == ["Rex is 3.", "Tib is 9.", *["Rex is 3."] * 500]
+    reply = client.post(f"{table}/export", json={"format": "text", "plan": plan | {"group_by": ["Name"]}})
+    assert reply.status_code == 413
 
 
 def test_a_busy_server_says_so_and_recovers(serve):
@@ -118,6 +130,33 @@ def test_a_busy_server_says_so_and_recovers(serve):
 
 def test_a_body_that_never_ends_is_given_up(serve):
     assert unfinished_request(serve(body_seconds=0.1)).getresponse().status == 408
+
+
+@pytest.mark.parametrize("whole_requests", [0, 1])
+def test_a_client_that_sends_half_a_header_is_dropped(serve, whole_requests):
+    address = urlsplit(serve(header_seconds=0.5).url)
+    with socket.create_connection((address.hostname, address.port), timeout=30) as connection:
+        replies = connection.makefile("rb")
+        for _ in range(whole_requests):
+            connection.sendall(b"GET /v1/health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert b"200" in replies.readline()
+        connection.sendall(b"GET /v1/health HTTP/1.1\r\nHo")
+        assert b"HTTP" not in replies.read()
+
+
+def test_a_slow_body_outlasts_the_wait_for_headers(serve):
+    connection = unfinished_request(serve(header_seconds=0.5))
+    time.sleep(1)
+    connection.send(CSV[5:])
+    assert connection.getresponse().status == 201
+
+
+def test_no_cell_reaches_the_log(served):
+    table = served.upload(b"Secret title\n\nName,Xq,Zk\nRex,3,NA\nTib,9,b\nBo,1,c\n")
+    assert "Secret title" in served.get(table).json()["notes"][0]
+    for route, body in (("plan", {}), ("describe", {}), ("export", {"format": "csv"})):
+        assert served.post(f"{table}/{route}", json=body).status_code == 200
+    assert served.log.read_text() == ""
 
 
 def test_an_export_shows_progress_and_stops_when_its_client_leaves(plain):
@@ -140,13 +179,13 @@ def test_an_export_shows_progress_and_stops_when_its_client_leaves(plain):
 def test_uploads_fill_a_bounded_store_and_expire_unless_used():
     now = [0]
     uploads = Uploads(Limits(stored_bytes=150_000, idle_seconds=10), lambda: now[0])
-    used, unused = uploads.add(CSV, "", None), uploads.add(CSV, "", None)
+    used, unused = uploads.add(CSV, "", ReadOptions()), uploads.add(CSV, "", ReadOptions())
     with pytest.raises(HTTPException, match="503"):
-        uploads.add(CSV, "", None)
+        uploads.add(CSV, "", ReadOptions())
     now[0] = 8
     uploads.get(used.id)
     now[0] = 16
-    uploads.add(CSV, "", None)
+    uploads.add(CSV, "", ReadOptions())
     assert uploads.get(used.id) is used
     with pytest.raises(HTTPException, match="404"):
         uploads.get(unused.id)

@@ -29,7 +29,7 @@ class Caller:
         reply = self.client.post("/v1/describe", json={"columns": COLUMNS, "rows": rows, "plan": plan_for(mark)})
         assert [one["text"] for one in reply.json()["descriptions"]] == sentences(rows, mark)
 
-    def describe_by_the_model(self, mark):
+    def describe_by_the_planner(self, mark):
         rows = self.new_rows(mark)
         records = self.client.post("/v1/describe", json={"columns": COLUMNS, "rows": rows}).json()["descriptions"]
         said = [{span["column"]: one["text"][span["start"] : span["end"]] for span in one["spans"]} for one in records]
@@ -65,7 +65,7 @@ def test_every_reply_belongs_to_its_own_request(served):
         with served.another() as client:
             caller = Caller(client, number)
             quick = [caller.upload, caller.describe, caller.window, caller.export, caller.mistake]
-            steps = [caller.plan, caller.describe_by_the_model, *caller.chance.choices(quick, k=REQUESTS - 3)]
+            steps = [caller.plan, caller.describe_by_the_planner, *caller.chance.choices(quick, k=REQUESTS - 3)]
             caller.chance.shuffle(steps)
             for count, step in enumerate([caller.upload, *steps], 1):
                 step(f"Client{number}call{count}")

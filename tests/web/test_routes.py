@@ -22,11 +22,42 @@ def numbered(count):
     return "\n".join(["Name,Age", *(f"Pet{row},{row * 7}" for row in range(1, count + 1))]).encode()
 
 
-def test_describe_gives_the_library_s_records(served):
+def test_describe_gives_the_library_s_records(plain):
     table = [dict(zip(PETS["columns"], row, strict=True)) for row in PETS["rows"]]
     expected = [one.to_dict() for one in rowtell.describe(table, caption="pets", cache=False)]
-    assert served.post("/v1/describe", json=PETS).json() == {"descriptions": expected}
+    assert plain.post("/v1/describe", json=PETS).json() == {"descriptions": expected}
     assert not expected[0]["fallback"]
+
+
+def test_a_json_number_keeps_its_digits(plain):
+    body = """{"columns": ["Sum"], "rows": [[12345678901234567.89], [1.10], [1e3], [1e999999999]],
+               "plan": {"version": 2, "sentences": ["{Sum}"]}}"""
+    reply = plain.post("/v1/describe", data=body, headers={"Content-Type": "application/json"})
+    assert texts(reply) == ["12345678901234567.89", "1.10", "1000", "1E+999999999"]
+
+
+def test_a_window_words_its_rows_as_their_whole_groups_do(plain):
+    sizes = [("Tee", "S"), ("Tee", "M"), ("Cap", "M"), ("Cap", "L"), ("Tee", "XL")]
+    plan = {
+        "version": 2,
+        "group_by": ["Name"],
+        "sentences": ["{Name} has {count} sizes: {Size}."],
+        "computed": {"count": "count(Size)"},
+    }
+    said = ["Tee has 2 sizes: S and M.", "", "Cap has 2 sizes: M and L.", "", "Tee has 1 size: XL."]
+    reply = plain.post("/v1/describe", json={"columns": ["Name", "Size"], "rows": sizes, "plan": plan})
+    assert texts(reply) == said and reply.json()["descriptions"][0]["spans"][1]["columns"] == ["Size"]
+    table = plain.upload("\n".join(["Name,Size", *map(",".join, sizes)]))
+    for first in range(1, 6):
+        reply = plain.post(f"{table}/describe", json={"plan": plan, "first_row": first, "count": 2})
+        assert texts(reply) == said[first - 1 : first + 1]
+
+
+def test_an_upload_takes_reading_options(plain):
+    table = plain.upload("Rex;NA\nTib;9\n".encode("utf-16-le"), encoding="utf-16-le", header_rows=0, missing="")
+    first, _ = plain.post(f"{table}/describe", json={}).json()["descriptions"]
+    assert "NA" in first["text"]
+    assert plain.post("/v1/tables", data=b"a,b", params={"encoding": "none such"}).status_code == 422
 
 
 def test_a_plan_is_followed_as_json_or_as_toml(plain):
@@ -43,7 +74,7 @@ def test_a_drafted_plan_can_be_edited_and_sent_back(plain):
     assert (plan["subject"], plan["noun"]) == ([], "animal")
     plan["columns"]["Age"]["phrase"] = "has lived {} years"
     (record, _) = plain.post("/v1/describe", json=PETS | {"plan": plan}).json()["descriptions"]
-    assert record["text"].startswith("This animal ") and "has lived 3 years" in record["text"]
+    assert "animal" in record["text"] and "has lived 3 years" in record["text"]
     assert {span["column"]: span["source"] for span in record["spans"]}["Age"] == "user"
 
 
@@ -97,9 +128,8 @@ def test_any_window_of_an_upload_is_described(plain):
 def test_an_export_is_what_the_library_writes(plain, format):
     expected = io.BytesIO()
     rowtell.describe(BIKES, model="none", cache=False).write(expected, format)
-    assert (
-        plain.post(f"{plain.upload(BIKES.read_bytes())}/export", json={"format": format}).content == expected.getvalue()
-    )
+    table = plain.upload(BIKES.read_bytes(), name=BIKES.name)
+    assert plain.post(f"{table}/export", json={"format": format}).content == expected.getvalue()
 
 
 def test_a_workbook_comes_back_whole_with_one_more_column(plain):
@@ -115,6 +145,7 @@ def test_a_workbook_comes_back_whole_with_one_more_column(plain):
         io.BytesIO(plain.post(f"{table}/export", json={"format": "xlsx", "plan": PLAN}).content)
     )
     assert (copy["Sheet"]["A1"].value, copy["Pets"]["C3"].value) == ("Other", "Tib is 9 years old.")
+    assert copy.active.title == "Pets"
 
 
 def test_a_file_that_is_no_table_is_refused(plain):

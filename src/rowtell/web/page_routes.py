@@ -53,7 +53,7 @@ class RewordRequest(WithSubject):
     style: str | None = None
     language: str | None = None
     headers_only: bool = False
-    replies: list[str] = []
+    replies: list[str] = Field(default_factory=list)
     use_llm: bool = False
 
 

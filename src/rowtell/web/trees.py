@@ -139,7 +139,7 @@ class _Folder:
         if not filled:
             return ()
         if node.kind in JOINERS:
-            return (Items(node.kind, filled),)
+            return _spaced((Items(node.kind, filled),), filled)
         if node.kind == "optional":  # brackets around words alone would be said
             return filled[0] if all(isinstance(part, str) for part in filled[0]) else (Optional(filled[0]),)
         if node.sql and node.column:
@@ -151,14 +151,19 @@ class _Folder:
         """Changed words become the column's phrase. Where they cannot be that, they become part of the sentence."""
         name, tree = node.column or "", next(iter(node.sides), [])
         as_it_was = Node(kind="phrase", sides=[_phrase_tree(self.plan, name)]).sides[0]
-        phrase = written(self.parts(tree, name)).strip()
-        if phrase == written(self.parts(as_it_was, name)):
-            return (Phrase(name),)
-        if phrase_fault(phrase) or self._mentions[name] > 1:
-            return self.parts(tree)
-        column = replace(self.plan.column(name), phrase=phrase, source="user", review=False)
-        self.plan = replace(self.plan, columns={**self.plan.columns, name: column})
-        return (Phrase(name),)
+        own = self.parts(tree, name)
+        if (phrase := written(own).strip()) != written(self.parts(as_it_was, name)):
+            if phrase_fault(phrase) or self._mentions[name] > 1:
+                return self.parts(tree)
+            column = replace(self.plan.column(name), phrase=phrase, source="user", review=False)
+            self.plan = replace(self.plan, columns={**self.plan.columns, name: column})
+        return _spaced((Phrase(name),), [own])
+
+
+def _spaced(parts: Parts, sides: Sequence[Parts]) -> Parts:
+    """A template drops the spaces at the ends of a phrase or list, so those that were typed there go outside it."""
+    text = "".join(map(written, sides))
+    return (*" " * text.startswith(" "), *parts, *" " * text.endswith(" "))
 
 
 def _outside_phrases(tree: Tree) -> Iterator[Node]:

@@ -106,8 +106,8 @@ export function inserted(tokens, at, added) {
   const isWord = (token) => token?.type === "chip" || (isText(token) && WORDY.test(token));
   const collide = (one, other) => isWord(one) && isWord(other) && !(isText(one) && isText(other));
   // Letters that already touch a value were put there on purpose, as in "4th".
-  const isJoined = first && isText(first) && collide(before, after);
-  const lead = !isJoined && collide(before, first) ? [" "] : [];
+  const isJoined = isText(first) && collide(before, after);
+  const lead = !isJoined && (collide(before, first) || (before?.type === "chip" && first === "(")) ? [" "] : [];
   const trail = !isJoined && collide(last, after) ? [" "] : [];
   return { tokens: tokens.toSpliced(at, 0, ...lead, ...added, ...trail), caret: at + lead.length + added.length };
 }
