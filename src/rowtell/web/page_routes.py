@@ -7,12 +7,16 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
 from rowtell.api.planning import Wishes, conversation_of
+from rowtell.api.summaries import summarize
 from rowtell.planner.findings import check_plan
 from rowtell.plans import Plan
 from rowtell.render.binding import Binding
 from rowtell.render.renderer import Renderer
+from rowtell.summary.charts import svg
+from rowtell.summary.result import Statement
 from rowtell.web.replies import Json
 from rowtell.web.routes import Server, Uploaded
+from rowtell.web.rows import SomeRows
 from rowtell.web.schemas import CheckRequest, RowNumber, WithSubject, read_plan
 from rowtell.web.specimen import specimen
 from rowtell.web.trees import PagePlan, folded, unfolded
@@ -55,6 +59,15 @@ class RewordRequest(WithSubject):
     headers_only: bool = False
     replies: list[str] = Field(default_factory=list)
     use_llm: bool = False
+
+
+class SummaryRequest(Edited):
+    rows: list[RowNumber]
+    """The rows that are chosen. With none, those that are found."""
+    find: str = Field(max_length=1000)
+    by: str | None
+    length: str
+    date_order: str | None
 
 
 @router.post("/draft")
@@ -115,6 +128,18 @@ def codes(body: ColumnRequest, upload: Uploaded) -> Response:
     return Json(upload.rows.commonest(upload.table.position(body.column), _MOST_CODES))
 
 
+@router.post("/summary")
+def summary(body: SummaryRequest, upload: Uploaded) -> Response:
+    table, rows = upload.table, None
+    if body.rows or body.find:
+        chosen = sorted({row - 1 for row in body.rows}) or upload.rows.found(body.find).to_list()
+        # A range that takes them all makes the summary speak of chosen rows, and compare two or three.
+        table, rows = replace(table, source=SomeRows(upload.rows.around(chosen))), f"1-{max(chosen, default=0) + 1}"
+    choices = body.model_dump(include={"by", "length", "date_order"})
+    made = summarize(table, plan=body.folded(upload), rows=rows, **choices)
+    return Json({"paragraphs": [list(map(_statement, one)) for one in made.paragraphs], "questions": made.questions})
+
+
 @router.post("/reword")
 def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
     """What is still to be asked of a language model, and the plan that its replies so far make."""
@@ -130,6 +155,11 @@ def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
     plan = talk.plan()
     left_out = [name for name in plan.skip if body.columns is None or name in body.columns]
     return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=left_out)
+
+
+def _statement(one: Statement) -> dict[str, Any]:
+    chart = {"svg": svg(one.chart), "title": one.chart.title} if one.chart else {}
+    return {"text": one.text, "cells": one.cells, "is_whole": one.rows is not None, **chart}
 
 
 def _for_page(plan: Plan, upload: Upload, **more: Any) -> Response:

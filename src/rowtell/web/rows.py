@@ -1,6 +1,7 @@
 """An upload's rows, held as one batch, so that any of them is reached without reading those before."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 
 import polars as pl
@@ -19,6 +20,17 @@ def in_pieces(batches: Iterable[Batch], rows: int) -> Iterator[Batch]:
     for batch in batches:
         for start in range(0, len(batch), rows):
             yield batch.cut(start, start + rows)
+
+
+@dataclass(frozen=True)
+class SomeRows:
+    """The rows of one request, as a table's source."""
+
+    rows: Iterable[Batch]
+    estimated_rows = None
+
+    def batches(self) -> Iterator[Batch]:
+        return iter(self.rows)
 
 
 class StoredRows:

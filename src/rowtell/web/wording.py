@@ -18,7 +18,7 @@ from rowtell.read.reader import table_from_rows
 from rowtell.render.groups import whole_groups
 from rowtell.render.renderer import Renderer
 from rowtell.table import Batch, Table
-from rowtell.web.rows import in_pieces
+from rowtell.web.rows import SomeRows, in_pieces
 from rowtell.web.settings import Settings
 from rowtell.web.uploads import Upload
 
@@ -72,7 +72,7 @@ class Wording:
         if plan := plan or self._drafted(table):
             renderer = Renderer(plan, table)
             batches = self.bounded(renderer, table.source.batches())
-            described = Descriptions(replace(table, source=_Once(batches)), renderer, plan, None)
+            described = Descriptions(replace(table, source=SomeRows(batches)), renderer, plan, None)
         else:
             described = self._by_row_model(table, table.source.batches())
         described.write(file, format, progress=progress)
@@ -80,7 +80,7 @@ class Wording:
     def explain(self, table: Table, batches: Sequence[Batch], row: int) -> dict[str, Any]:
         if self._model and self._model.explains:
             with self._turn:
-                return self._model.explain(replace(table, source=_Once(batches)), row)
+                return self._model.explain(replace(table, source=SomeRows(batches)), row)
         raise HTTPException(409, "This server's model has no attention to show. Start it with a paper's model.")
 
     def _drafted(self, table: Table) -> Plan | None:
@@ -103,7 +103,7 @@ class Wording:
         return [json.loads(line) for batch in batches for line in renderer.json_lines(batch)]
 
     def _by_row_model(self, table: Table, batches: Iterable[Batch]) -> Descriptions:
-        table = replace(table, source=_Once(in_pieces(batches, _ROW_MODEL_STEP)))
+        table = replace(table, source=SomeRows(in_pieces(batches, _ROW_MODEL_STEP)))
         assert self._model
         return Descriptions(table, _InTurn(self._model.describer(table), self._turn), None, None)
 
@@ -133,17 +133,6 @@ def _characters(renderer: Renderer, batch: Batch) -> int:
     filling = renderer.fill(batch)
     spans = sum(_SPAN_CHARACTERS + len(mark.column) for chosen in filling.chosen for mark in chosen.marks)
     return filling.characters() + len(batch) * (spans + sum(map(len, renderer.binding.positions)))
-
-
-@dataclass(frozen=True)
-class _Once:
-    """The rows of one request, as a table's source."""
-
-    rows: Iterable[Batch]
-    estimated_rows = None
-
-    def batches(self) -> Iterator[Batch]:
-        return iter(self.rows)
 
 
 @dataclass(frozen=True)

@@ -85,9 +85,13 @@ def paste(page, plain, html=None):
     expect(button(page, "Choose a file")).to_be_visible()
     page.evaluate(
         """([plain, html]) => {
-            const blobs = { "text/plain": new Blob([plain], { type: "text/plain" }) };
-            if (html) blobs["text/html"] = new Blob([html], { type: "text/html" });
-            return navigator.clipboard.write([new ClipboardItem(blobs)]);
+            const copy = (event) => {
+                event.preventDefault();
+                event.clipboardData.setData("text/plain", plain);
+                if (html) event.clipboardData.setData("text/html", html);
+            };
+            addEventListener("copy", copy, { once: true });
+            document.execCommand("copy");
         }""",
         [plain, html],
     )

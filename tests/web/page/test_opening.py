@@ -119,7 +119,7 @@ def test_a_download_waits_for_the_sheet_that_is_being_read_and_opens_on_it(page)
     choose(page, workbook(Pets=PETS, Towns=TOWNS), "book.xlsx")
     expect(text(page)).to_contain_text("Rex")
     held = []
-    page.route(re.compile("sheet=Towns"), lambda route: held.append(route))
+    page.route(re.compile("sheet=Towns"), lambda route: held.append(route), times=1)
     page.get_by_label("Sheet").select_option("Towns")
     button(page, "Download").click()
     with page.expect_download() as saved:

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.web.page.steps import button, choose, press, text, use_plan
+import rowtell
+from rowtell.web.app import EXAMPLES
+from tests.web.page.steps import PLAN, button, choose, planned_bikes, press, text, use_plan
 
 
 def test_a_long_table_is_paged_searched_and_exported(page):
@@ -38,3 +40,31 @@ def test_found_groups_that_share_a_key_stay_apart(page):
     use_plan(page, 'version = 2\ngroup_by = ["Name"]\nsentences = ["{Name} comes in {Size}."]')
     page.get_by_label("Find rows").fill("tee")
     expect(page.locator("td.text")).to_have_text(["Tee comes in S and M.", "", "Tee comes in L."])
+
+
+def test_all_found_or_chosen_rows_are_summarised_as_the_library_does(page):
+    def expect_summary(control, **options):
+        expected = rowtell.summarize(EXAMPLES / "bikes.csv", plan=rowtell.Plan.from_toml(PLAN), **options)
+        if control:
+            button(page, control).click()
+        expect(page.locator(".summary [role=button]")).to_have_text([one.text for one in expected])
+        expect(page.locator(".summary svg")).to_have_count(sum(bool(one.chart) for one in expected))
+        return list(expected)
+
+    planned_bikes(page)
+    said = expect_summary("Summarise")
+    expect(page.locator(".summary svg rect").first).to_be_visible()
+    page.locator(".summary [role=button]").last.press("Enter")
+    expect(page.locator(".behind :is(th, td)")).to_have_text([cell for row in said[-1].cells for cell in row])
+    page.get_by_role("dialog").get_by_label("Rows", exact=True).select_option(label="By In stock")
+    expect_summary(None, by="In stock")
+    press(page, "Escape")
+
+    page.get_by_label("Find rows").fill("yes")
+    expect_summary("Summarise these", rows="1,2,4,5,7,8")
+    press(page, "Escape")
+
+    page.get_by_label("Choose row 2").check()
+    page.get_by_label("Find rows").fill("comet")
+    text(page, 3).press("Space")
+    expect_summary("Compare 2 rows", rows="2,3")

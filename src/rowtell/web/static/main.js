@@ -26,7 +26,7 @@ function showView(name) {
 // A tab's place is an entry in its history, so that a reload keeps it and Back leaves it.
 function remember() {
   const { key, name, reading } = source;
-  const place = { key, name, reading, table: workspace?.upload.table, first: workspace?.rows.placeInTable };
+  const place = { key, name, reading, id: workspace?.upload.table.id, first: workspace?.rows.placeInTable };
   history[history.state ? "replaceState" : "pushState"](place, "");
 }
 
@@ -41,8 +41,9 @@ async function showStart() {
   opening = null;
   leave();
   document.title = "Rowtell";
+  showView(null);
   await drawRecent(open);
-  showView("start");
+  if (!source) showView("start");
 }
 
 function showSource(next, sheets, sheet) {
@@ -60,15 +61,14 @@ function showSource(next, sheets, sheet) {
 function open(given, place = {}) {
   const turn = ++openings;
   opening = during(`Reading ${given.name}…`, async () => {
-    const file = await given.file;
-    if (!file && !place.table) throw new Error(`This browser no longer has ${given.name}. Open it again: your edits are kept.`);
-    // A copy, since a browser refuses to read a file that has changed on disk.
-    const next = { ...given, file: file instanceof File ? new Blob([await file.arrayBuffer()]) : file };
+    const next = { ...given, file: await given.file };
     let upload;
     try {
-      upload = place.table ? new Upload(next, place.table) : await Upload.send(next);
+      upload = await (place.id ? Upload.resume(next, place.id) : Upload.send(next));
+      // A copy, since a browser refuses to read a file that has changed on disk.
+      if (next.file instanceof File) upload.file = next.file = new Blob([await next.file.arrayBuffer()]);
       const wording = health.row_model ? null : await Wording.of(upload);
-      if (turn === openings && !place.table) await keep(next, upload.table);
+      if (turn === openings && !place.id) await keep(next, upload.table);
       if (turn === openings) return await enter(next, upload, wording, place.first);
       wording?.close();
     } catch (error) {
@@ -124,7 +124,7 @@ async function goTo(place) {
     const { key, name, reading } = place;
     await open({ ...(await keptTable(key)), key, name, reading }, place);
   }
-  if (!place?.key || !(source || $("#token").checkVisibility())) await showStart();
+  if (!place?.key || !(source || opening || $("#token").checkVisibility())) await showStart();
 }
 
 // Asking for a table that is not there gives 404 with the right token, and 401 with a wrong one.

@@ -46,10 +46,21 @@ export class Upload {
   }
 
   static async send(source) {
+    if (!source.file) throw new Error(`Neither the server nor this browser has ${source.name} now. Open it again: your edits are kept.`);
     const options = Object.entries(source.reading).flatMap(([key, value]) => [value].flat().map((one) => [key, one]));
     const query = new URLSearchParams([["name", source.name.slice(-200)], ...options]);
     const reply = await call("POST", `v1/tables?${query}`, source.file);
     return new Upload(source, await reply.json());
+  }
+
+  // The upload that a tab had, or else a new one.
+  static async resume(source, id) {
+    try {
+      return new Upload(source, await (await call("GET", `v1/tables/${id}`)).json());
+    } catch (error) {
+      if (error.status !== 404) throw error;
+      return Upload.send(source);
+    }
   }
 
   // `family` is "page" for the page's own routes, and "tables" for the documented ones.
@@ -81,7 +92,6 @@ export class Upload {
   }
 
   async #renew() {
-    if (!this.file) throw new Error(`The server no longer has ${this.name}. Open it again: your edits are kept.`);
     this.table.id = (await Upload.send(this)).table.id;
     dispatchEvent(new Event("tablerenewed"));
   }

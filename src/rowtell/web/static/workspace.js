@@ -7,6 +7,7 @@ import { explanation } from "./explanation.js";
 import { Grid } from "./grid.js";
 import { Notes } from "./notes.js";
 import { Rows } from "./rows.js";
+import { showSummary } from "./summary.js";
 
 let grid;
 
@@ -20,6 +21,7 @@ export function connectWorkspace(current) {
   on("#redo", "click", unlessOff(({ wording }) => wording.redo()));
   on("#first-row", "change", ({ target }) => current().rows.goTo(target.valueAsNumber));
   on("#find", "input", ({ target }) => current().rows.find(target.value));
+  on("#summarise", "click", () => showSummary(current()));
   on("#untick", "click", () => current().untick());
   on("#better", "click", () => askBetterWording(current()));
   on("#start-over", "click", () => current().startOver());
