@@ -1,6 +1,6 @@
 """How soon an edit shows on the page, for a table of 100,000 rows. Needs Chromium and Playwright.
 
-    python research/benchmarks/server.py [--rows N] [--edits N] [--model NAME|DIR]
+    python research/benchmarks/server.py [--rows N] [--edits N]
 
 An edit is timed inside the browser, from its key event to the end of the frame that draws the changed rows.
 """
@@ -47,10 +47,12 @@ def write_table(path: Path, rows: int) -> None:
             writer.writerow([f"{name} {row + 1}", category, f"£{400 + row * 37 % 2000}", *rest])
 
 
-def edit_times(page: Page, edits: int) -> list[float]:
-    field = page.get_by_label("Price: words before the value")
-    field.fill("costs")
-    times, word = [], "costs"
+def edit_times(page: Page, word: str, edits: int) -> list[float]:
+    page.locator("td[data-name=Price]").first.click()
+    page.locator(".field:focus").wait_for()
+    page.keyboard.type(f" {word}")
+    page.locator("td.text").last.get_by_text(word).wait_for()
+    times = []
     for letter in ("xyz" * edits)[:edits]:
         word += letter
         page.evaluate(WATCH, word)
@@ -69,7 +71,7 @@ def measure(page: Page, table: Path, rows: int, edits: int) -> float:
         page.get_by_label("First row shown").fill(str(first))
         page.keyboard.press("Enter")
         page.locator(f'tr[data-row="{first}"]').wait_for()
-        times = edit_times(page, edits)
+        times = edit_times(page, place, edits)
         print(
             f"{edits} edits on the {place} page: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
         )
@@ -81,9 +83,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--edits", type=int, default=25)
-    parser.add_argument("--model", default="default")
     options = parser.parse_args()
-    command = [sys.executable, "-m", "rowtell", "serve", "--port", "0", "--model", options.model]
+    command = [sys.executable, "-m", "rowtell", "serve", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,

@@ -6,11 +6,11 @@ from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Any
 
-from anyio import from_thread
 from fastapi import HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 
 from rowtell.plans import Plan
+from rowtell.web.replies import stop_if_left
 from rowtell.web.uploads import Upload
 from rowtell.web.wording import Wording
 
@@ -32,8 +32,7 @@ def plan_file(plan: Plan) -> Response:
 def table_file(wording: Wording, upload: Upload, plan: Plan | None, format: str, request: Request) -> Response:
     def advance(rows: int) -> None:
         upload.exported = (upload.exported or 0) + rows
-        if from_thread.run(request.is_disconnected):
-            raise HTTPException(400, "The export was cancelled.")
+        stop_if_left(request)
 
     if not upload.exporting.acquire(blocking=False):
         raise HTTPException(409, "This table is already being exported. Wait for that to end.")

@@ -1,9 +1,11 @@
 """The routes that only the page uses. They change with it, so they are not in the OpenAPI schema."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from rowtell.api.planning import Wishes, conversation_of
@@ -14,7 +16,8 @@ from rowtell.render.binding import Binding
 from rowtell.render.renderer import Renderer
 from rowtell.summary.charts import svg
 from rowtell.summary.result import Statement
-from rowtell.web.replies import Json
+from rowtell.table import Batch
+from rowtell.web.replies import Json, stop_if_left
 from rowtell.web.routes import Server, Uploaded
 from rowtell.web.rows import SomeRows
 from rowtell.web.schemas import CheckRequest, RowNumber, WithSubject, read_plan
@@ -68,6 +71,7 @@ class SummaryRequest(Edited):
     by: str | None
     length: str
     date_order: str | None
+    decimal: str | None
 
 
 @router.post("/draft")
@@ -115,11 +119,16 @@ def show_specimen(body: SpecimenRequest, upload: Uploaded, server: Server) -> Re
 
 
 @router.post("/findings")
-def findings(body: Edited, upload: Uploaded, server: Server) -> Response:
+def findings(body: Edited, upload: Uploaded, server: Server, request: Request) -> Response:
     """A finding's `sentence` is the index of its tree."""
     plan, trees = folded(body.plan, upload.table.columns)
-    batches = server.wording.bounded(Renderer(plan, upload.table), upload.rows.batches())
-    found = check_plan(plan, upload.table, batches).findings
+
+    def batches() -> Iterator[Batch]:
+        for batch in server.wording.bounded(Renderer(plan, upload.table), upload.rows.batches()):
+            stop_if_left(request)  # each edit cancels the check of the one before
+            yield batch
+
+    found = check_plan(plan, upload.table, batches()).findings
     return Json([asdict(one) | {"sentence": trees[one.sentence - 1] if one.sentence else None} for one in found])
 
 
@@ -130,12 +139,13 @@ def codes(body: ColumnRequest, upload: Uploaded) -> Response:
 
 @router.post("/summary")
 def summary(body: SummaryRequest, upload: Uploaded) -> Response:
-    table, rows = upload.table, None
+    # Without a path it would pass for a frame, whose decimal mark is never in doubt.
+    table, rows = replace(upload.table, path=upload.table.path or Path()), None
     if body.rows or body.find:
         chosen = sorted({row - 1 for row in body.rows}) or upload.rows.found(body.find).to_list()
         # A range that takes them all makes the summary speak of chosen rows, and compare two or three.
         table, rows = replace(table, source=SomeRows(upload.rows.around(chosen))), f"1-{max(chosen, default=0) + 1}"
-    choices = body.model_dump(include={"by", "length", "date_order"})
+    choices = body.model_dump(include={"by", "length", "date_order", "decimal"})
     made = summarize(table, plan=body.folded(upload), rows=rows, **choices)
     return Json({"paragraphs": [list(map(_statement, one)) for one in made.paragraphs], "questions": made.questions})
 

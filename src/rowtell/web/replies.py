@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine, Sequence
 from decimal import Decimal
 from typing import Any
 
+from anyio import from_thread
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
@@ -46,6 +47,12 @@ class UnreadSheet(TableError):
     def __init__(self, message: str, sheets: Sequence[str]) -> None:
         super().__init__(message)
         self.sheets = sheets
+
+
+def stop_if_left(request: Request) -> None:
+    """For long work in a thread, which nobody may be waiting for."""
+    if from_thread.run(request.is_disconnected):
+        raise HTTPException(400, "The request was cancelled.")
 
 
 def busy(detail: str) -> HTTPException:

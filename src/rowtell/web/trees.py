@@ -37,7 +37,7 @@ from rowtell.render.passages import passages_of
 class Node(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    kind: Literal["cell", "phrase", "optional", "yes", "one", "plural", *WORDS, *JOINERS]  # type: ignore[valid-type]
+    kind: Literal["cell", "phrase", "optional", "yes", "one", "plural", "repeat", *WORDS, *JOINERS]  # type: ignore[valid-type]
     column: str | None = None
     sides: "list[Tree]" = []
     """A choice's two sides, a list's items, or the one inside of a phrase or optional part."""
@@ -107,7 +107,7 @@ def _tree(plan: Plan, parts: Parts, own: str | None) -> list[Any]:
             case Optional(inside):
                 return {"kind": "optional", "sides": [_tree(plan, inside, own)]}
             case Choice(column, yes, no, test):
-                by = {} if test == "plural" else {"column": column or own}
+                by = {} if test in ("plural", "repeat") else {"column": column or own}
                 return {"kind": test, **by, "sides": [_tree(plan, yes, own), _tree(plan, no, own)]}
             case Items(joiner, items):
                 return {"kind": joiner, "sides": [_tree(plan, item, own) for item in items]}

@@ -186,6 +186,13 @@ def test_formats_and_codes_are_set_and_a_finding_leads_to_its_row(page):
 
 def test_items_and_sentences_are_said_in_the_order_given(page):
     page.locator('[data-example="staff.csv"]').click()
+    click_value(page, "Office")
+    press(page, "Shift+ArrowLeft", "ControlOrMeta+x", "ControlOrMeta+Home")
+    page.keyboard.type("In")
+    press(page, "ControlOrMeta+v")
+    page.keyboard.type(",")
+    expect(text(page)).to_contain_text("In Lisbon,")
+
     use_plan(
         page,
         """version = 1

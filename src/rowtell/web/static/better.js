@@ -15,8 +15,8 @@ class BetterWording {
   #asked = 0;
   #timer;
   #closing = new AbortController();
-  #style = el("input", { placeholder: "Such as “friendly shop copy”", maxlength: 300 });
-  #language = el("input", { placeholder: "English, or a code such as de", maxlength: 20, autocapitalize: "none" });
+  #style = el("input", { placeholder: "Friendly shop copy", maxlength: 300 });
+  #language = el("input", { placeholder: "A code, such as de", maxlength: 20, autocapitalize: "none" });
   #headersOnly = el("input", { type: "checkbox" });
   #about = el("p", { role: "status" });
   #request = el("textarea", { class: "request", readonly: true, rows: 7, "aria-label": "The request" });

@@ -25,7 +25,7 @@ const TESTS = {
 // Gives the `column` and `sql` of a choice, or null.
 export function askCondition(wording, near) {
   const { columns } = wording.upload.table;
-  const column = menu(columns.map((name) => [name, name]), near);
+  const column = menu(columns.filter((name) => !wording.plan.skip.includes(name)).map((name) => [name, name]), near);
   const test = menu(Object.keys(TESTS).map((name) => [name, name]));
   const value = el("input", { list: "condition-cells", autocomplete: "off", maxlength: 200 });
   const cells = el("datalist", { id: "condition-cells" });

@@ -81,7 +81,7 @@ export class Editor {
       return false;
     }
     this.#specimen = new Specimen(row, facts, () => this.#wording.plan);
-    this.#hint.textContent = `Type over the sentences of row ${number(row)}, and every row follows.`;
+    this.#hint.textContent = `Type over the sentences of row ${number(row)}, and every row follows. A dotted part drops where its cell is blank.`;
     return true;
   }
 

@@ -23,7 +23,7 @@ export class Findings {
   #found = null;
   #doubtful = [];
   #timer;
-  #asked = 0;
+  #asking = new AbortController();
 
   // `showRow` takes a row's number.
   constructor(wording, showRow) {
@@ -33,21 +33,20 @@ export class Findings {
 
   // Every row is read for it, so it waits for a pause in the typing.
   ask(delay = PAUSE_MS) {
-    const asked = this.stop();
-    this.element.ariaBusy = true;
+    this.stop();
+    const { signal } = (this.#asking = new AbortController());
     this.#timer = setTimeout(async () => {
       // A fault in the plan is reported with the rows.
-      const found = await this.#wording.upload.ask("findings", { plan: this.#wording.plan }).catch(() => null);
-      if (asked !== this.#asked) return;
+      const found = await this.#wording.upload.ask("findings", { plan: this.#wording.plan }, signal).catch(() => null);
+      if (signal.aborted) return;
       this.#found = found;
-      this.element.ariaBusy = false;
       this.#draw();
     }, delay);
   }
 
   stop() {
     clearTimeout(this.#timer);
-    return ++this.#asked;
+    this.#asking.abort();
   }
 
   showDoubts(columns) {

@@ -24,7 +24,7 @@ export class Line {
   // `look` gives what Painting needs. `changed` takes the new tree and whether it was typed; `moved` takes a line.
   constructor(tree, options) {
     this.#options = options;
-    this.tokens = edit.tokensOf(tree, options.look().specimen.pick);
+    this.tokens = this.#tokensOf(tree);
     this.#ends = [this.tokens.length, this.tokens.length];
     this.#box = el("div", {
       class: "field",
@@ -98,6 +98,11 @@ export class Line {
     this.apply(range[0] < range[1] ? edit.pruned(tokens, caret) : { tokens, caret }, isTyped);
   }
 
+  #tokensOf(tree) {
+    const { specimen, isNamed } = this.#options.look();
+    return edit.tokensOf(tree, (node) => specimen.pick(node, isNamed));
+  }
+
   #keep(anchor, head) {
     this.#ends = anchor === head ? [anchor, head].map((at) => edit.settled(this.tokens, at)) : [anchor, head];
     afterPress(() => {
@@ -152,7 +157,7 @@ export class Line {
     event.preventDefault();
     this.followSelection();
     const tree = event.clipboardData.getData(CLIPBOARD_TYPE);
-    this.replace(edit.tokensOf(tree ? JSON.parse(tree) : [event.clipboardData.getData("text/plain")], this.#options.look().specimen.pick));
+    this.replace(this.#tokensOf(tree ? JSON.parse(tree) : [event.clipboardData.getData("text/plain")]));
   }
 
   // An input method, as on a phone, cannot be kept from writing. Its words are read back once it is done.
@@ -204,6 +209,7 @@ function sideName({ kind, column, sql }, index) {
   if (kind === "yes" && sql) return index ? "Otherwise" : `If ${column}`;
   if (kind === "yes") return `If ${column} is ${index ? "no" : "yes"}`;
   if (kind === "one") return `If ${column} is ${index ? "not 1" : "1"}`;
+  if (kind === "repeat") return index ? "Once the row is named" : "Where the row must be named";
   if (kind === "plural") return index ? "For one" : "For several";
-  return kind === "first" ? (index ? `Failing that (${index + 1})` : "Where its cells are there") : `Wording ${index + 1}`;
+  return kind === "first" ? (index ? `Where those are blank${index > 1 ? ` too (${index + 1})` : ""}` : "Where its cells are filled") : `Wording ${index + 1}`;
 }

@@ -32,7 +32,7 @@ const KEPT = {
   keep_notes: ["Keep notes under the table", "true"],
   keep_hidden: ["Keep hidden rows and columns", "true"],
   missing: ["Keep “NA” and the like as values", ""],
-  fill_down: ["Keep blank cells blank, never filled from above", ""],
+  fill_down: ["Keep blanks, never fill from above", ""],
   skip_bad_rows: ["Leave out rows that cannot be read", "true"],
 };
 const CONTROLS = { names: "header_rows" };

@@ -37,12 +37,14 @@ export class Specimen {
     return kind === "cell" ? this.plan().subject.includes(column) : ["name", "it", "its"].includes(kind);
   }
 
-  pick = (node) => {
+  // The side of a choice that this row takes.
+  pick(node, isNamed = true) {
+    if (node.kind === "repeat") return Number(isNamed);
     if (node.kind === "plural") return this.#words.plural === "yes" ? 0 : 1;
     if (node.kind === "one") return this.column(node.column).is_one ? 0 : 1;
     if (node.kind === "yes") return this.column(node.column).answer === false ? 1 : 0;
     return Math.max(0, node.sides.findIndex((side) => !this.lacking(side)));
-  };
+  }
 
   // The column for want of which a tree is not said in this row.
   lacking(tree) {

@@ -16,12 +16,12 @@ export function showSummary({ upload, wording, rows, ticked }) {
     stop = new AbortController();
     redraw(body, el("p", { class: "quiet" }, "Reading every row…"));
     return during("", async () => {
-      const choices = { by: upload.table.columns[by.value] ?? null, length: length.value, date_order: order.value || null };
+      const choices = { by: upload.table.columns[by.value] ?? null, length: length.value, date_order: order.value || null, decimal: upload.reading.decimal ?? null };
       const { signal } = stop;
       try {
         const { paragraphs, questions } = await upload.ask("summary", { plan: wording.plan, rows: [...ticked], find, ...choices }, signal);
         orderField.hidden &&= !questions.some((question) => optionsIn(question).includes("date_order"));
-        redraw(body, paragraphs.map(paragraph), questions.map((question) => el("p", { class: "remark" }, withoutOptions(question))));
+        redraw(body, paragraphs.map(paragraph), questions.map(openQuestion));
       } catch (error) {
         if (!signal.aborted) redraw(body);
         throw error;
@@ -30,11 +30,14 @@ export function showSummary({ upload, wording, rows, ticked }) {
   };
   const region = ticked.size ? counted(ticked.size, "chosen row") : find ? `${counted(found, "row")} with “${find}”` : upload.name;
   const controls = el("div", { class: "controls", change: ask }, el("span", {}, field("Rows", by)), el("span", {}, field("Length", length)), orderField);
-  const box = dialog(`Summary of ${region}`, controls, body, el("p", { class: "quiet small" }, "Choose a sentence to see the rows behind it."));
+  const box = dialog(`Summary of ${region}`, el("p", { class: "quiet" }, "Choose a sentence to see the rows behind it."), controls, body);
   box.classList.add("widest");
   box.addEventListener("close", () => stop.abort());
   ask();
 }
+
+const CURES = { date_order: " Settle it above.", decimal: " Settle it under “How it is read”." };
+const openQuestion = (text) => el("p", { class: "remark" }, withoutOptions(text), CURES[optionsIn(text)[0]]);
 
 function paragraph(statements) {
   const behind = el("div", { class: "behind" });

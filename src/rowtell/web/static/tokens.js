@@ -4,7 +4,7 @@
 // "open", "close", or "joint" between two items of a list. Of a choice, only the side `shown` is laid out.
 
 const LISTS = ["and", "or", "comma", "space"];
-const CHOICES = ["yes", "one", "plural", "first", "vary"];
+const CHOICES = ["yes", "one", "plural", "repeat", "first", "vary"];
 // Letters and digits, but for those of scripts that are written without spaces.
 const WORDY = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
 const segmenter = new Intl.Segmenter();

@@ -1,3 +1,0 @@
-"""The architecture of the phrase models of earlier releases."""
-
-ARCH = "phrases"
