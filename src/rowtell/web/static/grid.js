@@ -135,8 +135,8 @@ function marked({ text, spans }, byName) {
 // The last value before the place where a description was clicked, and the number of characters between them.
 function lastMark(cell) {
   const { anchorNode, anchorOffset } = getSelection();
-  if (anchorNode?.parentNode !== cell) return [null, 0];
-  return [anchorNode.previousElementSibling, anchorOffset];
+  if (anchorNode?.parentNode === cell) return [anchorNode.previousElementSibling, anchorOffset];
+  return [cell.contains(anchorNode) ? anchorNode.parentNode.closest("mark") : null, 0];
 }
 
 // A cell or value lights its own row. A heading or a chip lights its whole column.
