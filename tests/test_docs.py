@@ -21,7 +21,9 @@ from rowtell.read.options import ReadOptions
 
 DOCS = Path(__file__).parents[1] / "docs"
 COMMANDS = get_command(app).commands
-PAGES = {"serve": "server"} | dict.fromkeys(("train", "evaluate", "explain", "data"), "training")
+PAGES = {"serve": "server", "summarize": "summaries", "questions": "summaries"} | dict.fromkeys(
+    ("train", "evaluate", "explain", "data"), "training"
+)
 
 
 def page(name):
@@ -39,7 +41,12 @@ def flags(text):
 
 
 def flags_of(command):
-    return {flag for parameter in command.params if not parameter.hidden for flag in flags(" ".join(parameter.opts))}
+    return {
+        flag
+        for parameter in command.params
+        if not parameter.hidden
+        for flag in flags(" ".join(parameter.opts + parameter.secondary_opts))
+    }
 
 
 @pytest.fixture
@@ -83,7 +90,14 @@ def test_each_public_name_and_key_is_documented():
 
 def test_the_command_and_the_library_take_the_same_options():
     for function in (rowtell.describe, rowtell.plan):
-        own = {p.name for p in COMMANDS[function.__name__].params} - {"file", "output", "format", "no_cache"}
+        own = {p.name for p in COMMANDS[function.__name__].params} - {
+            "file",
+            "output",
+            "format",
+            "no_cache",
+            "request",
+            "force",
+        }
         keywords = inspect.signature(function).parameters.keys() - {"source", "reading", "cache"}
         assert own == keywords | {field.name for field in fields(ReadOptions)}
 
