@@ -34,7 +34,7 @@ def orders(count, quoting=csv.QUOTE_MINIMAL, products=("Mug", "Chair, oak", 'A 5
 
 def streamed(monkeypatch, text, **options):
     """The table as it is read when the file is long, in blocks of about 100 rows."""
-    monkeypatch.setattr(blocks, "_PART_ROWS", 5)
+    monkeypatch.setattr(blocks, "_PART_ROWS", 10)
     with monkeypatch.context() as patch:
         patch.setattr(delimited, "SMALL_TEXT", 0)
         patch.setattr(limits, "BATCH_ROWS", 100)
@@ -46,7 +46,7 @@ def streamed(monkeypatch, text, **options):
 def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     row = st.one_of(*[st.tuples(*[FIELDS] * width)] * 4, st.lists(FIELDS, max_size=4))
     text = "".join(",".join(row) + "\n" for row in data.draw(st.lists(row, min_size=1, max_size=3)))
-    split, exact = blocks.split_block([text], Dialect(","), width), parse(text, Dialect(","))
+    split, exact = blocks.split_block(text.encode(), Dialect(","), width), parse(text, Dialect(","))
     event("split" if split else "declined")
     if split:
         _, cells, heights = split
@@ -59,7 +59,7 @@ def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     "text", ["a,b\nc,d\n", "a ,\nc,é\n", '"a","b"\n"c",""\n', 'a,"b, ""x"""\nc,d\n', 'a,"b\nx"\nc,d\n']
 )
 def test_ordinary_blocks_go_to_polars(text):
-    assert blocks.split_block([text], Dialect(","), 2)[1]["0"].to_list() == ["a", "c"]
+    assert blocks.split_block(text.encode(), Dialect(","), 2)[1]["0"].to_list() == ["a", "c"]
 
 
 ODD_LINES = [

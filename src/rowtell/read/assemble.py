@@ -3,35 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
+
+import polars as pl
 
 from rowtell.read.cleaning import Cleaner, Piece, Texts, numbered, tidied, tidy
+from rowtell.read.formats.columns import text_frame
 from rowtell.read.layout.missing import missing_markers
 from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Table
 
-if TYPE_CHECKING:
-    import polars as pl
-
 _DECIMAL = re.compile(r"[^\w.,]{0,4}(?:\d{1,3}(?:([., '’])\d{3})+|\d+)([.,])(\d+)\D{0,3}")
+
+
+class Batches(NamedTuple):
+    """A table's `Source`."""
+
+    batches: Callable[[], Iterator[Batch]]
+    estimated_rows: int | None
 
 
 def assemble(
     names: tuple[str, ...],
-    sample: "pl.DataFrame",
+    sample: pl.DataFrame,
     pieces: Callable[[int], Iterable[Piece]],
     estimated_rows: int | None,
     options: ReadOptions,
     notes: list[str],
-    caption: str | None = None,
 ) -> Table:
     """`sample` is text, and `pieces` gives all the rows, about so many at a time."""
     sample = tidied(sample)
-    columns = [column.fill_null("").to_list() for column in sample]
+    columns = list(sample.fill_null("").to_dict(as_series=False).values())
     if options.missing is None:
         cleaner = Cleaner(missing_markers(names, columns, notes))
     else:
@@ -39,48 +43,30 @@ def assemble(
     if sample.is_empty():
         add_note(notes, "The table has a header but no rows.")
     size = batch_rows(len(names), sample.estimated_size() / max(sample.height, 1))
-    source = _Pieces(partial(pieces, size), cleaner, estimated_rows)
-    rows = tuple(cleaner.without_markers(sample).fill_null("").rows())
-    caption = tidy((caption or "") if options.caption is None else options.caption) or None
-    return Table(names, caption, source, rows, notes, options.decimal or _decimal_mark(columns), to_batch=cleaner)
+
+    def batches() -> Iterator[Batch]:
+        row = 1
+        for piece in pieces(size):
+            if piece.shown.height:
+                yield cleaner(piece, row)
+                row += piece.shown.height
+
+    rows, decimal = cleaner.without_markers(sample).fill_null("").rows(), options.decimal or _decimal_mark(columns)
+    return Table(names, None, Batches(batches, estimated_rows), tuple(rows), notes, decimal, to_batch=cleaner)
 
 
 def table_in_memory(
-    names: tuple[str, ...],
-    columns: Sequence[Texts],
-    lines: Sequence[int] | None,
-    options: ReadOptions,
-    notes: list[str],
-    caption: str | None = None,
+    names: tuple[str, ...], columns: Iterable[Texts], options: ReadOptions, notes: list[str], lines: Sequence[int] = ()
 ) -> Table:
     """A column is a list of texts, or a Polars series of any type."""
-    import polars as pl
-
-    from rowtell.read.formats.columns import text_frame
-
-    frame = numbered(columns)
-    places = None if lines is None else pl.Series(lines, dtype=pl.Int64)
+    frame, places = numbered(columns), pl.Series(lines, dtype=pl.Int64)
 
     def pieces(size: int) -> Iterator[Piece]:
         for start in range(0, frame.height, size):
-            yield Piece(text_frame(frame.slice(start, size)), None if places is None else places.slice(start, size))
+            yield Piece(text_frame(frame.slice(start, size)), places.slice(start, size) if lines else None)
 
     sample = text_frame(frame[pl.Series(spread(frame.height, sample_rows(len(names))), dtype=pl.Int64)])
-    return assemble(names, sample, pieces, frame.height, options, notes, caption)
-
-
-@dataclass(frozen=True)
-class _Pieces:
-    pieces: Callable[[], Iterable[Piece]]
-    cleaner: Cleaner
-    estimated_rows: int | None
-
-    def batches(self) -> Iterator[Batch]:
-        row = 1
-        for piece in self.pieces():
-            if piece.shown.height:
-                yield self.cleaner(piece, row)
-                row += piece.shown.height
+    return assemble(names, sample, pieces, frame.height, options, notes)
 
 
 def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:

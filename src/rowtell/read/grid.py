@@ -1,12 +1,13 @@
 """Cells as a file lays them out, before anything is taken for a title, a header or a note."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from rowtell.errors import TableError
 from rowtell.read.limits import MAX_SHEET_CELLS, check_width
+from rowtell.read.notes import add_note
+from rowtell.read.options import ReadOptions
 
 
 class Merge(NamedTuple):
@@ -23,31 +24,31 @@ class Grid:
     rows: list[list[str]]
     lines: Sequence[int]
     """Each row's line in the file or sheet. They never fall."""
+    options: ReadOptions
+    notes: list[str]
     is_sheet: bool = False
     """Whether each cell has a fixed place. Where it has not, a row that is too long is a fault."""
-    merges: list[Merge] = field(default_factory=list)
+    merges: dict[int, list[Merge]] = field(default_factory=dict)
+    """By the row in which they start."""
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     header: range | None = None
-    """The header's rows, where the file itself marks them."""
+    """The header's rows: at first only where the file itself marks them, and then as they were found."""
     end: int | None = None
     """The index just past the last row of data, where the file marks it."""
     totals: range = range(0)
     """The rows that the file itself declares to be totals."""
     caption: str | None = None
-    notes: list[str] = field(default_factory=list)
-    """What was left out of the cells while they were read."""
 
-    def merges_in(self, row: int) -> list[Merge]:
-        """The merged cells that start in this row."""
-        return self._merges_by_top.get(row, [])
+    def at(self, indices: Iterable[int]) -> list[list[str]]:
+        return [self.rows[index] for index in indices]
 
-    @cached_property
-    def _merges_by_top(self) -> dict[int, list[Merge]]:
-        by_top: dict[int, list[Merge]] = {}
-        for merge in self.merges:
-            by_top.setdefault(merge.top, []).append(merge)
-        return by_top
+    def place(self, indices: Sequence[int]) -> str:
+        first, last = self.lines[indices[0]], self.lines[indices[-1]]
+        return f"line {first}" if first == last else f"lines {first}-{last}"
+
+    def note(self, note: str) -> None:
+        add_note(self.notes, note)
 
 
 class CellBudget:

@@ -24,10 +24,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def line_range(first: int, last: int) -> str:
-    return f"line {first}" if first == last else f"lines {first}-{last}"
-
-
 class Tally:
     """Counts the lines that each message is about. A message has a {} for the count and the first few lines."""
 

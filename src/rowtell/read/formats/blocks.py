@@ -1,134 +1,99 @@
 """Long delimited text, block by block. Polars splits a regular block, and `parsing.parse` every other."""
 
+import io
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from rowtell.read.cleaning import Piece, may_be_untidy, numbered, tidied, tidy, without_empty
-from rowtell.read.formats.content import Content
-from rowtell.read.formats.encoding import Encoding
 from rowtell.read.formats.parsing import Dialect, parse, report_quotes
-from rowtell.read.formats.streams import read_ahead
+from rowtell.read.formats.text import Text, in_chunks
 from rowtell.read.layout.fitting import Layout
-from rowtell.read.limits import BATCH_BYTES, MAX_CELL, MAX_LINE
+from rowtell.read.limits import BATCH_BYTES, MAX_LINE
 from rowtell.read.notes import Tally
 
-_PART_ROWS = 300
-"""A block is made of parts of about so many rows. One odd row is parsed with only a few parts around it."""
+_PART_ROWS = 600
+"""About so many rows are parsed with an odd one, and looked at for a closing total or notes."""
 
 
-@dataclass
-class LongText:
-    content: Content
-    encoding: Encoding
-    dialect: Dialect
-    layout: Layout
-    line: int
-    """The line that is to be read next."""
-    row_length: float
-    _rest: str = field(default="", init=False)
-    _tally: Tally = field(default_factory=Tally, init=False)
+class Pass:
+    """One reading of the rows, which start at `line` and are about `row_length` bytes long."""
+
+    def __init__(self, text: Text, dialect: Dialect, layout: Layout, line: int, row_length: float) -> None:
+        self._text, self._dialect, self._layout, self._line, self._row_length = text, dialect, layout, line, row_length
+        self._part, self._rest, self._tally = min(int(_PART_ROWS * row_length), BATCH_BYTES // 8), b"", Tally()
 
     def pieces(self, rows: int) -> Iterator[Piece]:
-        """Each pass has a copy of its own to keep its place in."""
-        size = min(int(rows * self.row_length), BATCH_BYTES // 2)
-        pieces = replace(self)._pass(size, min(int(_PART_ROWS * self.row_length), size // 3))
-        return pieces if self.content.once else read_ahead(pieces)
+        """A block is held back until enough data follows it, as it may close the table. Unused rows are no data."""
+        blank = f" \t\n{self._dialect.delimiter}{self._dialect.quote or ''}".encode()
+        size, held = max(min(int(rows * self._row_length), BATCH_BYTES // 2), 2 * self._part), b""
+        for chunk in self._text.chunks(size, self._line, self._dialect.quote):
+            if held and (len(held) > MAX_LINE or re.compile(b"[^%s]" % re.escape(blank)).search(chunk, self._part)):
+                yield self._block(held)
+                held = b""
+            held += chunk
+        held = held[: held.find(b"\n", len(held.rstrip(blank))) + 1]
+        if cut := held.rfind(b"\n", 0, max(len(held) - self._part, 0)) + 1:
+            yield self._block(held[:cut])
+        yield self._exact(held[cut:], closes=True)
+        self._tally.report(self._layout.notes)
 
-    def _pass(self, size: int, part_size: int) -> Iterator[Piece]:
-        """The last two parts are held back until it is known whether they close the table, with a total or notes."""
-        blank = f" \t\n{self.dialect.delimiter}{self.dialect.quote or ''}"
-        held: list[str] = []
-        length = used = 0  # blank parts, such as a sheet's unused rows, are not used until data follows them
-        for part in self._parts(part_size):
-            held.append(part)
-            length += len(part)
-            if part.lstrip(blank) or length > MAX_LINE:
-                used = len(held)
-            if length >= size and used > 2:
-                yield self._block(held[: used - 2])
-                held, used = held[used - 2 :], 2
-                length = sum(map(len, held))
-        if used > 2:
-            yield self._block(held[: used - 2])
-        yield self._exact("".join(held[max(used - 2, 0) : used]), closes=True)
-        self._tally.report(self.layout.notes)
-
-    def _parts(self, size: int) -> Iterator[str]:
-        """Whole lines that, as far as counting quotes can tell, are whole rows."""
-        quote, text, quotes = self.dialect.quote, "", 0
-        for chunk in self.encoding.chunks(self.content.open, size, self.line):
-            text += chunk
-            quotes += chunk.count(quote) if quote and quote in chunk else 0
-            if quotes % 2 == 0 or len(text) > MAX_CELL:
-                yield text
-                text, quotes = "", 0
-        if text:
-            yield text
-
-    def _block(self, parts: list[str]) -> Piece:
-        if piece := self._regular(parts):
+    def _block(self, data: bytes) -> Piece:
+        if piece := self._regular(data):
             return piece
-        if len(parts) <= 8:
-            return self._exact("".join(parts))
-        step = len(parts) // 8 + 1
-        frames, lines, _ = zip(*(self._block(parts[at : at + step]) for at in range(0, len(parts), step)), strict=True)
+        parts = list(in_chunks(io.BytesIO(data), max(len(data) // 8, self._part), self._dialect.quote))
+        if len(parts) == 1:
+            return self._exact(data)
+        frames, lines, _ = zip(*map(self._block, parts), strict=True)
         return Piece(pl.concat(frames, rechunk=True), pl.concat(lines, rechunk=True))
 
-    def _exact(self, text: str, closes: bool = False) -> Piece:
-        text = self.encoding.checked(self._rest + text, self.line)
-        parsed = parse(text, self.dialect, self.line, final=closes or len(text) > MAX_LINE)
-        self._rest = parsed.rest
-        self.line += text.count("\n") - parsed.rest.count("\n")
-        report_quotes(parsed, self.dialect, self.layout.notes)
-        end = self.layout.close(parsed.rows, parsed.lines) if closes else len(parsed.rows)
-        rows, lines = self.layout.fit(parsed.rows[:end], parsed.lines[:end], self._tally)
-        columns = self.layout.pick(list(zip(*rows, strict=True)) or [()] * self.layout.fields, lines)
-        return Piece(numbered(columns), pl.Series(lines, dtype=pl.Int64))
+    def _exact(self, data: bytes, closes: bool = False) -> Piece:
+        text = self._text.checked(self._rest + data, self._line)
+        parsed = parse(text, self._dialect, self._line, final=closes or len(text) > MAX_LINE)
+        self._rest = parsed.rest.encode()
+        self._line += text.count("\n") - parsed.rest.count("\n")
+        report_quotes(parsed, self._dialect, self._layout.notes)
+        end = self._layout.close(parsed.rows, parsed.lines) if closes else len(parsed.rows)
+        columns, kept = self._layout.fit(parsed.rows[:end], parsed.lines, self._tally)
+        return Piece(numbered(columns), pl.Series([parsed.lines[at] for at in kept], dtype=pl.Int64))
 
-    def _regular(self, parts: list[str]) -> Piece | None:
+    def _regular(self, data: bytes) -> Piece | None:
         """The rows, if `_exact` would keep every one as it stands and have nothing to report."""
-        layout = self.layout
-        split = None if self._rest else split_block(parts, self.dialect, layout.fields)
-        if split is None:
+        layout = self._layout
+        if self._rest or not (split := split_block(data, self._dialect, layout.fields)):
             return None
         shown, cells, heights = split
         odd = [pl.all_horizontal(pl.all().is_null())] if min(cells.null_count().row(0)) else []
         odd += [pl.nth(at).is_not_null() for at in set(range(layout.fields)) - set(layout.positions)]
-        if len(layout.names) > 1 and (header := [(at, tidy(name)) for at, name in enumerate(layout.header[:3])]):
+        if header := list(enumerate(map(tidy, layout.header[:3]))):
             odd.append(pl.all_horizontal(pl.nth(at).eq_missing(pl.lit(name or None)) for at, name in header))
         if odd and cells.select(pl.any_horizontal(odd).any()).item():
             return None
-        lines = heights.cum_sum() - heights + self.line
-        self.line = lines[-1] + heights[-1]
+        lines = heights.cum_sum() - heights + self._line
+        self._line = lines[-1] + heights[-1]
         shown, cells = (numbered(map(frame.to_series, layout.positions)) for frame in (shown, cells))
         return Piece(shown, lines, cells)
 
 
-def split_block(parts: list[str], dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series] | None:
+def split_block(data: bytes, dialect: Dialect, width: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series] | None:
     """The cells, raw and tidied, and each row's height in lines, if all have `width` cells and no stray quote."""
-    delimiter = dialect.delimiter
-    quote, escape = (
-        mark if mark and any(mark in part for part in parts) else None for mark in (dialect.quote, dialect.escape)
-    )
+    delimiter, schema = dialect.delimiter, {str(at): pl.String for at in range(width)}
+    quote, escape = (mark if mark and mark.encode() in data else None for mark in (dialect.quote, dialect.escape))
     if delimiter == " " or escape or not (delimiter + (quote or "")).isascii():
         return None
     try:
-        data, whole = b"".join(map(str.encode, parts)), pl.Series(parts)
-        schema = {str(at): pl.String for at in range(width)}
-        if quote and not whole.str.contains(_rows_pattern(delimiter, quote, width)).all():
+        if quote and not pl.Series([data]).cast(pl.String).str.contains(_rows_pattern(delimiter, quote, width)).item():
             return None
         cells = pl.read_csv(data, has_header=False, schema=schema, separator=delimiter, quote_char=quote)
-    except (pl.exceptions.PolarsError, OSError, UnicodeError):
+    except (pl.exceptions.PolarsError, OSError):
         return None
     heights = pl.repeat(1, cells.height, dtype=pl.Int64, eager=True)
     if not quote:
         # Polars fills a short row with nulls. Then the cells and separators come to more than the text.
         if sum(cells.select(pl.all().str.len_bytes().sum()).row(0)) + cells.height * width != len(data):
             return None
-        untidy = may_be_untidy(whole, delimiter + "\n").any()
-        return cells, tidied(cells) if untidy else cells, heights
+        return cells, tidied(cells) if may_be_untidy([data], f"{delimiter}\n".encode()).item() else cells, heights
     if (lines := data.count(b"\n")) != cells.height:
         rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=delimiter)).to_series()
         heights += rows.str.count_matches("\n", literal=True)

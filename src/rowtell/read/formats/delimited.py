@@ -1,117 +1,96 @@
 """CSV and its relatives. A small file is read whole. A long one is laid out from its start, and then streamed."""
 
+from collections.abc import Iterator
+
 from rowtell.cells import is_number
 from rowtell.errors import TableError
 from rowtell.read.assemble import assemble
-from rowtell.read.cleaning import numbered
-from rowtell.read.formats.content import Content, reading
+from rowtell.read.cleaning import Piece, numbered
+from rowtell.read.formats.blocks import Pass
+from rowtell.read.formats.content import reading
 from rowtell.read.formats.dialect import find_dialect
-from rowtell.read.formats.encoding import Encoding
-from rowtell.read.formats.parsing import Dialect, Rows, parse, report_quotes
+from rowtell.read.formats.parsing import Dialect, parse, report_quotes
+from rowtell.read.formats.streams import read_ahead
+from rowtell.read.formats.text import Text
 from rowtell.read.grid import Grid
 from rowtell.read.layout.fitting import Layout
 from rowtell.read.layout.kinds import is_blank
-from rowtell.read.layout.sheets import find_layout, table_from_grid
+from rowtell.read.layout.tables import find_layout, table_from_grid
 from rowtell.read.limits import SMALL_TEXT, sample_rows, spread
-from rowtell.read.notes import Tally, add_note
+from rowtell.read.notes import Tally
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-_HEAD_CHARACTERS = 1 << 16
-_HEAD_LINES = 150
+_HEAD_CHARACTERS, _HEAD_LINES = 1 << 16, 150
 _ROWS_A_STOP = 2
 
 
-def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    text = encoding.text(content.start, content.is_whole)
-    if not text and not content.is_whole:
+def read(text: Text, options: ReadOptions) -> Table:
+    if not text.start and not text.content.is_whole:
         raise TableError("The first line is over 2 MB long, which is the limit. Check the file's format.")
-    dialect, skipped = find_dialect(text, content.suffix, options)
-    small = content.is_whole and len(text) <= SMALL_TEXT
-    if not small:
-        text = _head(text, options)
+    dialect, skipped = find_dialect(text.start, text.content.suffix, options)
 
-    def rows_of(text: str, final: bool = True) -> Rows:
-        return parse(text.partition("\n")[2] if skipped else text, dialect, 1 + skipped, final)
+    def grid_of(part: str, final: bool = True) -> Grid:
+        parsed = parse(part.partition("\n")[2] if skipped else part, dialect, 1 + skipped, final)
+        if parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
+            return grid_of(part)
+        grid = Grid(parsed.rows, parsed.lines, options, text.notes)
+        report_quotes(parsed, dialect, text.notes)
+        _report_one_column(grid)
+        return grid
 
-    parsed = rows_of(text, final=small)
-    if parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
-        parsed = rows_of(text)
-    report_quotes(parsed, dialect, notes)
-    grid = Grid(parsed.rows, parsed.lines)
-    if options.delimiter is None and all(len(row) <= 1 for row in grid.rows):
-        _report_one_column(grid.rows, notes)
-    if small:
-        return table_from_grid(grid, options, notes)[0]
-    if layout := find_layout(grid, options, notes):
-        return layout.finish(_long_table(content, encoding, dialect, text, grid, layout))
-    parsed = rows_of(encoding.text(content.whole()))
-    report_quotes(parsed, dialect, notes)
-    return table_from_grid(Grid(parsed.rows, parsed.lines), options, notes)[0]
+    if not text.content.is_whole or len(text.start) > SMALL_TEXT:
+        *_, rest = text.start.split("\n", _HEAD_LINES + (options.header_line or 0))
+        head = text.start[: max(len(text.start) - len(rest), text.start.rfind("\n", 0, _HEAD_CHARACTERS) + 1) or None]
+        if layout := find_layout(start := grid_of(head, final=False)):
+            return layout.finish(_long_table(text, dialect, head, start, layout))
+    return table_from_grid(grid_of(text.whole()))
 
 
-def _head(text: str, options: ReadOptions) -> str:
-    end = 0
-    for _ in range(_HEAD_LINES + (options.header_line or 0)):
-        end = text.find("\n", end) + 1
-        if not end:
-            return text
-    return text[: max(end, text.rfind("\n", 0, _HEAD_CHARACTERS) + 1)]
-
-
-def _report_one_column(rows: list[list[str]], notes: list[str]) -> None:
+def _report_one_column(grid: Grid) -> None:
     """Say so where the one column looks like several."""
-    cells = [row[0] for row in rows[:50] if row]
-    if len(cells) < 3:
+    cells = [row[0] for row in grid.rows[:50] if row]
+    if len(cells) < 3 or grid.options.delimiter is not None or any(len(row) > 1 for row in grid.rows):
         return
     if any(len({cell.count(mark) for cell in cells}) == 1 and mark in cells[0] for mark in ",;\t"):
-        add_note(notes, "Read one column, as each line is in quotes. If it is several, split it and save it again.")
+        grid.note("Read one column, as each line is in quotes. If it is several, split it and save it again.")
     elif len({len(cell.split()) for cell in cells}) == 1 and " " in cells[0] and any(map(is_number, cells[1].split())):
-        add_note(notes, "Read one column. If spaces separate the cells, use --delimiter space.")
+        grid.note("Read one column. If spaces separate the cells, use --delimiter space.")
 
 
-def _long_table(content: Content, encoding: Encoding, dialect: Dialect, head: str, grid: Grid, layout: Layout) -> Table:
-    from rowtell.read.formats.blocks import LongText
+def _long_table(text: Text, dialect: Dialect, head: str, start: Grid, layout: Layout) -> Table:
+    body, lines = start.rows[layout.first :], [*start.lines, start.lines[-1] + 1][layout.first :]
+    seen, wanted = len(head.encode(text.encoding, "replace")), sample_rows(len(layout.names))
+    row_length = seen / len(start.rows)
+    early = list(zip(*layout.fit(body, lines, Tally())[0], strict=True))
+    later = list(_spread_rows(text, dialect, layout, row_length, seen))
+    early = [early[at] for at in spread(len(early), max(wanted - len(later), 1))]
+    sample = numbered(list(zip(*early, *later, strict=True)) or [()] * len(layout.names))
 
-    body, lines = grid.rows[layout.first :], grid.lines[layout.first :]
-    first_line = lines[0] if lines else grid.lines[-1] + 1
-    row_length = max(1.0, len(head) / len(grid.rows))
+    def pieces(rows: int) -> Iterator[Piece]:
+        pieces = Pass(text, dialect, layout, lines[0], row_length).pieces(rows)
+        return pieces if text.content.once else read_ahead(pieces)
 
-    wanted = sample_rows(len(layout.names))
-    rows = layout.fit(body, lines, Tally())[0]
-    later = _spread_rows(content, encoding, dialect, layout, row_length, wanted) if content.size else []
-    early = (
-        rows[:_ROWS_A_STOP]
-        if 2 * len(later) > wanted
-        else [rows[at] for at in spread(len(rows), wanted // (1 + bool(later)))]
-    )
-    sample = numbered([row[at] for row in (early + later)[:wanted]] for at in layout.positions)
-    text = LongText(content, encoding, dialect, layout, first_line, row_length)
-    count = content.size and round(content.size / len(head.encode(encoding.name, "replace")) * len(body))
-    return assemble(layout.names, sample, text.pieces, count, layout.options, layout.notes, layout.caption)
+    count = text.content.size and round(text.content.size / row_length)
+    return assemble(layout.names, sample, pieces, count, start.options, start.notes)
 
 
-def _spread_rows(
-    content: Content, encoding: Encoding, dialect: Dialect, layout: Layout, row_length: float, wanted: int
-) -> list[list[str]]:
+def _spread_rows(text: Text, dialect: Dialect, layout: Layout, row_length: float, seen: int) -> Iterator[list[str]]:
     """A few rows from each of many places in the file. A place may be inside a cell, so only sound rows count."""
-    unit = len("ab".encode(encoding.name)) - len("a".encode(encoding.name))
-    window = int(row_length * (_ROWS_A_STOP + 3) + 100) * unit
-    windows = (content.size or 0) // window - 1  # the last may hold totals and notes
-    rows = []
-    with reading(content.open) as file:
-        for place in spread(windows, wanted // _ROWS_A_STOP)[1:]:
-            file.seek(place * window)
-            data = content.start[:4] + file.read(window)  # with any byte-order mark
-            text = data.decode(encoding.name, "replace").replace("\r\n", "\n").replace("\r", "\n")
-            parsed = parse(text[text.find("\n") + 1 : text.rfind("\n") + 1], dialect, final=False)
+    if not text.content.size:
+        return
+    window = int(row_length * (_ROWS_A_STOP + 3) + 100) // 4 * 4  # so that it starts at a whole character in UTF-32
+    windows = text.content.size // window - 1  # the last may hold totals and notes
+    with reading(text.content.open) as file:
+        for place in spread(windows, sample_rows(len(layout.names)) // _ROWS_A_STOP):
+            if file.seek(place * window) < seen:
+                continue
+            data = text.content.start[:4] + file.read(window)  # with any byte-order mark
+            part = data.decode(text.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+            parsed = parse(part := part[part.find("\n") + 1 : part.rfind("\n") + 1], dialect, final=False)
             # A cell that ends in a quote was most likely opened before the window.
-            closed = [at for at, row in enumerate(parsed.rows, 1) if any(cell[-1:] == dialect.quote for cell in row)]
-            sound = [
-                row
-                for row in parsed.rows[max(closed, default=0) :]
-                if len(row) == layout.fields and tuple(row) != layout.header
-            ]
-            if not parsed.strays and "\ufffd" not in text[text.find("\n") : -4]:
-                rows += [row for row in sound if not is_blank(row)][:_ROWS_A_STOP]
-    return rows
+            closed = [at for at, row in enumerate(parsed.rows, 1) if f"{dialect.quote}\0" in "\0".join([*row, ""])]
+            rows = [row for row in parsed.rows[max(closed, default=0) :] if len(row) == layout.fields]
+            sound = [row for row in rows if row != layout.header and not is_blank(row)]
+            if not parsed.strays and "\ufffd" not in part:
+                yield from ([row[at] for at in layout.positions] for row in sound[:_ROWS_A_STOP])

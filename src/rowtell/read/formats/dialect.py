@@ -8,7 +8,7 @@ from rowtell.read.formats.parsing import Dialect, parse
 from rowtell.read.options import NO_DELIMITER, ReadOptions
 
 _DELIMITERS = "\t;,|"
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\n|$)', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=([^"\0\n])"?[,;\t]*(?:\n|$)', re.IGNORECASE)
 _PROSE_COMMA = re.compile(r"(?<=\d),(?=\d)|, ")
 _QUOTED = re.compile(r'"[^"]*"')
 _GROUPED_NUMBER = re.compile(r"\D{0,3}(?:\d[\d. ]*,\d{1,2}|\d{1,3}(?:,\d{3})+(?:\.\d+)?)\D{0,2}")
@@ -18,17 +18,12 @@ _LOOK_CHARACTERS = 1 << 18
 
 def find_dialect(text: str, suffix: str, options: ReadOptions) -> tuple[Dialect, int]:
     """The dialect, and the number of lines to pass over: 1 for Excel's `sep=` line."""
-    declared = _SEP_LINE.match(text)
-    if declared and declared[1] in '"\0':
-        declared = None
-    lines = text[:_LOOK_CHARACTERS].split("\n", _LOOK_LINES + (options.header_line or 1))[:-1] or [
-        text[:_LOOK_CHARACTERS]
-    ]
-    if len(text) < _LOOK_CHARACTERS and text.count("\n") == len(lines):
-        lines.append(text[text.rfind("\n") + 1 :])
-    look = "\n".join(lines[max((options.header_line or 1) - 1, bool(declared)) :])
+    declared, start = _SEP_LINE.match(text), text[:_LOOK_CHARACTERS]
+    lines = start.split("\n")[: -1 if start != text and "\n" in start else None]
+    look = "\n".join(lines[max((options.header_line or 1) - 1, bool(declared)) :][:_LOOK_LINES])
     quote = None if options.quote == "none" else options.quote or '"'
-    delimiter = options.separator or (declared[1] if declared else _find_delimiter(look, suffix, quote))
+    named = options.separator or "\t" * (options.input_format == "tsv")
+    delimiter = named or (declared[1] if declared else _find_delimiter(look, suffix, quote))
     if options.quote is None and _has_single_quotes(look, delimiter):
         quote = "'"
     dialect = Dialect(delimiter, None if quote == delimiter else quote)

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from threading import RLock
 from typing import Any
 
 import polars as pl
@@ -20,14 +22,13 @@ from rowtell.read.layout.names import chosen_names
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-# Otherwise Polars refuses a whole table for a time zone such as "+05:30", which pandas and Spark write.
-os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
-
+_LENIENT = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
+_LENIENT_LOCK = RLock()
 _UNNAMED_INDEX = "__index_level_"
-_NOT_IN_POLARS = ("decimal256", "list_view", "run_end_encoded", "_interval", "union", "arrow.uuid")
+_NOT_IN_POLARS = re.compile("decimal256|list_view|run_end_encoded|_interval|union|arrow.uuid")
 
 
-def read_frame(frame: Any, options: ReadOptions) -> Table:
+def read(frame: Any, options: ReadOptions) -> Table:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if type(frame).__name__ == "Series":
@@ -43,7 +44,7 @@ def read_frame(frame: Any, options: ReadOptions) -> Table:
         else:
             columns, convert = arrow_columns(frame), _arrow_array
         names = chosen_names([column.name for column in columns], options)
-        table = table_in_memory(names, columns, None, options, [])
+        table = table_in_memory(names, columns, options, [])
     return replace(table, to_column=partial(_to_column, len(columns[0]), convert))
 
 
@@ -54,12 +55,11 @@ def arrow_columns(data: Any) -> list[pl.Series]:
     table = pa.table(data)
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()
-    columns = [
-        _of_values(column.to_pylist())
-        if any(kind in str(column.type) for kind in _NOT_IN_POLARS)
-        else pl.Series(column)
-        for column in table.columns
-    ]
+    with offsets_allowed(str(table.schema.types).encode()):
+        columns = [
+            _of_values(one.to_pylist()) if _NOT_IN_POLARS.search(str(one.type)) else pl.Series(one)
+            for one in table.columns
+        ]
     named = map(pl.Series.alias, columns, table.column_names)
     return with_pandas_index(named, (table.schema.metadata or {}).get(b"pandas"), table.num_rows, slice(None))
 
@@ -83,6 +83,19 @@ def reporting(message: str) -> Iterator[None]:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, *faults) as error:
         raise TableError(message.format(tidy(str(error).partition("\n")[0])[:200].rstrip("."))) from error
+
+
+@contextmanager
+def offsets_allowed(schema: bytes) -> Iterator[None]:
+    """Polars refuses a time zone such as "+05:30", which pandas and Spark write, unless a variable is set meanwhile."""
+    with _LENIENT_LOCK if re.search(rb"[-+]\d\d:?\d\d|(?:UTC|GMT)[-+]", schema) else nullcontext() as is_needed:
+        is_ours = is_needed and _LENIENT not in os.environ
+        try:
+            os.environ.update({_LENIENT: "1"} if is_ours else {})
+            yield
+        finally:
+            if is_ours:
+                del os.environ[_LENIENT]
 
 
 def _series_frame(series: Any) -> Any:

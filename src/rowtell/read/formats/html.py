@@ -1,7 +1,7 @@
 """The tables of a web page, or of a spreadsheet that was saved as one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,13 +9,12 @@ from typing import NamedTuple
 from lxml import etree
 
 from rowtell.errors import TableError
+from rowtell.markup.html_text import Element, Styles, parse
+from rowtell.markup.rich_text import plain_text
 from rowtell.read.cleaning import tidy
-from rowtell.read.formats.content import Content
 from rowtell.read.formats.detection import foreign
-from rowtell.read.formats.encoding import Encoding
-from rowtell.read.formats.html_text import Element, Styles, add_cells, parse
-from rowtell.read.formats.rich_text import plain_text
 from rowtell.read.formats.sheet import Sheet
+from rowtell.read.formats.text import Text
 from rowtell.read.grid import CellBudget, Grid, Merge
 from rowtell.read.layout.kinds import filled
 from rowtell.read.layout.sheets import table_of_document
@@ -37,12 +36,12 @@ class _Row(NamedTuple):
     """Each with its mark."""
 
 
-def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    if notes and (declared := _CHARSET.search(content.start[:4096])):  # the page's own word beats a guess
+def read(source: Text, options: ReadOptions) -> Table:
+    if source.notes and (declared := _CHARSET.search(source.content.start[:4096])):  # the page's own word beats a guess
         with suppress(LookupError, ValueError):
-            content.start.decode(name := declared[1].decode())
-            encoding, notes = Encoding(name), []
-    text = encoding.text(content.whole())
+            source.content.start.decode(name := declared[1].decode())
+            source = Text(source.content, name, [])
+    text = source.whole()
     if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<Workbook" in text[:2000]:
         raise foreign("an Excel 2003 XML workbook")
     # lxml counts no more than 65,535 lines, so each row carries its own.
@@ -62,7 +61,16 @@ def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list
         grids += [grid] * any(grid.rows)
     if not grids:
         raise TableError("The file has no <table> with cells in it. Save the table as CSV, or check --input-format.")
-    return table_of_document(grids, options, notes)
+    return table_of_document(grids, options, source.notes)
+
+
+def add_cells(sheet: Sheet, row: int, cells: Mapping[int, tuple[Element, str]], styles: Styles) -> None:
+    """`cells` has each column's element and mark."""
+    sheet.add(row, {column: styles.runs(cell, mark) for column, (cell, mark) in cells.items()})
+    for column, (cell, _) in cells.items():
+        for link in cell.iter("a") if len(cell) else ():
+            if not (address := link.get("href", "#")).startswith(("#", "javascript:")):
+                sheet.links[column].setdefault(row, address)
 
 
 def _grid(table: Element, styles: Styles, sheet: Sheet) -> Grid:
@@ -78,9 +86,8 @@ def _grid(table: Element, styles: Styles, sheet: Sheet) -> Grid:
     sheet.hidden_rows = {index for index, row in enumerate(rows) if row.mark == "hidden"}
     sheet.merges = [area for areas in places for area in areas if area[:2] != area[2:]]
     for at, row in enumerate(placed):
-        add_cells(
-            sheet, at, {area.left: (cell, mark * (area.left not in hidden)) for (cell, mark), area in row}, styles
-        )
+        cells = {area.left: (cell, mark * (area.left not in hidden)) for (cell, mark), area in row}
+        add_cells(sheet, at, cells, styles)
     grid = sheet.grid(list(accumulate((row.line for row in rows), max)))
     grid.header = _header(grid, rows, places)
     return grid
@@ -137,7 +144,7 @@ def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Merge]])
     is_head = marked if any(marked) else list(map(all, labels))
     stop, is_wide = [*is_head, False].index(False), any(len(filled(row)) > 1 for row in grid.rows)
     named = [index for index in range(stop) if grid.rows[index] and any(area.bottom < stop for area in places[index])]
-    named = [index for index in named if index not in grid.hidden_rows]
+    named = [index for index in named if rows[index].mark != "hidden"]
     full = [index for index in named if not (is_wide and len(places[index]) == 1 and not places[index][0].left)]
     return range(full[0], full[-1] + 1) if full else None
 

@@ -8,14 +8,14 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content, Opener
-from rowtell.read.formats.encoding import Encoding
-from rowtell.read.formats.records import LinedRecord, rows_of_columns, table_from_records
+from rowtell.read.formats.records import rows_of_columns, table_from_records
+from rowtell.read.formats.text import Text
 from rowtell.read.formats.values import value_text
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import cell_kind
 from rowtell.read.layout.names import unique_names
-from rowtell.read.layout.sheets import named_sheet, table_from_grid, with_sheet
+from rowtell.read.layout.sheets import chosen_table
+from rowtell.read.layout.tables import table_from_grid
 from rowtell.read.limits import too_deep
 from rowtell.read.notes import Tally, add_note, listed
 from rowtell.read.options import ReadOptions
@@ -38,53 +38,50 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(parse_float=Decimal, strict=False, object_pairs_hook=_unique_keys)
 
 
-def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    if _has_a_record_a_line(content, encoding, options):
-        records = partial(_lines, content.open, encoding, options.skip_bad_rows, notes)
-        return table_from_records(records, content.once, options, notes)
-    values = _values(_FENCE.sub("", encoding.text(content.whole())))
+def read(text: Text, options: ReadOptions) -> Table:
+    if _has_a_record_a_line(text, options.input_format == "jsonl"):
+        return table_from_records(partial(_lines, text, options.skip_bad_rows), text.content.once, options, text.notes)
+    values = _values(_FENCE.sub("", text.whole()))
     document = values[0] if len(values) == 1 and options.input_format != "jsonl" else values
     if not isinstance(document, dict):
-        return _from_list(document, options, notes)
-    if rows := _framed_rows(document):
-        return _from_list(rows, options, notes)
-    lists = dict(_lists(document, "", 0))
-    if not lists:
-        return _from_list(rows_of_columns(document) or _keyed_rows(document, notes) or [document], options, notes)
+        return _from_list(document, options, text.notes)
+    if (rows := _framed_rows(document)) or not (lists := dict(_lists(document, "", 0))):
+        rows = rows or rows_of_columns(document) or _keyed_rows(document, text.notes) or [document]
+        return _from_list(rows, options, text.notes)
     names = list(lists)
-    if options.sheet is None:
-        index = max(range(len(names)), key=lambda at: (names[at] != "schema.fields", len(lists[names[at]])))
-    else:
-        index = named_sheet(names, options.sheet, "list")
-    if others := [key for key in document if not any(f"{name}.".startswith(f"{key}.") for name in names)]:
-        add_note(notes, f"Set aside the keys beside {names[index]!r}: {listed(others)}.")
-    return with_sheet(_from_list(lists[names[index]], options, notes), names, index, "list", options)
+
+    def table(at: int) -> Table:
+        if others := [key for key in document if not any(f"{name}.".startswith(f"{key}.") for name in names)]:
+            add_note(text.notes, f"Set aside the keys beside {names[at]!r}: {listed(others)}.")
+        return _from_list(lists[names[at]], options, text.notes)
+
+    longest = sorted(range(len(names)), key=lambda at: (names[at] == "schema.fields", -len(lists[names[at]])))
+    return chosen_table(names, "list", longest, table, options)
 
 
-def _has_a_record_a_line(content: Content, encoding: Encoding, options: ReadOptions) -> bool:
-    lines = encoding.text(content.start, content.is_whole).lstrip().split("\n", 2)
-    if len(lines) < 2 or not lines[0].startswith("{"):
-        return options.input_format == "jsonl" and not content.is_whole
+def _has_a_record_a_line(text: Text, is_named_so: bool) -> bool:
+    first, line_end, rest = text.start.lstrip().partition("\n")
+    if not line_end or not first.startswith("{"):
+        return is_named_so and not text.content.is_whole
     try:
-        _DECODER.decode(lines[0])
+        _DECODER.decode(first)
     except (ValueError, ArithmeticError, RecursionError):
-        return options.input_format == "jsonl" and len(lines[0].strip()) > 1
-    return options.input_format == "jsonl" or any(line.strip() for line in lines[1:])
+        return is_named_so and len(first.strip()) > 1
+    return is_named_so or bool(rest.strip())
 
 
-def _lines(opener: Opener, encoding: Encoding, skip_bad_rows: bool, notes: list[str]) -> Iterator[LinedRecord]:
+def _lines(text: Text, skip_bad_rows: bool) -> Iterator[tuple[int, Any]]:
     tally, number = Tally(), 0
-    for chunk in encoding.chunks(opener, _CHUNK, 1):
-        for line in encoding.checked(chunk, number + 1)[:-1].split("\n"):
+    for chunk in text.chunks(_CHUNK):
+        for line in text.checked(chunk, number + 1)[:-1].split("\n"):
             number += 1
             try:
-                for value in _values(line, number):
-                    yield number, value
+                yield from ((number, value) for value in _values(line, number))
             except TableError as error:
                 if not skip_bad_rows:
                     raise TableError(f"{error} To leave such lines out, use --skip-bad-rows.") from error
                 tally.add("Skipped lines that are not JSON: {}.", number)
-    tally.report(notes)
+    tally.report(text.notes)
 
 
 def _values(text: str, first_line: int = 1) -> list[Any]:
@@ -122,7 +119,7 @@ def _from_list(items: Any, options: ReadOptions, notes: list[str]) -> Table:
         items = items[0]
     if items and all(isinstance(item, list) for item in items):
         rows = [[value_text(value) for value in item] for item in items]
-        return table_from_grid(Grid(rows, range(1, len(rows) + 1)), options, notes)[0]
+        return table_from_grid(Grid(rows, range(1, len(rows) + 1), options, notes))
     if not any(isinstance(item, dict) for item in items):
         items = [{"value": item} for item in items]
     records = [(None, {} if item is None else item) for item in items]
@@ -141,14 +138,13 @@ def _framed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
             raise TableError(f"Row {number} has {len(row)} cells for {len(keys)} columns. Give one for each column.")
     records = [dict(zip(keys, row + [None] * len(keys), strict=False)) for row in rows]
     labels = document.get("index")
-    if isinstance(labels, list) and len(labels) == len(rows) and not _count_rows(labels):
-        return [{_free_key("index", record): label, **record} for label, record in zip(labels, records, strict=True)]
-    return records
+    return _labelled("index", labels, records) if isinstance(labels, list) and len(labels) == len(rows) else records
 
 
 def _lists(document: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
     """The lists of objects, or of lists, that an envelope such as {"result": {"items": [...]}} holds."""
-    if len(document) > 1 and (_is_keyed(document) or (rows_of_columns(document) and not _all_tables(document))):
+    is_columns = rows_of_columns(document) and not all(map(_is_table, document.values()))
+    if len(document) > 1 and (is_columns or _is_keyed(document)):
         return
     for key, value in document.items():
         if _is_table(value):
@@ -159,10 +155,6 @@ def _lists(document: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[
 
 def _is_table(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and all(isinstance(item, dict | list) for item in value)
-
-
-def _all_tables(document: dict[str, Any]) -> bool:
-    return all(map(_is_table, document.values()))
 
 
 def _is_keyed(document: dict[str, Any]) -> bool:
@@ -191,9 +183,7 @@ def _keyed_rows(document: dict[str, Any], notes: list[str]) -> list[dict[str, An
     rows = turned if lead > 0 else document
     if abs(lead) < 1:
         add_note(notes, f"Took {listed(list(rows), 3)} for the rows. If they are the columns, use --transpose.")
-    if _count_rows(list(rows)):
-        return list(rows.values())
-    return [{_free_key("key", record): key, **record} for key, record in rows.items()]
+    return _labelled("key", list(rows), list(rows.values()))
 
 
 def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
@@ -205,10 +195,9 @@ def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
     return 4 * is_numbered + 2 * mixes + 0.5 * all(key[:1].isupper() for key in keys)
 
 
-def _count_rows(labels: list[Any]) -> bool:
-    """Whether the labels are only pandas' row numbers. Others, such as 1001 and 1002, may be order numbers."""
-    return set(map(str, labels)) == set(map(str, range(len(labels))))
-
-
-def _free_key(key: str, record: dict[str, Any]) -> str:
-    return unique_names([*record, key])[-1] if key in record else key
+def _labelled(key: str, labels: list[Any], records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Labels are a column, unless they are only pandas' row numbers. 1001 and 1002 may be order numbers."""
+    if set(map(str, labels)) == set(map(str, range(len(labels)))):
+        return records
+    key = unique_names([*{name: None for record in records for name in record if name.startswith(key)}, key])[-1]
+    return [{key: label, **record} for label, record in zip(labels, records, strict=True)]

@@ -10,11 +10,11 @@ from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content
-from rowtell.read.formats.encoding import Encoding
-from rowtell.read.formats.html_text import Element, Styles, add_cells, parse
-from rowtell.read.formats.rich_text import plain_text
+from rowtell.markup.html_text import Element, Styles, parse
+from rowtell.markup.rich_text import plain_text
+from rowtell.read.formats.html import add_cells
 from rowtell.read.formats.sheet import Sheet
+from rowtell.read.formats.text import Text
 from rowtell.read.grid import Grid
 from rowtell.read.layout.sheets import table_of_document
 from rowtell.read.limits import MAX_CELL
@@ -29,10 +29,10 @@ _LONE_TAGS = ("", "!--", "br", "hr", "img", "input", "li", "p", "wbr")
 _PSQL_INDENT = re.compile(r"^ ++(?=[^|\n]*+\|.*+\n-++\+)", re.MULTILINE)
 
 
-def read(content: Content, encoding: Encoding, options: ReadOptions, notes: list[str]) -> Table:
-    if not (grids := _grids(encoding.text(content.whole()), 0, options)):
+def read(text: Text, options: ReadOptions) -> Table:
+    if not (grids := _grids(text.whole(), 0, options)):
         raise TableError("The file has no Markdown table, which needs a line such as |---|---|. Check --input-format.")
-    return table_of_document(grids, options, notes)
+    return table_of_document(grids, options, text.notes)
 
 
 def _grids(text: str, offset: int, options: ReadOptions) -> list[Grid]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from rowtell.cells import is_number
 from rowtell.errors import TableError
+from rowtell.markup.rich_text import Run
 from rowtell.read.formats.archive import Element, attributes, elements, local, locked, opened
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.number_formats import unscaled
-from rowtell.read.formats.rich_text import Run
 from rowtell.read.formats.sheet import NO_RESULT, Cell, Sheet
 from rowtell.read.grid import CellBudget, Merge
-from rowtell.read.layout.sheets import choose_sheet, table_from_grid, with_sheet
+from rowtell.read.layout.sheets import table_of_workbook
 from rowtell.read.limits import MAX_COLUMNS
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
@@ -33,8 +33,7 @@ def read(content: Content, options: ReadOptions) -> Table:
         for part in ("styles.xml", "content.xml")["styles.xml" not in parts :]:
             for name, element in elements(archive, part, *_STYLES, "table-column", "table-row"):
                 book.take(name, element)
-    index, grid = choose_sheet(book.names, book.hidden, lambda at: book.sheets[at].grid(), options)
-    return with_sheet(table_from_grid(grid, options, [])[0], book.names, index, "sheet", options)
+    return table_of_workbook(book.names, book.hidden, lambda at: book.sheets[at].grid(), options)
 
 
 class _Spreadsheet:

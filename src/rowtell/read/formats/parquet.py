@@ -1,5 +1,6 @@
 """Parquet files, a slice at a time, so that one vast row group costs no more memory than many small ones."""
 
+from base64 import b64decode
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from rowtell.read.assemble import assemble
 from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import flattened, text_frame
 from rowtell.read.formats.content import Content
-from rowtell.read.formats.frames import reporting, with_pandas_index
+from rowtell.read.formats.frames import offsets_allowed, reporting, with_pandas_index
 from rowtell.read.formats.streams import read_ahead
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import sample_rows
@@ -29,10 +30,11 @@ def read(content: Content, options: ReadOptions) -> Table:
         if "ARROW:schema" not in metadata:
             schema = {name: _in_microseconds(kind) for name, kind in rows.collect_schema().items()}
             rows = scan(schema=schema, cast_options=pl.ScanCastOptions(datetime_cast="nanosecond-downcast"))
-        count = rows.select(pl.len()).collect().item()
+        collected = offsets_allowed(b64decode(metadata.get("ARROW:schema", "")))(pl.LazyFrame.collect)
+        count = collected(rows.select(pl.len())).item()
 
         def columns(start: int, size: int) -> list[pl.Series]:
-            stored = flattened(rows.slice(start, size).collect().rechunk())
+            stored = flattened(collected(rows.slice(start, size)).rechunk())
             return with_pandas_index(stored, metadata.get("pandas"), count, slice(start, start + size))
 
         names = chosen_names([column.name for column in columns(0, 0)], options)

@@ -1,33 +1,40 @@
 """Rows that are dicts. Their keys may differ, and nested dicts become columns such as "address.city"."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import polars as pl
 
 from rowtell.errors import TableError
+from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import text_series
-from rowtell.read.formats.streams import STREAM_START, Sampler, peeked, table_from_stream
-from rowtell.read.formats.values import value_text
+from rowtell.read.formats.streams import STREAM_START, LinedRows, Stream
+from rowtell.read.formats.values import column_texts, columns_of, value_text
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import MAX_DEPTH, check_width, too_deep
 from rowtell.read.notes import quoted
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-if TYPE_CHECKING:
-    import polars as pl
-
-LinedRecord = tuple[int | None, Any]
 Flat = dict[str, Any]
 
 _PLAIN = frozenset({str, int, float, bool, Decimal, type(None)})
 
 
-def read_records(source: Any, options: ReadOptions) -> Table:
+def read(source: Any, options: ReadOptions) -> Table:
     records = (rows_of_columns(source) or [dict(source)]) if isinstance(source, Mapping) else source
     return table_from_records(lambda: ((None, record) for record in records), iter(records) is records, options, [])
+
+
+def read_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
+    names = chosen_names(column_texts(columns), options)
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(names):
+            raise TableError(f"Row {number} has {len(row)} cells for {len(names)} columns. Give one for each column.")
+    return table_in_memory(names, columns_of(len(names), rows), options, [])
 
 
 def rows_of_columns(columns: Mapping[Any, Any]) -> list[dict[Any, Any]]:
@@ -38,50 +45,40 @@ def rows_of_columns(columns: Mapping[Any, Any]) -> list[dict[Any, Any]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 
-def table_from_records(
-    records: Callable[[], Iterable[LinedRecord]], once: bool, options: ReadOptions, notes: list[str]
-) -> Table:
+def table_from_records(records: LinedRows, once: bool, options: ReadOptions, notes: list[str]) -> Table:
     """Records that can be read twice are read once first, so that a key which comes late still gets its column."""
-    start, records, is_all = peeked(iter(records())) if once else (records(), records, True)
-    keys, sampler = _survey(start)
-    if not sampler.count:
-        raise TableError("The table is empty: it has no records. Give it at least one.")
-    sample = sampler.sample(len(keys))
-    whole = {key for key in keys if _is_whole([record.get(key) for record in sample])}
-    rows, columns = partial(_rows, records, set(keys)), partial(_columns, keys, whole)
-    count = sampler.count if is_all else None
-    return table_from_stream(chosen_names(keys, options), sample, rows, columns, count, options, notes)
-
-
-def _survey(records: Iterable[LinedRecord]) -> tuple[list[str], Sampler[Flat]]:
-    keys: dict[str, None] = {}
+    seen: dict[str, None] = {}
     valued: set[str] = set()
+    keys: list[str] = []
 
-    def surveyed(flat: Flat) -> Flat:
-        if not valued.issuperset(flat):
-            keys.update(dict.fromkeys(flat))
-            valued.update(key for key, value in flat.items() if value is not None)
-            check_width(len(keys))
-        return flat
+    def flats() -> Iterator[tuple[int | None, Flat]]:
+        for number, (line, record) in enumerate(records(), 1):
+            place = f"Line {line}" if line else f"Row {number}"
+            if not valued.issuperset(flat := _flat(record, place)):
+                if not keys:
+                    seen.update(dict.fromkeys(flat))
+                    valued.update(key for key, value in flat.items() if value is not None)
+                    check_width(len(seen))
+                elif late := [key for key in flat if key not in valued and value_text(flat[key])]:
+                    raise TableError(
+                        f"{place} has the key {quoted(late[0])}, which the stream's first {STREAM_START:,} "
+                        "records lack. Give a file or a list instead, or put the key in the first record."
+                    )
+            yield line, flat
 
-    sampler = Sampler(surveyed(_flat(record, line, number)) for number, (line, record) in enumerate(records, 1))
+    if not (stream := Stream(flats, once)).kept:
+        raise TableError("The table is empty: it has no records. Give it at least one.")
     # A null in place of a nested dict is no column of its own.
-    parents = {key[:at] for key in keys for at, mark in enumerate(key) if mark == "."}
-    return [key for key in keys if key in valued or key not in parents], sampler
+    parents = {key[:at] for key in seen for at, mark in enumerate(key) if mark == "."}
+    keys += [key for key in seen if key in valued or key not in parents]
+    valued.update(keys)
+    # Whole numbers are written as 1997.0 beside nulls.
+    decimals = {(key, _is_point_zero(one)) for flat in stream.kept for key, one in flat.items() if type(one) is Decimal}
+    whole = {key for key, _ in decimals if (key, False) not in decimals}
+    return stream.table(chosen_names(keys, options), partial(_columns, keys, whole), options, notes)
 
 
-def _rows(records: Callable[[], Iterable[LinedRecord]], known: set[str]) -> Iterator[tuple[int | None, Flat]]:
-    for number, (line, record) in enumerate(records(), 1):
-        flat = _flat(record, line, number)
-        if not known.issuperset(flat) and (late := [key for key in flat if key not in known and value_text(flat[key])]):
-            raise TableError(
-                f"{_place(line, number)} has the key {quoted(late[0])}, which the stream's first {STREAM_START:,} "
-                "records lack. Give a file or a list instead, or put the key in the first record."
-            )
-        yield line, flat
-
-
-def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterator["pl.Series"]:
+def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterator[pl.Series]:
     """Only the keys that a record has are visited: it may have five out of thousands."""
     cells: dict[str, dict[int, str]] = {key: {} for key in keys}
     for at, record in enumerate(records):
@@ -96,41 +93,27 @@ def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Itera
         yield texts if len(texts) == len(blank) else blank.clone().scatter(list(column), texts)
 
 
-def _is_whole(values: list[Any]) -> bool:
-    """Whether a column holds whole numbers that were written as 1997.0, as happens beside nulls."""
-    decimals = [value for value in values if isinstance(value, Decimal)]
-    return bool(decimals) and all(map(_is_point_zero, decimals))
-
-
 def _is_point_zero(value: Any) -> bool:
     return isinstance(value, Decimal) and str(value).endswith(".0") and value.adjusted() < 30
 
 
-def _flat(record: Any, line: int | None, number: int) -> Flat:
+def _flat(record: Any, place: str) -> Flat:
     if type(record) is dict and _PLAIN.issuperset(map(type, record.values())) and {str}.issuperset(map(type, record)):
         return record
-    fields = _fields(record)
-    if fields is None:
-        raise TableError(
-            f"{_place(line, number)} is a {type(record).__name__}, not a record. Give a dict for each row."
-        )
-    flat: Flat = {}
-    _flatten(fields, "", flat, 1)
-    return flat
+    return _flatten(_fields(record, place), "", {}, 1)
 
 
-def _fields(record: Any) -> Mapping[Any, Any] | None:
-    if isinstance(record, Mapping):
-        return record
+def _fields(record: Any, place: str) -> Mapping[Any, Any]:
     if dataclasses.is_dataclass(record) and not isinstance(record, type):
         return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    if hasattr(record, "keys"):  # a database row
+    if hasattr(record, "keys"):  # a dict or a database row
         return dict(record)
-    convert = getattr(record, "_asdict", None) or getattr(record, "model_dump", None)
-    return convert() if convert else None
+    if convert := getattr(record, "_asdict", None) or getattr(record, "model_dump", None):
+        return convert()
+    raise TableError(f"{place} is a {type(record).__name__}, not a record. Give a dict for each row.")
 
 
-def _flatten(record: Mapping[Any, Any], prefix: str, flat: Flat, depth: int) -> None:
+def _flatten(record: Mapping[Any, Any], prefix: str, flat: Flat, depth: int) -> Flat:
     if depth > MAX_DEPTH:
         raise too_deep()
     for key, value in record.items():
@@ -142,7 +125,4 @@ def _flatten(record: Mapping[Any, Any], prefix: str, flat: Flat, depth: int) -> 
             name += " 2"
         flat[name] = None if isinstance(value, Mapping) else value
         check_width(len(flat))
-
-
-def _place(line: int | None, number: int) -> str:
-    return f"Line {line}" if line else f"Row {number}"
+    return flat

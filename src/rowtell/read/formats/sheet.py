@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from rowtell.read.formats.rich_text import LEFT_OUT, Run, plain_text
-from rowtell.read.grid import CellBudget, Grid, Merge
+from rowtell.markup.rich_text import LEFT_OUT, Run, plain_text
+from rowtell.read.grid import CellBudget, Grid, Merge, put_cell
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS, cell_too_long
 from rowtell.read.notes import Tally
 from rowtell.read.options import ReadOptions
@@ -32,7 +32,7 @@ class Sheet:
         self.noted: dict[str, set[int]] = defaultdict(set)
         """The rows that each message is about."""
         self.width = 0
-        self._keep_hidden = options.keep_hidden
+        self._options = options
 
     def add(self, row: int, cells: Mapping[int, Cell]) -> None:
         texts = self.rows.get(row, [])
@@ -47,8 +47,7 @@ class Sheet:
             elif column > FAR + (reach := max(self.width, len(texts))) and (reach or column >= MAX_COLUMNS):
                 self.noted["Set aside cells that stand far to the right of the table: {}."].add(row)
             else:
-                texts += [""] * (column + 1 - len(texts))
-                texts[column] = text
+                put_cell(texts, column, text)
         if texts:
             self.budget.spend(1, len(texts))
             self.rows[row], self.width = texts, max(self.width, len(texts))
@@ -61,14 +60,16 @@ class Sheet:
             gap = range(max(kept[-1] + 1 if kept else 0, row - _LONGEST_GAP), row)
             self.budget.spend(len(gap), 0)
             kept += [*gap, row]
-        grid = Grid([self.rows.get(row, []) for row in kept], lines or [row + 1 for row in kept], is_sheet=True)
-        grid.hidden_columns = self.hidden_columns
-        grid.hidden_rows = {at for at, row in enumerate(kept) if row in self.hidden_rows}
-        grid.merges = [
-            Merge(bisect_left(kept, top), left, bisect_right(kept, bottom) - 1, right)
-            for top, left, bottom, right in self.merges
-            if top in self.rows
-        ]
+        grid = Grid(
+            [self.rows.get(row, []) for row in kept], lines or [row + 1 for row in kept], self._options, [], True
+        )
+        if not self._options.keep_hidden:
+            grid.hidden_columns = self.hidden_columns
+            grid.hidden_rows = {at for at, row in enumerate(kept) if row in self.hidden_rows}
+        for top, left, bottom, right in self.merges:
+            if top in self.rows:
+                merge = Merge(bisect_left(kept, top), left, bisect_right(kept, bottom) - 1, right)
+                grid.merges.setdefault(merge.top, []).append(merge)
         tally = Tally()
         for message, rows in self.noted.items():
             for row in sorted(rows):
@@ -79,7 +80,7 @@ class Sheet:
     def _text(self, row: int, cell: Cell) -> str:
         runs = [(cell, "")] if isinstance(cell, str) else cell
         text, cut = plain_text(runs), {mark for piece, mark in runs if mark in LEFT_OUT and piece.strip()}
-        if cut and not text and self._keep_hidden:
+        if cut and not text and self._options.keep_hidden:
             return plain_text([(f" {piece}", "") for piece, _ in runs])
         for mark in sorted(cut):
             cure = "" if text else " To keep it, use --keep-hidden."

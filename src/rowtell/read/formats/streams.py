@@ -3,16 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
-from typing import Generic, TypeVar
+from typing import Any
+
+import polars as pl
 
 from rowtell.read.assemble import assemble
 from rowtell.read.cleaning import Piece, Texts, numbered
-from rowtell.read.formats.content import read_twice
+from rowtell.read.formats.content import only_once
 from rowtell.read.limits import SAMPLE_ROWS, sample_rows, spread
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-Item = TypeVar("Item")
+LinedRows = Callable[[], Iterable[tuple[int | None, Any]]]
+"""Gives each row with its line, if it has one."""
+ToColumns = Callable[[Sequence[Any]], Iterable[Texts]]
 
 STREAM_START = 2000
 """How many rows of a one-shot stream its columns and its sample are taken from."""
@@ -20,36 +24,33 @@ _MOST_HELD = 20_000
 """Rows of Python objects take ten times the memory of their text."""
 
 
-class Sampler(Generic[Item]):
-    """Keeps items from all along a stream of unknown length, in bounded memory."""
+class Stream:
+    """Reads the rows at once, to count them and keep some from all along. Of a one-shot stream, only the start."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
-        self.count, stride = 0, 1
-        self._kept: list[Item] = []
-        for item in items:
-            if self.count % stride == 0:
-                self._kept.append(item)
-                if len(self._kept) == 3 * SAMPLE_ROWS:  # thirds, so that rows that alternate are all seen
-                    self._kept, stride = self._kept[::3], stride * 3
-            self.count += 1
+    def __init__(self, rows: LinedRows, once: bool) -> None:
+        first = rows()
+        if once:
+            first = list(islice(rest := iter(first), STREAM_START))
+            once = len(first) == STREAM_START
+            rows = only_once(chain(first, rest)) if once else first.__iter__
+        count, stride, kept = 0, 1, []
+        for _, row in first:
+            if count % stride == 0:
+                kept.append(row)
+                if len(kept) == 3 * SAMPLE_ROWS:  # thirds, so that rows that alternate are all seen
+                    kept, stride = kept[::3], stride * 3
+            count += 1
+        self._rows, self._count, self.kept = rows, None if once else count, kept
 
-    def sample(self, width: int) -> list[Item]:
-        return [self._kept[at] for at in spread(len(self._kept), sample_rows(width))]
+    def table(self, names: tuple[str, ...], columns: ToColumns, options: ReadOptions, notes: list[str]) -> Table:
+        def pieces(size: int) -> Iterator[Piece]:
+            stream = iter(self._rows())
+            while taken := list(islice(stream, min(size, _MOST_HELD))):
+                lines, rows = zip(*taken, strict=True)
+                yield Piece(numbered(columns(rows)), pl.Series(lines, dtype=pl.Int64))
 
-
-def peeked(stream: Iterator[Item]) -> tuple[list[Item], Callable[[], Iterator[Item]], bool]:
-    """A one-shot stream's start, a way to read it from its first item, and whether the start is all of it."""
-    start = list(islice(stream, STREAM_START))
-    if len(start) < STREAM_START:
-        return start, start.__iter__, True
-    unread = [chain(start, stream)]
-
-    def resumed() -> Iterator[Item]:
-        if not unread:
-            raise read_twice()
-        return unread.pop()
-
-    return start, resumed, False
+        sample = [self.kept[at] for at in spread(len(self.kept), sample_rows(len(names)))]
+        return assemble(names, numbered(columns(sample)), pieces, self._count, options, notes)
 
 
 def read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -59,24 +60,3 @@ def read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:
         while piece := coming.result():
             coming = pool.submit(next, pieces, None)
             yield piece
-
-
-def table_from_stream(
-    names: tuple[str, ...],
-    sample: Sequence[Item],
-    rows: Callable[[], Iterable[tuple[int | None, Item]]],
-    columns: Callable[[Sequence[Item]], Iterable[Texts]],
-    count: int | None,
-    options: ReadOptions,
-    notes: list[str],
-) -> Table:
-    """`rows` gives each row with its line, and `columns` turns some rows into columns of text."""
-    import polars as pl
-
-    def pieces(size: int) -> Iterator[Piece]:
-        stream = iter(rows())
-        while taken := list(islice(stream, min(size, _MOST_HELD))):
-            lines, items = zip(*taken, strict=True)
-            yield Piece(numbered(columns(items)), pl.Series(lines, dtype=pl.Int64))
-
-    return assemble(names, numbered(columns(sample)), pieces, count, options, notes)

@@ -21,6 +21,10 @@ def column_texts(values: Sequence[Any]) -> Sequence[str]:
     return list(map(str if types == {int} else float_text if types == {float} else value_text, values))
 
 
+def columns_of(width: int, rows: Sequence[Sequence[Any]]) -> list[Sequence[str]]:
+    return [column_texts(column) for column in zip(*rows, strict=True)] or [()] * width
+
+
 def value_text(value: Any, depth: int = 0) -> str:
     """How a person would write the value: 1997, not 1997.0; "" for every kind of null."""
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
@@ -33,8 +37,11 @@ def value_text(value: Any, depth: int = 0) -> str:
         return float_text(value)
     if isinstance(value, Decimal):
         return "" if value.is_nan() else format(value, "f" if abs(value.adjusted()) < 40 else "")
-    if isinstance(value, date | time | timedelta):
-        return _moment_text(value)
+    if isinstance(value, date | time):
+        return value.isoformat(" ").removesuffix(" 00:00:00") if isinstance(value, datetime) else value.isoformat()
+    if isinstance(value, timedelta):
+        length = timedelta(value.days, value.seconds, value.microseconds)
+        return f"-{-length}" if length.days < 0 else str(length).removesuffix(", 0:00:00")
     if isinstance(value, bytes | bytearray | memoryview):
         return _bytes_text(bytes(value))
     if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
@@ -53,20 +60,8 @@ def float_text(value: float) -> str:
     return format(Decimal(text), "f") if "e-0" in text else text
 
 
-def _moment_text(value: date | time | timedelta) -> str:
-    if isinstance(value, timedelta):
-        length = timedelta(value.days, value.seconds, value.microseconds)
-        return f"-{-length}" if length.days < 0 else str(length).removesuffix(", 0:00:00")
-    if not isinstance(value, datetime):
-        return value.isoformat()
-    return value.isoformat(" ").removesuffix(" 00:00:00")
-
-
 def _bytes_text(data: bytes) -> str:
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        return f"0x{data.hex()}"
+    text = data.decode(errors="surrogateescape")
     return text if "".join(text.split()).isprintable() else f"0x{data.hex()}"
 
 
@@ -82,20 +77,19 @@ def _nested_text(value: Iterable[Any], depth: int) -> str:
     if depth > MAX_DEPTH:
         raise too_deep()
     if isinstance(value, Mapping):
-        return _object_text({str(key): text for key, item in value.items() if (text := _inner_text(item, depth))})
+        return _object_text(value, depth)
     texts = [text for item in value if (text := value_text(item, depth))]
     if isinstance(value, set | frozenset):
         texts.sort()
     return ("; " if any("," in text for text in texts) else ", ").join(texts)
 
 
-def _object_text(fields: dict[str, str]) -> str:
+def _object_text(value: Mapping[Any, Any], depth: int) -> str:
     """An object with a name goes by it, so that a list of them reads as a list: "lamp (qty: 2), rug (qty: 1)"."""
+    fields = {}
+    for key, item in value.items():
+        if text := value_text(item, depth):
+            fields[str(key)] = f"({text})" if isinstance(item, Mapping | list | tuple) else text
     name = fields.pop(next(filter(_NAME_KEY.fullmatch, fields), "name"), "")
     details = ", ".join(f"{key}: {text}" for key, text in fields.items())
     return f"{name} ({details})" if name and details else name or details
-
-
-def _inner_text(item: Any, depth: int) -> str:
-    text = value_text(item, depth)
-    return f"({text})" if text and isinstance(item, Mapping | list | tuple) else text

@@ -14,7 +14,7 @@ from rowtell.read.formats.format_codes import BUILT_IN
 from rowtell.read.formats.number_formats import number_format
 from rowtell.read.formats.sheet import Cell, Sheet
 from rowtell.read.grid import Grid, Merge
-from rowtell.read.layout.sheets import choose_sheet, table_from_grid, with_sheet
+from rowtell.read.layout.sheets import table_of_workbook
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
@@ -28,7 +28,7 @@ def read(content: Content, options: ReadOptions) -> Table:
     try:
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
         hidden = {index for index, sheet in enumerate(book.sheets()) if sheet.visibility}
-        index, grid = choose_sheet(book.sheet_names(), hidden, lambda at: _grid(book, book[at], options), options)
+        return table_of_workbook(book.sheet_names(), hidden, lambda at: _grid(book, book[at], options), options)
     except RowtellError:
         raise
     except Exception as error:  # xlrd has no one error for a damaged file
@@ -37,7 +37,6 @@ def read(content: Content, options: ReadOptions) -> Table:
         if what := next((what for stream, what in _FOREIGN.items() if stream.encode("utf-16-le") in data), None):
             raise foreign(what) from error
         raise TableError("The file is not a whole Excel workbook. Open it and save it as xlsx.") from error
-    return with_sheet(table_from_grid(grid, options, [])[0], book.sheet_names(), index, "sheet", options)
 
 
 def _grid(book: Any, source: Any, options: ReadOptions) -> Grid:

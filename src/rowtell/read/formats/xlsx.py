@@ -13,9 +13,9 @@ from rowtell.read.formats.content import Content
 from rowtell.read.formats.format_codes import BUILT_IN
 from rowtell.read.formats.number_formats import number_format
 from rowtell.read.formats.xlsx_sheet import SheetReader, Style, Text, font_mark, is_set, stored_text, unescaped
-from rowtell.read.formats.xlsx_tables import Declared, choose_declared, mark_declared
+from rowtell.read.formats.xlsx_tables import Declared, mark_declared
 from rowtell.read.grid import Grid
-from rowtell.read.layout.sheets import choose_sheet, table_from_grid, with_sheet
+from rowtell.read.layout.sheets import table_of_workbook
 from rowtell.read.limits import MAX_SHEET_CELLS
 from rowtell.read.options import ReadOptions
 from rowtell.references import part_name
@@ -25,23 +25,18 @@ from rowtell.table import SheetPlace, Table
 def read(content: Content, options: ReadOptions) -> Table:
     with opened(content) as archive:
         book = _Workbook(archive, options)
-        index, grid = choose_sheet(book.names, book.hidden, book.load, book.with_real_sheet())
-        tables = book.declared(index)
-    # The descriptions go after all that the sheet uses, unless other tables would then stand before them.
-    free = book.reader.free_column()
-    if own := choose_declared(tables, options):
-        mark_declared(grid, own, tables, options)
-        beside = max([own.cells.right, *map(len, grid.rows)])
-        free = beside if len(tables) > 1 and beside not in book.reader.used_columns else free
-    table, header = table_from_grid(grid, options, [])
-    file, line = content.path or content.whole(), grid.lines[header[-1]] if header else None
+        table = table_of_workbook(book.names, book.hidden, book.load, book.with_real_sheet())
+    if table.transposed:  # its rows have no lines in the workbook to take descriptions
+        return table
+    index, grid, free, own = book.loaded
+    file, line = content.path or content.whole(), grid.lines[grid.header[-1]] if grid.header else None
     place = SheetPlace(file, book.parts[index], line, free + 1, book.indices[index], own.part if own else None)
-    return with_sheet(replace(table, place=place), book.names, index, "sheet", options)
+    return replace(table, place=place)
 
 
 class _Workbook:
-    reader: SheetReader
-    """That of the sheet which was loaded last."""
+    loaded: tuple[int, Grid, int, Declared | None]
+    """The last sheet's index and grid, the index of its column for descriptions, and its table."""
 
     def __init__(self, archive: ZipFile, options: ReadOptions) -> None:
         self._archive, self._options = archive, options
@@ -58,9 +53,15 @@ class _Workbook:
         self._flags = {key for _, one in found for key, value in one.items() if is_set(value)}
 
     def load(self, index: int) -> Grid:
-        self.reader = SheetReader(self._options, self._strings, self._styles)
-        addresses = self._links(self.parts[index], "hyperlink")
-        return self.reader.read(self._archive, self.parts[index], addresses, "fullCalcOnLoad" in self._flags)
+        reader, part = SheetReader(self._options, self._strings, self._styles), self.parts[index]
+        grid = reader.read(self._archive, part, self._links(part, "hyperlink"), "fullCalcOnLoad" in self._flags)
+        # The descriptions go after all that the sheet uses, unless other tables would then stand before them.
+        free, tables = reader.free_column(), self.declared(index)
+        if own := mark_declared(grid, tables):
+            beside = max([own.cells.right, *map(len, grid.rows)])
+            free = beside if len(tables) > 1 and beside not in reader.used_columns else free
+        self.loaded = index, grid, free, own
+        return grid
 
     def declared(self, index: int) -> list[Declared]:
         parts = dict.fromkeys(self._related(self.parts[index], "table").values())

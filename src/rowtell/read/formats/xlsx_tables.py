@@ -8,7 +8,6 @@ from rowtell.read.formats.xlsx_sheet import unescaped
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import filled
 from rowtell.read.notes import quoted
-from rowtell.read.options import ReadOptions
 from rowtell.references import Range, column_letters, parse_range
 
 
@@ -28,14 +27,12 @@ class Declared(NamedTuple):
         return name is not None and self.name.lower() == str(name).strip().lower()
 
 
-def choose_declared(tables: Sequence[Declared], options: ReadOptions) -> Declared | None:
-    """The one that `--sheet` names, or else the first that does not end above `--header-line`."""
-    reaching = [table for table in tables if table.cells.bottom >= (options.header_line or 0)]
-    return min(reaching, key=lambda table: (not table.is_named(options.sheet), table), default=None)
-
-
-def mark_declared(grid: Grid, own: Declared, tables: Sequence[Declared], options: ReadOptions) -> None:
-    """Mark the table's header, totals and end in the grid, and take out the sheet's other tables."""
+def mark_declared(grid: Grid, tables: Sequence[Declared]) -> Declared | None:
+    """Choose a table, mark its header, totals and end in the grid, and take out the sheet's other tables."""
+    options = grid.options
+    if not (reaching := [table for table in tables if table.cells.bottom >= (options.header_line or 0)]):
+        return None
+    own = min(reaching, key=lambda table: (not table.is_named(options.sheet), table))
     top, _, bottom, _ = own.cells
     first, totals, stop = (bisect_left(grid.lines, line) for line in (top, bottom + 1 - own.total_rows, bottom + 1))
     grid.totals = range(max(first + 1, totals), stop)
@@ -55,6 +52,7 @@ def mark_declared(grid: Grid, own: Declared, tables: Sequence[Declared], options
             while row and not row[-1]:
                 row.pop()
         grid.notes.append(f"Set aside {place}, where the table {name} stands. To read it, use --sheet {name}.")
+    return own
 
 
 def _side(other: Range, own: Range, used: set[int]) -> tuple[int, int]:

@@ -2,9 +2,13 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, takewhile
 
+import polars as pl
+
+from rowtell.read.assemble import Batches
 from rowtell.read.layout.kinds import Row, column_kind
 from rowtell.read.notes import add_note, listed
 from rowtell.read.words import is_listed
@@ -13,12 +17,12 @@ from rowtell.table import Batch, Source, Table
 
 def fill_down(table: Table, columns: Sequence[int], key: int | None = None) -> Table:
     """A row with a value in one of the columns starts afresh in those to its right, as does a new value of `key`."""
-    source = _Filled(table.source, sorted(columns), key)
-    batches = source.batches()
-    taken: list[Batch] = []
-    while sum(map(len, taken)) < len(table.sample) and (batch := next(batches, None)):
+    again = partial(_filled, table.source, sorted(columns), key)
+    started, taken = again(), list[Batch]()
+    while sum(map(len, taken)) < len(table.sample) and (batch := next(started, None)):
         taken.append(batch)
-    source.started = chain(taken, batches)
+    passes = [chain(taken, started)]  # the first goes on from the sample, as a stream has no other
+    source = Batches(lambda: passes.pop() if passes else again(), table.source.estimated_rows)
     rows = (row for batch in taken for row in batch.frame.fill_null("").iter_rows())
     return replace(table, source=source, sample=tuple(islice(rows, len(table.sample))))
 
@@ -68,38 +72,20 @@ def _are_variants(groups: list[list[Row]], names: Sequence[str], own: int) -> bo
     return is_usual and own in whole and len(names) > own + 1 and not is_listed(names[0], "people")
 
 
-@dataclass
-class _Filled:
-    source: Source
-    columns: list[int]
-    key: int | None
-    started: Iterator[Batch] | None = None
-    """The pass that the sample was taken from. A stream has no other."""
-
-    @property
-    def estimated_rows(self) -> int | None:
-        return self.source.estimated_rows
-
-    def batches(self) -> Iterator[Batch]:
-        started, self.started = self.started, None
-        return started or self._filled()
-
-    def _filled(self) -> Iterator[Batch]:
-        import polars as pl
-
-        index = pl.int_range(pl.len())
-        starts = index == 0
-        if self.key is not None:
-            starts |= pl.nth(self.key).ne_missing(pl.nth(self.key).shift())
-        parents = []
-        for at in self.columns:
-            starts |= pl.nth(at).str.strip_chars().fill_null("") != ""
-            parents.append(pl.when(starts).then(index).forward_fill().alias(str(at)))
-        last = None
-        for batch in self.source.batches():
-            whole = last.followed_by(batch) if last else batch
-            rows = whole.shown_frame.select(parents)
-            # Outputs that repeat the input keep its blanks, so that a shop can import them again.
-            whole = replace(whole, frame=whole.frame.with_columns(whole.frame[at.name].gather(at) for at in rows))
-            last = whole.cut(len(whole) - 1, len(whole))
-            yield whole.cut(len(whole) - len(batch), len(whole))
+def _filled(source: Source, columns: list[int], key: int | None) -> Iterator[Batch]:
+    index = pl.int_range(pl.len())
+    starts = index == 0
+    if key is not None:
+        starts |= pl.nth(key).ne_missing(pl.nth(key).shift())
+    parents = []
+    for at in columns:
+        starts |= pl.nth(at).str.strip_chars().fill_null("") != ""
+        parents.append(pl.when(starts).then(index).forward_fill().alias(str(at)))
+    last = None
+    for batch in source.batches():
+        whole = last.followed_by(batch) if last else batch
+        rows = whole.shown_frame.select(parents)
+        # Outputs that repeat the input keep its blanks, so that a shop can import them again.
+        whole = replace(whole, frame=whole.frame.with_columns(whole.frame[at.name].gather(at) for at in rows))
+        last = whole.cut(len(whole) - 1, len(whole))
+        yield whole.cut(len(whole) - len(batch), len(whole))

@@ -4,88 +4,113 @@ import re
 from collections.abc import Sequence
 from statistics import mode
 
-from rowtell.read.layout.header import is_comment
-from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_blank, is_typed, is_year
+from rowtell.read.grid import Grid
+from rowtell.read.layout.kinds import (
+    Row,
+    cell_at,
+    cell_kind,
+    column_kind,
+    filled,
+    is_blank,
+    is_comment,
+    is_prose,
+    is_typed,
+    is_year,
+    texts,
+)
 from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label, is_total, is_total_label
-from rowtell.read.notes import add_note, line_range, quoted
-from rowtell.read.options import ReadOptions
-from rowtell.read.words import share, words
+from rowtell.read.notes import quoted
+from rowtell.read.words import opens_with, share, words
 
 _LONGEST_FOOTER = 60
 _MOST_TOTALS = 5
-_ABOVE = 200
-_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(\d+ (?:rows?|records?)\b|\d+ (?:rows?|records?)\b|```|[-=_]{4,}$")
+_ABOVE, _NEAR = 200, 30
+_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(?\d+ (?:rows?|records?)\b|[-=_]{4,}$")
 _NUMBERED = re.compile(r"(?:\(\w\)|\[\w\]|\d[./)]) \w+ \w")
 
 
-def data_end(rows: Sequence[Row], lines: Sequence[int], width: int, options: ReadOptions, notes: list[str]) -> int:
-    """The index just past the last row of data. What follows it is reported."""
-    used = [index for index, row in enumerate(rows) if not is_blank(row)]
-    start = len(used)
-    while start > 1 and len(used) - start < _LONGEST_FOOTER and _may_close(rows[used[start - 1]], width):
+def without_footer(grid: Grid, header: range, body: list[int], may_hold_another: bool) -> tuple[list[int], list[int]]:
+    """The indices of the rows of data, and of the totals and notes that close the table."""
+    width = len({at for row in grid.rows[header.start : header.stop + 5] for at in filled(row)})
+    if below := _declared(grid, body, width):
+        body = sorted(set(body).difference(below))
+    if may_hold_another and header and width > 1 and not grid.options.keep_notes:
+        body = body[: _next_table(grid, body, grid.rows[header[-1]])]
+    closing = closing_rows(grid, body, width)
+    body = body[: body.index(closing[0])] if closing else body
+    while body and is_blank(grid.rows[body[-1]]):
+        body.pop()
+    return body, sorted(below + closing)
+
+
+def closing_rows(grid: Grid, body: Sequence[int], width: int) -> list[int]:
+    """The indices of the totals and notes that end the body, which are reported."""
+    places, options = [place for place, index in enumerate(body) if not is_blank(grid.rows[index])], grid.options
+    rows, start = grid.at(used := [body[place] for place in places]), len(places)
+    while start > 1 and len(used) - start < _LONGEST_FOOTER and _may_close(rows[start - 1], width):
         start -= 1
     set_off = False
     for at in range(start, len(used)):
-        index = used[at]
-        gap = lines[index] > lines[used[at - 1]] + 1 and index > used[at - 1] + 1
-        set_off = set_off or (gap and used[at - 1] - used[0] < 1.5 * at)  # not where all rows are spaced out
-        near = [rows[earlier] for earlier in used[max(0, at - _ABOVE) : at]]
-        later = [rows[after] for after in used[at + 1 :]]
-        if not _only_footer(later, near):
+        gap = places[at] > places[at - 1] + 1 and grid.lines[used[at]] > grid.lines[used[at - 1]] + 1
+        set_off = set_off or (gap and places[at - 1] - places[0] < 1.5 * at)  # not where all rows are spaced out
+        near, later = rows[max(0, at - _ABOVE) : at], rows[at + 1 :]
+        if not all(_is_remark(row, near) or _is_closing_label(texts(row)[0]) for row in later):
             continue
-        may_total = width > 1 and sum(len(filled(row)) > 1 and not _is_prose(row) for row in later) < _MOST_TOTALS
-        if may_total and is_total(rows[index], [rows[earlier] for earlier in used[:at]], gap and set_off):
+        may_total = width > 1 and sum(not is_prose(row) for row in later) < _MOST_TOTALS
+        if may_total and is_total(rows[at], rows[:at], gap and set_off):
             if not options.keep_totals and not (options.keep_notes and later):
-                report_total([lines[index]], notes)
-                report_below(later, [lines[after] for after in used[at + 1 :]], notes)
-                return index
-        elif not options.keep_notes and _is_note(rows[index], near, width, set_off):
-            report_below([rows[index], *later], [lines[after] for after in used[at:]], notes)
-            return index
-    if width > 1 and len(used) > 1 and not options.keep_totals and is_total_label(_label(rows[used[-1]])):
-        add_note(notes, f"Kept line {lines[used[-1]]} as a row: it is named like a total, but is not the rows' sum.")
-    return used[-1] + 1 if used else 0
+                return _reported(grid, used[at : at + 1], used[at + 1 :])
+        elif not options.keep_notes and _is_note(rows[at], near, width, set_off):
+            return _reported(grid, [], used[at:])
+    if width > 1 and len(used) > 1 and not options.keep_totals and is_total_label(texts(rows[-1])[0]):
+        grid.note(f"Kept line {grid.lines[used[-1]]} as a row: it is named like a total, but is not the rows' sum.")
+    return []
 
 
-def next_table(rows: Sequence[Row], lines: Sequence[int], header: Row, notes: list[str]) -> int:
-    """The index at which a second table starts, with its title, or else the number of rows."""
-    used = [index for index, row in enumerate(rows) if not is_blank(row)]
-    gaps = [at for at in range(1, len(used) - 1) if used[at] > used[at - 1] + 1]
-    for at in gaps[:_LONGEST_FOOTER]:
-        titled = len(filled(rows[used[at]])) == 1
-        head = at + titled
-        row, above = rows[used[head]], [rows[index] for index in used[max(0, at - 30) : at]]
-        if head + 1 == len(used) or len(filled(row)) < 2 or list(row) == list(header):
+def _declared(grid: Grid, body: list[int], width: int) -> list[int]:
+    """The totals that the file declares, and what follows its declared end unless that may be more data."""
+    options, end = grid.options, len(grid.rows) if grid.end is None else grid.end
+    totals = [index for index in grid.totals if index in body and filled(grid.rows[index]) and not options.keep_totals]
+    after = [index for index in body if index >= end and filled(grid.rows[index])]
+    are_notes = all(2 * len(filled(row)) <= width and not is_total_label(texts(row)[0]) for row in grid.at(after))
+    return _reported(
+        grid, totals, after if are_notes and options.header_line is None and not options.keep_notes else []
+    )
+
+
+def _reported(grid: Grid, totals: list[int], remarks: list[int]) -> list[int]:
+    if totals:
+        grid.note(f"Set aside the total row on {grid.place(totals)}. To keep it, use --keep-totals.")
+    if remarks:
+        text = quoted(texts(grid.rows[remarks[0]])[0])
+        grid.note(f"Set aside {grid.place(remarks)} below the table: {text}. To keep such rows, use --keep-notes.")
+    return totals + remarks
+
+
+def _next_table(grid: Grid, body: list[int], header: Row) -> int | None:
+    """The place in the body at which a second table starts, with its title."""
+    places = [place for place, index in enumerate(body) if not is_blank(grid.rows[index])]
+    rows = grid.at(used := [body[place] for place in places])
+    for at in [at for at in range(1, len(used) - 1) if places[at] > places[at - 1] + 1][:_LONGEST_FOOTER]:
+        head = at + (len(filled(rows[at])) == 1)
+        row, above, below = rows[head], rows[max(0, at - _NEAR) : at], rows[head + 1 : head + _NEAR]
+        if not below or len(filled(row)) < 2 or row == header or weigh(row, above).values or weigh(row, below).values:
             continue
-        below = [rows[index] for index in used[head + 1 : head + 30]]
-        evidence, line = weigh(row, below), lines[used[head]]
-        if weigh(row, above).values or evidence.values:
-            continue
-        upper, lower = _looks(above), _looks(below)
+        labels, upper, lower, line = weigh(row, below).labels, _looks(above), _looks(below), grid.lines[used[head]]
         # Names are written alike, cover the columns under them, and stand out from those by kind or by capitals.
-        cases = {cell[0].isupper() for at in filled(row) if not is_year(cell := cell_at(row, at))}
-        odd = len(set(evidence.labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
+        cases = {cell[0].isupper() for cell in texts(row) if not is_year(cell)}
+        odd = len(set(labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
         is_head = len(cases) == 1 and set(filled(row)) >= set(list(lower)[1:])
         is_other = odd > (upper.keys() == lower.keys()) and upper != lower
-        is_alike = evidence.labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
+        is_alike = labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
         if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (is_head and is_other):
-            place = line_range(lines[used[at]], lines[used[-1]])
-            add_note(notes, f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
-            return used[at]
+            place = grid.place(used[at:])
+            grid.note(f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
+            return places[at]
         if odd:
-            add_note(notes, f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
-    return len(rows)
-
-
-def report_total(lines: Sequence[int], notes: list[str]) -> None:
-    add_note(notes, f"Set aside the total row on {line_range(lines[0], lines[-1])}. To keep it, use --keep-totals.")
-
-
-def report_below(rows: Sequence[Row], lines: Sequence[int], notes: list[str]) -> None:
-    if rows:
-        place, text = line_range(lines[0], lines[-1]), quoted(_label(rows[0]))
-        add_note(notes, f"Set aside {place} below the table: {text}. To keep such rows, use --keep-notes.")
+            grid.note(f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
+    return None
 
 
 def _looks(rows: Sequence[Row]) -> dict[int, str]:
@@ -98,69 +123,46 @@ def _looks(rows: Sequence[Row]) -> dict[int, str]:
     return {at: mode([look(cell) for row in rows if (cell := cell_at(row, at))]) for at in positions}
 
 
-def _label(row: Row) -> str:
-    return cell_at(row, filled(row)[0])
-
-
-def _is_prose(row: Row) -> bool:
-    """Whether the row is one text, which unquoted commas may have split."""
-    return all(row[at].startswith(" ") for at in filled(row)[1:])
-
-
 def _is_headed_note(label: str) -> bool:
     head, colon, _ = label.lower().partition(":")
-    return bool(colon) and 0 < len(head.split()) <= 3 and not words("notes").isdisjoint(head.split())
+    return bool(colon) and len(head.split()) <= 3 and not words("notes").isdisjoint(head.split())
+
+
+def _is_closing_label(label: str) -> bool:
+    return is_summary_label(label) or label.endswith(":")
 
 
 def _may_close(row: Row, width: int) -> bool:
-    label = _label(row)
-    if _is_prose(row) or is_summary_label(label) or (len(filled(row)) == 2 and label.endswith(":")):
-        return True
-    return len(filled(row)) < width and all(cell_kind(cell_at(row, at)) in ("number", "") for at in filled(row))
+    are_figures = len(filled(row)) < width and all(cell_kind(cell) in ("number", "") for cell in texts(row))
+    return are_figures or is_prose(row) or _is_closing_label(texts(row)[0])
 
 
-def _only_footer(later: list[Row], above: list[Row]) -> bool:
-    """Whether no row of data follows."""
-    return all(
-        len(filled(row)) == 1
-        or is_summary_label(_label(row))
-        or _label(row).endswith(":")
-        or (_is_prose(row) and not weigh(row, above[-30:]).values)
-        for row in later
-    )
+def _is_remark(row: Row, above: Sequence[Row]) -> bool:
+    return len(filled(row)) == 1 or (is_prose(row) and not weigh(row, above[-_NEAR:]).values)
 
 
-def _is_note(row: Row, above: list[Row], width: int, set_off: bool) -> bool:
-    label, positions = _label(row), filled(row)
+def _is_note(row: Row, above: Sequence[Row], width: int, set_off: bool) -> bool:
+    cells, column = texts(row), filled(row)[0]
+    label, text, peers = cells[0], " ".join(cells), [cell for other in above if (cell := cell_at(other, column))]
     if width == 1:
         return (set_off and _is_headed_note(label)) or label == "```"
-    pair = len(positions) == 2 and label.endswith(":")
-    if len(positions) > 1 and not pair and (not _is_prose(row) or weigh(row, above[-30:]).values):
-        return False
-    peers = [cell for other in above if (cell := cell_at(other, positions[0]))]
-    if pair and any(peer.endswith(":") for peer in peers):
+    is_pair = len(cells) == 2 and label.endswith(":")
+    if any(peer.endswith(":") for peer in peers) if is_pair else not _is_remark(row, above):
         return False
     if _is_headed_note(label) or is_comment(row) or _MARKED.match(label):
-        return not any(
-            (peer[0] == label[0] and peer[0] in "*#†") or _is_headed_note(peer.rstrip(":")) for peer in peers
-        )
-    if pair:
+        return not any(peer[0] == label[0] in "*#†" or _is_headed_note(peer.rstrip(":")) for peer in peers)
+    if is_pair:
         return set_off
-    if len(positions) > 1 and all(map(_is_prose, above[-3:])):  # every row has a space after its separators
+    if cell_kind(text) != "text" or (len(cells) > 1 and all(map(is_prose, above[-3:]))):  # a space after each separator
         return False
-    text = " ".join(cell_at(row, at) for at in positions)
     length, longest = len(text.split()), max((len(peer.split()) for peer in peers), default=0)
-    opening = text.split()[0].lower().rstrip(":.") if length else ""
-    if cell_kind(text) != "text":
-        return False
-    if is_typed(column_kind(above, positions[0])) and length >= 3 - set_off:
+    if is_typed(column_kind(above, column)) and length >= 3 - set_off:
         return True
     if length > 1 and share(text.split(), lambda word: not word[0].isupper()) < 0.5 and not re.search(r"[:.]", text):
         return False  # capitals mark a name, such as "Source Code" or "The Lord of the Rings"
+    signs_off = opens_with(text, "sign_offs") and length > 1
     if set_off:
-        named = opening in words("notes") or (opening in words("sign_offs") and length > 1)
-        return named or bool(_NUMBERED.match(text)) or length >= max(4, longest + 2)
-    if any(len(filled(other)) == 1 for other in above):
-        return False
-    signed = opening in words("sign_offs") and length > max(2, longest) and bool(re.search(r"[\d:]|^End of", text))
-    return signed or (text.endswith(".") and length >= max(5, longest + 3))
+        return opens_with(text, "notes") or signs_off or bool(_NUMBERED.match(text)) or length >= max(4, longest + 2)
+    is_signed = signs_off and length > max(2, longest) and bool(re.search(r"[\d:]|^End of", text))
+    is_sentence = text.endswith(".") and length >= max(5, longest + 3)
+    return (is_signed or is_sentence) and all(len(filled(other)) > 1 for other in above)

@@ -1,74 +1,61 @@
 """Find a table's header among its first rows: past any title, and however many rows it takes."""
 
-import re
 from bisect import bisect_left
 from itertools import islice, pairwise, takewhile
 
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank
-from rowtell.read.layout.labels import is_series, is_units, weigh
-from rowtell.read.options import ReadOptions
-from rowtell.read.words import is_field, words
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_comment, is_year, texts
+from rowtell.read.layout.labels import is_series, is_units, rows_below, weigh, weigh_at
+from rowtell.read.words import is_field, opens_with, words
 
 _LOOK = 120
-_BELOW = 30
+_MOST_DETAILS = 30
 _MOST_ROWS = 4
-_COMMENT = re.compile(r"#+(?: |$)|//|```")
 
 
-def first_row(grid: Grid, options: ReadOptions) -> int:
+def first_row(grid: Grid) -> int:
     """The index of the table's first full row, past any title."""
     used = list(islice((index for index, row in enumerate(grid.rows) if not is_blank(row)), _LOOK))
     if not used:
         raise TableError("The table is empty. Check that the file was saved or exported in full.")
-    if options.header_line is not None:
-        first = bisect_left(grid.lines, options.header_line)
-        if first == len(grid.rows) or is_blank(grid.rows[first]):
-            raise TableError(f"Line {options.header_line} is blank or past the table's start. Check --header-line.")
-        return first
-    if grid.header is not None:
-        return grid.header.start
-    return _first_full_row(grid, used, named=options.names is not None or options.header_rows == 0)
+    if (line := grid.options.header_line) is None:
+        return _first_full_row(grid, used) if grid.header is None else grid.header.start
+    if (first := bisect_left(grid.lines, line)) == len(grid.rows) or is_blank(grid.rows[first]):
+        raise TableError(f"Line {line} is blank or past the table's start. Check --header-line.")
+    return first
 
 
-def find_header(grid: Grid, first: int, options: ReadOptions) -> range:
+def find_header(grid: Grid, first: int) -> range:
     """The indices of the header's rows. Where there is no header, an empty range at the first row of data."""
-    if options.header_rows is not None:
-        if options.header_line is None and grid.header is None and options.header_rows > 1:
-            first = max(_with_groups(grid, first), _with_subheads(grid, first) - options.header_rows, 0)
-        return range(first, min(first + options.header_rows, len(grid.rows)))
-    if options.header_line is not None:
-        return range(first, _with_subheads(grid, first))
-    if grid.header is not None:  # a row that fills only its first cell heads the rows under it, not a column
-        return range(first, max((at for at in grid.header if filled(grid.rows[at]) != [0]), default=first) + 1)
-    if options.names is not None:
+    options = grid.options
+    if (height := options.header_rows) is not None:
+        if options.header_line is None and grid.header is None and height > 1:
+            first = max(_with_groups(grid, first), _with_subheads(grid, first) - height)
+        header = range(first, min(first + height, len(grid.rows)))
+    elif options.header_line is not None:
+        header = range(first, _with_subheads(grid, first))
+    elif grid.header is not None:  # a row that fills only its first cell heads the rows under it, not a column
+        header = range(first, max((at for at in grid.header if filled(grid.rows[at]) != [0]), default=first) + 1)
+    elif options.names is not None:
         repeats = [cell.strip().lower() for cell in grid.rows[first]] == [name.lower() for name in options.names]
-        return range(first, first + repeats)
-    return _guessed(grid, first)
-
-
-def rows_below(grid: Grid, index: int) -> list[Row]:
-    """Some rows to judge row `index` against."""
-    later = (grid.rows[at] for at in range(index + 1, min(index + 10 * _BELOW, len(grid.rows))))
-    rows = [row for row in later if not is_blank(row)][:_BELOW]
-    return [row for row in rows if len(filled(row)) > 1] or list(rows)
-
-
-def is_comment(row: Row) -> bool:
-    return bool(row) and row[0] != "#" and _COMMENT.match(row[0]) is not None
+        header = range(first, first + repeats)
+    elif len(header := _guessed(grid, first)) == 1:
+        _report_doubts(grid, header.start)
+    if len(header) == 1 and not grid.is_sheet:
+        _name_row_numbers(grid, header.start)
+    return header
 
 
 def _guessed(grid: Grid, first: int) -> range:
-    row, below = grid.rows[first], rows_below(grid, first)
-    above = next((index for index in reversed(range(first)) if not is_blank(grid.rows[index])), None)
-    evidence = weigh(row, below)
-    if above == first - 1 and not evidence.is_labels and _is_only_name(grid, first, evidence.is_data):
+    row, below, evidence = grid.rows[first], rows_below(grid, first), weigh_at(grid, first)
+    if first and not evidence.is_labels and _is_only_name(grid, first, evidence.is_data):
         return range(first - 1, first)
     if not evidence.is_data:
         return range(_with_groups(grid, first), _with_subheads(grid, first))
-    top = [] if above is None else grid.rows[above]
-    if above is not None and len(filled(top)) > 1 and not _is_detail(top) and not weigh(top, [row, *below]).is_data:
+    above = max((index for index in range(first) if not is_blank(grid.rows[index])), default=first)
+    top = grid.rows[above]
+    if above < first and len(filled(top)) > 1 and not _is_detail(top) and not weigh(top, [row, *below]).is_data:
         return range(above, above + 1)  # it heads the data after all, with some of its names left empty
     if is_series(row, below):
         return range(first, first + 1)
@@ -78,17 +65,34 @@ def _guessed(grid: Grid, first: int) -> range:
     )
 
 
+def _report_doubts(grid: Grid, index: int) -> None:
+    numbers, below = [cell for cell in texts(grid.rows[index]) if cell_kind(cell) == "number"], rows_below(grid, index)
+    if numbers and not (len(numbers) > 1 and all(map(is_year, numbers))):
+        grid.note(f"Took line {grid.lines[index]} as the header, though it holds numbers. If it is data, use --names.")
+    if len(below) > 2 and (under := weigh(below[0], below[1:])).is_labels and len(set(under.labels)) > 1:
+        grid.note("The first row has words where the others have numbers. If it is a header, use --header-rows 2.")
+
+
+def _name_row_numbers(grid: Grid, index: int) -> None:
+    """R leaves its row numbers out of the header, which is then one cell short on the left."""
+    head, below = grid.rows[index], rows_below(grid, index)
+    counts_up = all(len(row) == len(head) + 1 and row[0] == str(number) for number, row in enumerate(below, 1))
+    is_named = not words("row_numbers").isdisjoint(cell_at(head, 0).lower().replace("_", " ").split())
+    if len(below) > 1 and counts_up and not is_named and any(row[-1].strip() for row in below):
+        head.insert(0, "")
+        grid.note("The header is one cell short, so the first column was taken for row numbers.")
+
+
 def _is_only_name(grid: Grid, first: int, is_data: bool) -> bool:
     """Whether the one cell above the first full row is a column's name, where it could be a title."""
-    top, cells = grid.rows[first - 1], [cell_at(grid.rows[first], at) for at in filled(grid.rows[first])]
-    if len(filled(top)) > 1 or len(top) < 2 or len(cells) < 2 or grid.merges_in(first - 1):
+    top, cells = grid.rows[first - 1], texts(grid.rows[first])
+    if len(filled(top)) != 1 or len(top) < 2 or len(cells) < 2 or first - 1 in grid.merges:
         return False
-    name = cell_at(top, filled(top)[0])
-    is_common = all(map(is_field, name.split()))
-    if not is_data and (not (is_common or name.isalpha()) or any(map(is_field, cells))):
-        return False
+    is_common = all(map(is_field, (name := texts(top)[0]).split()))
     if is_data:
         return is_common or len(cells) == 2
+    if not (is_common or name.isalpha()) or any(map(is_field, cells)):
+        return False
     is_mixed = len({cell[0].isupper() for cell in cells}) > 1  # a header's names are written alike
     if is_mixed or not is_common:
         return is_mixed
@@ -98,61 +102,52 @@ def _is_only_name(grid: Grid, first: int, is_data: bool) -> bool:
     )
 
 
-def _first_full_row(grid: Grid, used: list[int], named: bool) -> int:
-    counts = {index: len(filled(grid.rows[index])) for index in used}
+def _first_full_row(grid: Grid, used: list[int]) -> int:
     plain = [index for index in used if not is_comment(grid.rows[index])] or used
-    ordered = sorted(counts[index] for index in plain)
-    wide = [count for count in ordered if count > 1]
-    if not wide:
+    top, counts = plain[0], {index: len(filled(grid.rows[index])) for index in plain}
+    if not (wide := sorted(count for count in counts.values() if count > 1)):
         return _first_of_one_column(grid, plain)
-    if named:  # a sparse first row is data too, unless it is set off like a title
-        top = plain[0]
-        is_title = counts[top] == 1 and len(plain) > 1 and (len(grid.rows[top]) == 1 or plain[1] > top + 1)
+    if grid.options.names is not None or grid.options.header_rows == 0:
+        is_title = counts[top] == 1 and (len(grid.rows[top]) == 1 or plain[1] > top + 1)  # or else a sparse first row
         return next(index for index in plain if counts[index] > 1) if is_title else top
-    usual = wide[len(wide) // 2]
-    first = next(index for index in plain if counts[index] > max(1, usual / 2))
-    if counts[plain[0]] == 1 and first - plain[0] > 3 and 4 * len(wide) < len(plain) - plain.index(first):
+    first = next(index for index in plain if counts[index] > max(1, wide[len(wide) // 2] / 2))
+    if counts[top] == 1 and first - top > 3 and 4 * len(wide) < len(plain) - plain.index(first):
         return _first_of_one_column(grid, plain)  # a list, with a remark beside a few of its rows
-    first = _past_details(grid, [index for index in plain if index >= first], counts)
-    if first > used[0] and is_comment(above := grid.rows[first - 1]) and len(above) == len(grid.rows[first]):
-        commented = len(filled(above)) == len(above) and weigh(grid.rows[first], rows_below(grid, first)).is_data
-        return first - commented
-    return _uncommented_or(grid, used[0], first)
-
-
-def _uncommented_or(grid: Grid, top: int, first: int) -> int:
-    """A header may start with a name such as "# of units"."""
-    row = grid.rows[top]
-    is_full = top + 1 == first and len(filled(row)) == len(row) == len(grid.rows[first])
-    return top if is_full and not weigh(grid.rows[first], rows_below(grid, first)).is_labels else first
+    first = _past_details(grid, [index for index in plain if index >= first][:_MOST_DETAILS], counts)
+    # A header may be commented out, or start with a name such as "# of units".
+    above, evidence = grid.rows[first - 1] if first else [], weigh_at(grid, first)
+    is_full = len(filled(above)) == len(above) == len(grid.rows[first])
+    return first - (
+        is_full and (not evidence.is_labels if first - 1 == used[0] else is_comment(above) and evidence.is_data)
+    )
 
 
 def _first_of_one_column(grid: Grid, used: list[int]) -> int:
     """Past a title only where a blank row sets it off, and no other blank row suggests mere spacing."""
-    gaps = [at for at in range(1, len(used)) if grid.lines[used[at]] > grid.lines[used[at - 1]] + 1]
-    if gaps == [1] and len(used) > 3 and " " in "".join(grid.rows[used[0]]).strip():
-        return used[0] if weigh(grid.rows[used[1]], rows_below(grid, used[1])).is_data else used[1]
-    return used[0]
+    gaps = [index for before, index in pairwise(used) if grid.lines[index] > grid.lines[before] + 1]
+    is_title = len(used) > 3 and gaps == [used[1]] and " " in texts(grid.rows[used[0]])[0]
+    return used[1] if is_title and not weigh_at(grid, used[1]).is_data else used[0]
 
 
 def _past_details(grid: Grid, used: list[int], counts: dict[int, int]) -> int:
     """Past a block such as "Account, 1234", where a wider row of labels follows it."""
-    reach = filled(grid.rows[used[0]])[-1]
-    most = counts[used[0]]
-    details = _is_detail(grid.rows[used[0]])
-    block = list(takewhile(lambda row: not is_blank(row), grid.rows[used[0] + 1 : used[0] + _BELOW]))
-    if not details and len(block) > 1 and all(len(filled(row)) == most for row in block):
-        evidence = weigh(grid.rows[used[0]], block)
-        if evidence.is_labels:  # a table in its own right, whatever follows
-            return used[0]
-    for before, index in pairwise(used[:_BELOW]):
+    top = grid.rows[used[0]]
+    most, reach, details = counts[used[0]], filled(top)[-1], _is_detail(top)
+    block = list(takewhile(filled, grid.rows[used[0] + 1 : used[0] + _MOST_DETAILS]))
+    if (
+        not details
+        and len(block) > 1
+        and all(len(filled(row)) == most for row in block)
+        and weigh(top, block).is_labels
+    ):
+        return used[0]  # a table in its own right, whatever follows
+    for before, index in pairwise(used):
         row = grid.rows[index]
         wider = counts[index] > most and filled(row)[-1] > reach
         if wider or (details and counts[index] > 1 and not _is_detail(row)):
-            below = rows_below(grid, index)
-            evidence, set_off = weigh(row, below), index > before + 1
-            backed = bool(below) and 2 * sum(filled(other)[-1] > reach for other in below) >= len(below)
-            if (backed or details) and not evidence.is_data and (evidence.is_labels or set_off or details):
+            below, evidence = rows_below(grid, index), weigh_at(grid, index)
+            backed = 2 * sum(filled(other)[-1] > reach for other in below) >= max(len(below), 1)
+            if not evidence.is_data and (details or (backed and (evidence.is_labels or index > before + 1))):
                 return index
             if wider:
                 break
@@ -163,56 +158,41 @@ def _past_details(grid: Grid, used: list[int], counts: dict[int, int]) -> int:
 
 def _is_detail(row: Row) -> bool:
     """Whether the row is like "Date:, 2024-01-05"."""
-    cells = [cell_at(row, at) for at in filled(row)]
-    return cells[0].endswith(":") and len(cells) > 1 and not cells[1].endswith(":")
+    return [cell.endswith(":") for cell in texts(row)[:2]] == [True, False]
 
 
 def _with_groups(grid: Grid, first: int) -> int:
     """The index of the top row of group names above the header's main row."""
-    top = first
-    while top > 0 and first - top < _MOST_ROWS - 1 and _is_groups(grid, top - 1):
-        top -= 1
-    return top
+    above = range(first - 1, max(first - _MOST_ROWS, -1), -1)
+    return min(takewhile(lambda index: _is_groups(grid, index), above), default=first)
 
 
 def _is_groups(grid: Grid, index: int) -> bool:
     row, under = grid.rows[index], grid.rows[index + 1]
     positions, named = filled(row), filled(under)
-    if not positions or is_comment(row) or _is_detail(row) or positions[-1] > named[-1]:
+    if not positions or positions[-1] > named[-1] or is_comment(row) or _is_detail(row):
         return False
-    if cell_at(row, positions[0]).partition(" ")[0].lower().rstrip(":") in words("sign_offs") | words("notes"):
+    if opens_with(texts(row)[0], "sign_offs", "notes"):
         return False
-    names = [cell_at(under, at) for at in named]
-    repeats = len(set(names)) < len(names)
-    merged = [merge for merge in grid.merges_in(index) if merge.right > merge.left]
+    spans = len(set(texts(under))) < len(named) or any(one.right > one.left for one in grid.merges.get(index, ()))
     if len(positions) == 1:
-        return positions[0] > named[0] and (bool(merged) or repeats)
-    if len(row) < len(under) and not grid.is_sheet:
-        return False
-    if merged or repeats:
-        return True
+        return spans and positions[0] > named[0]
     apart = positions[1] > positions[0] + 1 or positions[0] > named[0] or len(positions) > 2
-    return apart and positions[-1] < named[-1] and all(":" not in row[at] and _is_name(row, at) for at in positions)
-
-
-def _is_name(row: Row, position: int) -> bool:
-    cell = cell_at(row, position)
-    return cell_kind(cell) == "text" or (len(cell) == 4 and cell.isdigit())
+    are_names = all(":" not in cell and (cell_kind(cell) == "text" or is_year(cell)) for cell in texts(row))
+    return (grid.is_sheet or len(row) >= len(under)) and (spans or (apart and are_names and positions[-1] < named[-1]))
 
 
 def _with_subheads(grid: Grid, first: int) -> int:
     """The index just past the header's last row."""
-    stop = first + 1
-    while stop < len(grid.rows) and stop - first < _MOST_ROWS and _is_subhead(grid, first, stop):
-        stop += 1
-    return stop
+    under = range(first + 1, min(first + _MOST_ROWS, len(grid.rows)))
+    return max(takewhile(lambda index: _is_subhead(grid, first, index), under), default=first) + 1
 
 
 def _is_subhead(grid: Grid, first: int, index: int) -> bool:
     row, upper, below = grid.rows[index], grid.rows[index - 1], rows_below(grid, index)
-    if is_blank(row) or not below or list(row) == list(upper):
+    if is_blank(row) or not below or row == upper:
         return False
-    merges = [merge for top in range(first, index) for merge in grid.merges_in(top)]
+    merges = [merge for top in range(first, index) for merge in grid.merges.get(top, ())]
     if any(merge.bottom >= index for merge in merges) or is_units(row, below):
         return True
     evidence = weigh(row, below)

@@ -1,9 +1,9 @@
 """The rough kinds of cells and columns, by which a header, a note or a total is told from a row of data."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from statistics import mode
 
 from rowtell.cells import bare_number, is_number, moment_kind
 from rowtell.read.words import words
@@ -14,6 +14,7 @@ _BLANKS = " \t\n\x00\x1a\xa0"
 _YEAR = re.compile(r"(?:1[89]|20)\d\d|2100")
 _ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@.]+\.[^\s@]+")
 _AROUND_DIGITS = re.compile(r"^\D*?(?=[.,]?\d)|\D+$|['’ ]")
+_COMMENT = re.compile(r"#+(?: |$)|//|```")
 _LONGEST_TYPED = 80
 
 
@@ -27,6 +28,19 @@ def filled(row: Row) -> list[int]:
 
 def cell_at(row: Row, position: int) -> str:
     return row[position].strip(_BLANKS) if position < len(row) else ""
+
+
+def texts(row: Row) -> list[str]:
+    return [text for cell in row if (text := cell.strip(_BLANKS))]
+
+
+def is_comment(row: Row) -> bool:
+    return bool(row) and row[0] != "#" and _COMMENT.match(row[0]) is not None
+
+
+def is_prose(row: Row) -> bool:
+    """Whether the row is one text, which unquoted commas may have split."""
+    return all(row[at].startswith(" ") for at in filled(row)[1:])
 
 
 def is_year(cell: str) -> bool:
@@ -55,11 +69,8 @@ def column_cells(rows: Sequence[Row], position: int) -> list[str]:
 
 
 def column_kind(rows: Sequence[Row], position: int) -> str:
-    kinds = Counter(map(cell_kind, column_cells(rows, position)))
-    if not kinds:
-        return ""
-    kind, count = kinds.most_common(1)[0]
-    return kind if count >= 0.7 * kinds.total() else "text"
+    kinds = list(map(cell_kind, column_cells(rows, position)))
+    return kind if kinds.count(kind := mode(kinds or [""])) >= 0.7 * len(kinds) else "text"
 
 
 def is_typed(kind: str) -> bool:

@@ -1,11 +1,11 @@
 """Whether a row reads as column labels or as data, judged against the rows under it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
+from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import (
     Row,
     amount,
@@ -19,12 +19,12 @@ from rowtell.read.layout.kinds import (
 )
 from rowtell.read.words import is_field, share, words
 
+_BELOW = 30
 _COLUMNS_WEIGHED = 100
 _BRACKETED = re.compile(r"\(.{1,24}\)|\[.{1,24}\]")
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     labels: tuple[str, ...]
     """Cells that cannot be values of their columns, as a word over numbers."""
     values: int
@@ -39,8 +39,18 @@ class Evidence:
         return bool(self.labels) and not self.values
 
 
+def rows_below(grid: Grid, index: int) -> list[list[str]]:
+    """Some rows to judge row `index` against."""
+    rows = list(islice(filter(filled, grid.rows[index + 1 : index + 10 * _BELOW]), _BELOW))
+    return [row for row in rows if len(filled(row)) > 1] or rows
+
+
+def weigh_at(grid: Grid, index: int) -> Evidence:
+    return weigh(grid.rows[index], rows_below(grid, index))
+
+
 def weigh(row: Row, below: Sequence[Row]) -> Evidence:
-    below = [other for other in below if list(other) != list(row)]
+    below = [other for other in below if other != row]
     cells = {at: cell_at(row, at) for at in filled(row)[:_COLUMNS_WEIGHED] if cell_kind(cell_at(row, at))}
     years = _year_labels(cells, below)
     labels, values, recurring = [], 0, []
@@ -56,10 +66,8 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
             values += _has_shape_of(cell, others)
             recurring += [cell] * (cell in others and len(set(others)) > 1)
     # "In stock" may both head a column and stand in it, so the row's other cells decide.
-    if (
-        3 * len(recurring) >= len(cells)
-        and share([one for one in cells.values() if one not in recurring], is_field) <= 0.5
-    ):
+    are_common = share([cell for cell in cells.values() if cell not in recurring], is_field) > 0.5
+    if 3 * len(recurring) >= len(cells) and not are_common:
         values += len(recurring)
     return Evidence(tuple(labels), values)
 
@@ -92,10 +100,9 @@ def _is_unit(cell: str) -> bool:
 def is_series(row: Row, below: Sequence[Row]) -> bool:
     """Whether the row's numbers rise evenly, as those of the header "Team, 1, 2, 3" do, and those below do not."""
     numbers = [at for at in filled(row) if cell_kind(cell_at(row, at)) == "number"]
-    has_start = len(numbers) < len(filled(row)) or cell_at(row, 0) == "0"
-    return (
-        len(numbers) > 2 and has_start and _rises(row, numbers) and not any(_rises(one, numbers) for one in below[:2])
-    )
+    if len(numbers) < 3 or (numbers == filled(row) and cell_at(row, 0) != "0"):
+        return False
+    return _rises(row, numbers) and not any(_rises(other, numbers) for other in below[:2])
 
 
 def _rises(row: Row, positions: list[int]) -> bool:
@@ -117,9 +124,8 @@ def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
 
 def _has_shape_of(cell: str, others: list[str]) -> bool:
     """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
-    if sum(map(str.isdigit, cell)) < 3 or len(others) < 2:
-        return False
-    return Counter(map(_shape, others))[_shape(cell)] >= 0.8 * len(others)
+    is_code = sum(map(str.isdigit, cell)) > 2 and len(others) > 1
+    return is_code and share(others, lambda other: _shape(other) == _shape(cell)) >= 0.8
 
 
 def _shape(cell: str) -> str:

@@ -11,7 +11,7 @@ _CODE_NAME = re.compile(r"(?:(?:\b|_)(?:id|no\.?|number|code|zip)|#)$", re.IGNOR
 
 
 def fill_merges(grid: Grid, header: range) -> None:
-    merges = [merge for merge in grid.merges if header.stop <= merge.top < len(grid.rows)]
+    merges = [merge for top, starting in grid.merges.items() if top >= header.stop for merge in starting]
     used = sorted({at for row in grid.rows[header.start :] for at in filled(row)}) if merges else []
     budget, bare = CellBudget(), {top for top, *_ in merges if _holds_only_row_headers(grid, top)}
     for top, left, bottom, right in merges:
@@ -35,7 +35,7 @@ def fill_merges(grid: Grid, header: range) -> None:
 
 def _holds_only_row_headers(grid: Grid, index: int) -> bool:
     """Whether all that the row holds goes on into the next row, which has the data."""
-    tall = {merge.left for merge in grid.merges_in(index) if merge.bottom > index}
+    tall = {merge.left for merge in grid.merges[index] if merge.bottom > index}
     return tall.issuperset(filled(grid.rows[index])) and any(map(filled, grid.rows[index + 1 : index + 2]))
 
 

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from rowtell.errors import TableError
 from rowtell.read.cleaning import tidy
 from rowtell.read.grid import Grid
-from rowtell.read.layout.header import rows_below
-from rowtell.read.layout.kinds import cell_at
-from rowtell.read.layout.labels import is_units
+from rowtell.read.layout.kinds import cell_at, filled
+from rowtell.read.layout.labels import is_units, rows_below
 from rowtell.read.limits import MAX_CELL, cell_too_long, check_width
-from rowtell.read.notes import counted
+from rowtell.read.notes import counted, listed
 from rowtell.read.options import ReadOptions
 
 _UNNAMED = re.compile(r"Unnamed: \d+(?:_level_\d+)?")
@@ -37,16 +35,13 @@ def chosen_names(own: Sequence[str], options: ReadOptions) -> tuple[str, ...]:
     """The names for a source that has its own, unless the user gave others."""
     if not own:
         raise TableError("The table has no columns. Give it at least one.")
-    if options.names is not None:
-        check_names(options.names, len(own))
+    check_names(options, len(own))
     return unique_names(options.names or own)
 
 
-def check_names(names: tuple[str, ...], width: int) -> None:
-    if len(names) != width:
-        raise TableError(
-            f"Got {counted(len(names), 'name')} for {counted(width, 'column')}. Give --names one for each."
-        )
+def check_names(options: ReadOptions, width: int) -> None:
+    if options.names is not None and (count := len(options.names)) != width:
+        raise TableError(f"Got {counted(count, 'name')} for {counted(width, 'column')}. Give --names one for each.")
 
 
 def header_names(grid: Grid, header: range, positions: list[int]) -> list[str]:
@@ -59,27 +54,25 @@ def header_names(grid: Grid, header: range, positions: list[int]) -> list[str]:
         for column, label in zip(parts, labels, strict=True):
             if label and label not in column and not (units and not label.strip("-")):
                 column.append(f"({label})" if units and column and label[0] not in "([" else label)
-    return [" ".join(column) for column in parts]
+    names = list(map(" ".join, parts))
+    if len(header) > 1:
+        grid.note(f"Read {grid.place(header)} as one header: {listed(names, 4)}. To change that, use --header-rows.")
+    return names
 
 
 def _labels(grid: Grid, header: range, index: int, positions: list[int], starts: set[int]) -> list[str]:
     """One header row's labels, each spread over the columns that it stands above. `starts` gathers where they begin."""
-    row = grid.rows[index]
-    own = {
-        at: "" if _UNNAMED.fullmatch(label := tidy(cell_at(row, at))) and len(header) > 1 else label for at in positions
-    }
+    row, lower = grid.rows[index], grid.rows[index + 1 : header.stop]
+    own = {at: tidy(cell_at(row, at)) for at in positions}
+    own |= {at: "" for at in positions if len(header) > 1 and _UNNAMED.fullmatch(own[at])}
     if positions and index == header.start:
         own[positions[0]] = re.sub(r"^# (?!of\b)(?=\w+$)", "", own[positions[0]])
     starts.update(at for at in positions if own[at])
-    if merges := grid.merges_in(index):
-        for merge in merges:
-            own.update({at: tidy(cell_at(row, merge.left)) for at in positions if merge.left <= at <= merge.right})
-    elif index < header[-1] and not is_units(grid.rows[index + 1], rows_below(grid, index + 1)):
-        for left, at in pairwise(positions):
-            if at == left + 1 and at not in starts and all(_is_split(grid, header, index, one) for one in (left, at)):
-                own[at] = own[left]
+    for _, left, _, right in grid.merges.get(index, ()):
+        own |= {at: tidy(cell_at(row, left)) for at in positions if left <= at <= right}
+    if lower and index not in grid.merges and not is_units(lower[0], rows_below(grid, index + 1)):
+        split = {at for row in lower for at in filled(row)}
+        for at in sorted(split - starts):
+            if at in own and at - 1 in split:
+                own[at] = own[at - 1]
     return list(own.values())
-
-
-def _is_split(grid: Grid, header: range, index: int, position: int) -> bool:
-    return any(cell_at(grid.rows[lower], position) for lower in range(index + 1, header.stop))

@@ -4,36 +4,37 @@ from itertools import pairwise
 
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import Row, cell_at, column_cells, column_kind, filled
+from rowtell.read.layout.kinds import Row, cell_at, column_cells, column_kind, filled, texts
 from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label
-from rowtell.read.notes import add_note, counted, listed
-from rowtell.read.options import ReadOptions
+from rowtell.read.limits import check_width
+from rowtell.read.notes import counted, listed
 from rowtell.read.words import is_field, is_listed
 
 _LOOK = 200
 
 
-def choose_block(grid: Grid, options: ReadOptions, notes: list[str]) -> bool:
+def choose_block(grid: Grid) -> bool:
     """Blank all but one of the tables, and say whether there were others."""
-    if options.block == 0 or (options.block is None and grid.end is not None):
+    check_width(max(map(len, grid.rows), default=0))
+    if (wanted := grid.options.block) == 0 or (wanted is None and grid.end is not None):
         return False
     blocks = _blocks([row for row in grid.rows[:_LOOK] if len(filled(row)) > 1])
-    if (options.block or 1) > max(len(blocks), 1):
+    if (wanted or 1) > max(len(blocks), 1):
         raise TableError(f"Empty columns part the cells into {counted(len(blocks), 'table')}. Check --block.")
     if len(blocks) < 2:
         return False
-    if options.block is None:
+    if wanted is None:
         left, right = (_rows(grid, block) for block in blocks[:2])
         if not left or not right:
             return False
-        names = listed([cell.strip() for cell in right[min(right)] if cell.strip()], 4)
+        names = listed(texts(right[min(right)]), 4)
         if not _are_apart(left, right):
             joined = f"Joined {names} to the columns on their left, past an empty one."
-            add_note(notes, f"{joined} If they are another table, use --block 1 or --block 2.")
+            grid.note(f"{joined} If they are another table, use --block 1 or --block 2.")
             return False
-        add_note(notes, f"Set aside another table on the right: {names}. To read it, use --block 2, or 0 to join them.")
-    own = blocks[(options.block or 1) - 1]
+        grid.note(f"Set aside another table on the right: {names}. To read it, use --block 2, or 0 to join them.")
+    own = blocks[(wanted or 1) - 1]
     for row in grid.rows:
         row[:] = [cell if at in own else "" for at, cell in enumerate(row)]
     return True
@@ -56,7 +57,7 @@ def _rows(grid: Grid, block: range) -> dict[int, Row]:
 
 def _are_apart(left: dict[int, Row], right: dict[int, Row]) -> bool:
     head, *body = list(right.values())[:_LOOK]
-    if [cell for cell in left[min(left)] if cell] == [cell for cell in head if cell]:
+    if texts(left[min(left)]) == texts(head):
         return True
     keys = column_cells(body, 0)
     is_keyed = (column_kind(body, 0) == "text" or is_field(head[0])) and len(set(keys)) == len(keys)

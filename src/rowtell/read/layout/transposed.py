@@ -3,36 +3,40 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 from rowtell.cells import flag_value
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
+from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_year
 from rowtell.read.layout.names import unique_names
-from rowtell.read.notes import add_note, listed
+from rowtell.read.notes import listed
 from rowtell.read.options import ReadOptions
 from rowtell.read.words import is_field, is_listed, share
 from rowtell.table import Table
 
+_MOST_FIELDS = 200
 _MEASURE = re.compile(r"(\W?)\d[\d,.]* ?(\D{0,12})")
 
 
-def transposed_table(rows: Sequence[Row], options: ReadOptions, notes: list[str], caption: str | None) -> Table:
-    turned = [column for column in zip_longest(*rows, fillvalue="") if not is_blank(column)]
-    if len(turned) == 2 and turned[1][0].strip().lower() in ("value", "details"):  # the header "Field, Value"
-        turned = [column[1:] for column in turned]
-    if len(turned) < 2 or not turned[0]:
+def transposed_table(columns: Sequence[Row], options: ReadOptions, notes: list[str]) -> Table:
+    """The file's first column holds the names, and each other one a row."""
+    rows = [column for column in columns if not is_blank(column)]
+    if len(rows) == 2 and rows[1][0].strip().lower() in ("value", "details"):  # the header "Field, Value"
+        rows = [row[1:] for row in rows]
+    if len(rows) < 2 or not rows[0]:
         raise TableError("The table is too small to have names and values. Leave out --transpose.")
-    columns = list(zip(*turned[1:], strict=True))
-    corner, *labels = (name.strip().removesuffix(":") for name in turned[0])
+    corner, *labels = (name.strip().removesuffix(":") for name in rows[0])
     names = unique_names(["Name" if not corner or is_listed(corner, "field_heads") else corner, *labels])
-    return replace(table_in_memory(names, columns, None, options, notes, caption), transposed=True)
+    return replace(table_in_memory(names, zip(*rows[1:], strict=True), options, notes), transposed=True)
 
 
-def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
+def is_transposed(grid: Grid, start: int) -> bool:
     """Whether the first column holds the names of fields, and each row, not each column, keeps to one kind of cell."""
-    rows = [row for row in rows if len(filled(row)) > 1]
+    options = grid.options
+    if (options.transpose, options.names, options.header_rows) != (None,) * 3 or len(grid.rows) - start > _MOST_FIELDS:
+        return bool(options.transpose)
+    rows = [row for row in grid.rows[start:] if len(filled(row)) > 1]
     if len(rows) > 1 and _heads_a_form(*rows[:2]):
         rows = rows[1:]
     if len(rows) < 3:
@@ -53,19 +57,17 @@ def looks_transposed(rows: Sequence[Row], notes: list[str]) -> bool:
     # Figures alone read truly either way, as do the years of a report, unless the corner says what the columns are.
     is_series = len(heads) > 1 and all(is_year(head) or cell_kind(head) == "moment" for head in heads)
     is_of_things = is_listed(corner, "people") or (is_mixed and is_listed(corner, "things", "field_heads"))
-    is_open = not is_headed and (
-        (worded > 0 and is_listed(corner, "fields")) if is_series else (worded or is_of_things)
-    )
+    is_open = not is_headed and ((worded and is_listed(corner, "fields")) if is_series else (worded or is_of_things))
     cause = f"The first column holds what look like column names: {listed(labels, 3)}."
     is_clear = fields >= 0.5 if is_mixed else fields >= 0.75 and len(labels) > 2 and set(even) != {"flag"}
     if is_open and is_clear and (len(heads) > 1 or is_field(corner) or ":" in corner):
-        add_note(notes, f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
+        grid.note(f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
         return True
     is_striped = len(heads) > 1 and (len(set(even)) > 2 or 1 < worded < len(even) - 1)
     if is_open and is_mixed and (fields >= 0.3 or is_striped):
         raise TableError(f"{cause} To read each column as a row, use --transpose, and otherwise --no-transpose.")
     if fields >= 0.75 and not is_headed:
-        add_note(notes, f"{cause} To read each column as a row, use --transpose.")
+        grid.note(f"{cause} To read each column as a row, use --transpose.")
     return False
 
 

@@ -1,7 +1,6 @@
 """What a browser shows of an element, as far as its tags and the page's own simple style rules tell."""
 
 import re
-from collections.abc import Mapping
 from functools import lru_cache
 
 from lxml import etree
@@ -9,8 +8,7 @@ from lxml.etree import _Element as Element
 from lxml.html.defs import block_tags
 
 from rowtell.errors import TableError
-from rowtell.read.formats.rich_text import LEFT_OUT, Run
-from rowtell.read.formats.sheet import Sheet
+from rowtell.markup.rich_text import LEFT_OUT, Run
 
 _BLOCKS = block_tags - {"del", "ins"} | {"br", "section", "article", "header", "footer", "figcaption", "button"}
 _APART = re.compile("sr-only|visually-hidden|offscreen|badge")
@@ -89,15 +87,6 @@ class Styles:
             return (before[-1:] + (element.text or "x")[0]).isdigit() and before != ""
         is_block = self.of(element).get("display") in ("block", "flex", "grid", "list-item")
         return is_block or element.tag in _BLOCKS or _APART.search(element.get("class", "")) is not None
-
-
-def add_cells(sheet: Sheet, row: int, cells: Mapping[int, tuple[Element, str]], styles: Styles) -> None:
-    """`cells` has each column's element and mark."""
-    sheet.add(row, {column: styles.runs(cell, mark) for column, (cell, mark) in cells.items()})
-    for column, (cell, _) in cells.items():
-        for link in cell.iter("a") if len(cell) else ():
-            if not (address := link.get("href", "#")).startswith(("#", "javascript:")):
-                sheet.links[column].setdefault(row, address)
 
 
 @lru_cache(maxsize=1024)
