@@ -265,6 +265,7 @@ def test_a_date_format_adds_no_time_and_keeps_the_zone():
     [
         ({"case": "title"}, "BANK OF AMERICA'S O'BRIEN-LEE", "Bank of America's O'Brien-Lee"),
         ({"case": "lower"}, "Braided USB Cable A4", "braided USB cable A4"),
+        ({"case": "lower"}, "Type A Adapter", "type A adapter"),
         ({"case": "sentence"}, "PETROLEUM ENGINEERING", "Petroleum engineering"),
         ({"case": "upper"}, "gb", "GB"),
         *(({"ordinal": True}, word[:-2], word) for word in ("1st", "2nd", "3rd", "11th", "112th", "21st")),
@@ -277,6 +278,8 @@ def test_a_date_format_adds_no_time_and_keeps_the_zone():
             "<p>Soft &amp; <b>warm</b></p><ul><li>2 m<sup>2</sup></li><li><s>9</s>8 kg</ul>",
             "Soft & warm. 2 m². 8 kg",
         ),
+        ({"html": True}, '$<span style="text-decoration: line-through">9</span>8', "$8"),
+        ({"html": True}, "<table><tr><th>Size<td>4<tr><th>Fit<td>slim</table>", "Size 4. Fit slim"),
         ({"html": True}, "<script>x</script>a < b", "a < b"),
         ({"date_order": "mdy", "date_format": "%-d %B %Y"}, "01/02/2024", "2 January 2024"),
         ({"date_order": "dmy", "date_format": "%-d %B %Y"}, "01.02.2024", "1 February 2024"),

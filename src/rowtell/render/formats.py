@@ -129,8 +129,9 @@ def _cased(text: str, case: str, language: Language) -> str:
 
     def recased(found: re.Match[str]) -> str:
         word = found[0]
-        # Among other words, "USB" and "iPod" are spelled so on purpose. So is "A4" anywhere.
-        if (not is_shouted and word[1:] != word[1:].lower()) or re.search(r"^\D.*\d", word):
+        # Among other words, "USB", "iPod" and "C" are spelled so on purpose. So is "A4" anywhere.
+        is_letter = len(word) == 1 and word.isupper() and found.start() > 0
+        if (not is_shouted and (is_letter or word[1:] != word[1:].lower())) or re.search(r"^\D.*\d", word):
             return word
         is_small = (
             language.is_english and word.lower() in _SMALL_WORDS and found.start() > 0 and found.end() < len(text)
