@@ -41,8 +41,11 @@ def impatient_protocol(seconds: float) -> type[H11Protocol]:
         def _await_request(self) -> None:
             if self._wait:
                 self._wait.cancel()
-            last = self.cycle
-            self._wait = self.loop.call_later(seconds, lambda: self.cycle is last and self.transport.close())
+            self._wait = self.loop.call_later(seconds, self._drop_unless_asked, self.cycle)
+
+        def _drop_unless_asked(self, last_request: object) -> None:
+            if self.cycle is last_request:
+                self.transport.close()
 
     return Impatient
 

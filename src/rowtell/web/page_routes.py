@@ -10,17 +10,18 @@ from pydantic import BaseModel, Field
 
 from rowtell.api.planning import Wishes, conversation_of
 from rowtell.api.summaries import summarize
+from rowtell.errors import OptionError
 from rowtell.planner.findings import check_plan
 from rowtell.plans import Plan
 from rowtell.render.binding import Binding
-from rowtell.render.renderer import Renderer
 from rowtell.summary.charts import svg
 from rowtell.summary.result import Statement
-from rowtell.table import Batch
+from rowtell.table import Batch, Table
 from rowtell.web.replies import Json, stop_if_left
 from rowtell.web.routes import Server, Uploaded
 from rowtell.web.rows import SomeRows
 from rowtell.web.schemas import CheckRequest, RowNumber, WithSubject, read_plan
+from rowtell.web.sizes import SizedRenderer
 from rowtell.web.specimen import specimen
 from rowtell.web.trees import PagePlan, folded, unfolded
 from rowtell.web.uploads import Upload
@@ -56,7 +57,7 @@ class ColumnRequest(BaseModel):
 class RewordRequest(WithSubject):
     """It can ask for the server's language model, but has no field to name one, or a host."""
 
-    columns: list[str] | None = None
+    left_out: list[str] = Field(default_factory=list)
     style: str | None = None
     language: str | None = None
     headers_only: bool = False
@@ -102,7 +103,7 @@ def fold(body: Edited, upload: Uploaded) -> Response:
 
 @router.post("/rows")
 def rows(body: RowsRequest, upload: Uploaded, server: Server) -> Response:
-    plan = body.plan and folded(body.plan, upload.table.columns)[0]
+    plan = folded(body.plan, upload.table.columns)[0] if body.plan else None
     found = upload.rows.found(body.find)
     window = server.wording.window(upload, found.slice(body.first - 1, body.count).to_list(), plan)
     facts: dict[str, Any] = {"unsaid": [], "doubtful": []}
@@ -115,7 +116,7 @@ def rows(body: RowsRequest, upload: Uploaded, server: Server) -> Response:
 
 @router.post("/specimen")
 def show_specimen(body: SpecimenRequest, upload: Uploaded, server: Server) -> Response:
-    return Json(specimen(body.folded(upload), upload, body.row, server.wording))
+    return Json(specimen(body.folded(upload), upload, body.row, server.wording.limits))
 
 
 @router.post("/findings")
@@ -124,7 +125,7 @@ def findings(body: Edited, upload: Uploaded, server: Server, request: Request) -
     plan, trees = folded(body.plan, upload.table.columns)
 
     def batches() -> Iterator[Batch]:
-        for batch in server.wording.bounded(Renderer(plan, upload.table), upload.rows.batches()):
+        for batch in SizedRenderer(plan, upload.table, server.wording.limits).whole_table(upload.table):
             stop_if_left(request)  # each edit cancels the check of the one before
             yield batch
 
@@ -156,15 +157,23 @@ def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
     llm = server.llm
     if body.use_llm and not llm:
         raise HTTPException(409, "This server has no language model. Copy the request, and paste the reply.")
-    asked = body.model_dump(exclude={"replies", "use_llm"})
+    asked = body.model_dump(exclude={"left_out", "replies", "use_llm"})
     answerer = {"llm": llm.model} if llm and body.use_llm else {"reply": body.replies or None}
-    talk = conversation_of(upload.table, Wishes(**asked, **answerer, cache=False))
+    talk = conversation_of(_without(upload.table, body.left_out), Wishes(**asked, **answerer, cache=False))
     reply = {"requests": talk.requests, "contents": talk.contents, "llm": llm and f"{llm.model} at {llm.host}"}
     if len(talk.replies) < len(talk.parts):
         return Json(reply)
     plan = talk.plan()
-    left_out = [name for name in plan.skip if body.columns is None or name in body.columns]
-    return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=left_out)
+    return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=plan.skip)
+
+
+def _without(table: Table, names: list[str]) -> Table:
+    """For planning alone. Merely skipped, a column could still be taken for the subject, and so be sent."""
+    kept = [at for at, name in enumerate(table.columns) if name not in names]
+    if not kept:
+        raise OptionError("Every column is left out, so there is nothing to word. Tick some.")
+    sample = tuple(tuple(row[at] for at in kept) for row in table.sample)
+    return replace(table, columns=tuple(table.columns[at] for at in kept), sample=sample)
 
 
 def _statement(one: Statement) -> dict[str, Any]:

@@ -99,8 +99,8 @@ class UploadQuery(BaseModel):
 
     def options(self) -> ReadOptions:
         given = self.model_dump(exclude={"name"})
-        lists = {key: tuple(filter(None, value)) for key, value in given.items() if isinstance(value, list)}
-        return ReadOptions(**given | lists)
+        given |= {key: tuple(filter(None, value)) for key, value in given.items() if isinstance(value, list)}
+        return ReadOptions(**given)
 
 
 class Refusal(BaseModel):

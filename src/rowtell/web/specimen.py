@@ -6,16 +6,16 @@ from typing import Any
 from rowtell.language import is_english
 from rowtell.plans import Plan
 from rowtell.render.drafts import NO, Question
-from rowtell.render.renderer import Renderer, Style
+from rowtell.web.settings import Limits
+from rowtell.web.sizes import SizedRenderer
 from rowtell.web.trees import sentence_for
 from rowtell.web.uploads import Upload
-from rowtell.web.wording import Wording
 
 _BETWEEN = "\ue000"
 _CHIP_LENGTH = 80
 
 
-def specimen(plan: Plan, upload: Upload, row: int, wording: Wording) -> dict[str, Any]:
+def specimen(plan: Plan, upload: Upload, row: int, limits: Limits) -> dict[str, Any]:
     """Columns that are left out are given too, since the next key may put one back."""
     table = upload.table
     words = {"name": "{@name}", "it": "{@it}", "noun": "{@noun}", "plural": "{@plural?yes|no}"}
@@ -23,11 +23,11 @@ def specimen(plan: Plan, upload: Upload, row: int, wording: Wording) -> dict[str
         words["its"] = "{@its}"
     whole = {name: plan.column(name) for name in table.columns} | dict(plan.columns)
     asking = replace(plan, columns=whole, skip=(), brief="".join(_BETWEEN + word for word in words.values()))
-    renderer = Renderer(asking, table, Style(brief=True))
+    renderer = SizedRenderer(asking, table, limits, brief=True)
     names = (*table.columns, *plan.computed)
     columns: dict[str, dict[str, Any]] = {name: {"sentence": sentence_for(plan, name)} for name in names}
     said: list[str] = []
-    for batch in wording.bounded(renderer, upload.rows.around([row - 1], renderer.group_key)):
+    for batch in renderer.bounded(upload.rows.around([row - 1], renderer.group_key), limits.reply_characters):
         filling = renderer.fill(batch)
         said = filling.texts()[0].split(_BETWEEN)[1:]
         for name, facts in columns.items():

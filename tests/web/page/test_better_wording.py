@@ -67,6 +67,12 @@ def test_the_server_s_model_gets_what_was_shown_and_only_when_asked(visit, serve
     assert [(seen["model"], seen["messages"][0]["content"]) for seen in chat_server.seen] == [("writer", request)] * 2
 
 
+def test_a_column_that_is_left_out_is_not_sent_even_if_it_names_the_rows(plain):
+    reword = f"{plain.upload(PETS)}/reword".replace("tables", "page")
+    (request,) = plain.post(reword, json={"left_out": ["Name"]}).json()["requests"]
+    assert "Ada Obi" in request and "Rex" not in request
+
+
 def test_a_model_needs_an_address_and_must_be_named_at_the_start(plain, monkeypatch):
     reword = f"{plain.upload(PETS)}/reword".replace("tables", "page")
     assert plain.post(reword, json={"use_llm": True}).status_code == 409

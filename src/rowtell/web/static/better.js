@@ -69,10 +69,11 @@ class BetterWording {
 
   #post(more) {
     const { upload, wording, rows } = this.#workspace;
+    const unsaid = [...rows.page.unsaid, ...wording.plan.skip];
     const wishes = {
-      subject: wording.chosen("subject"),
+      subject: wording.chosen("subject")?.filter((name) => !unsaid.includes(name)),
       noun: wording.chosen("noun"),
-      columns: upload.table.columns.filter((name) => !rows.page.unsaid.includes(name)),
+      left_out: unsaid,
       style: this.#style.value.trim() || null,
       language: this.#language.value.trim() || null,
       headers_only: this.#headersOnly.checked,

@@ -2,6 +2,9 @@
 
 import { withoutOptions } from "./messages.js";
 
+// A value no longer than this stays on one line.
+export const UNBROKEN_LENGTH = 12;
+
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 

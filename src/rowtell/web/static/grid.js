@@ -1,6 +1,6 @@
 // One page of rows beside their descriptions. Pointing at a value lights its cell, and the reverse.
 
-import { $, $$, byKey, el, number, patch } from "./dom.js";
+import { $, $$, byKey, el, number, patch, UNBROKEN_LENGTH } from "./dom.js";
 
 const REASONS = {
   missing: "missing",
@@ -13,7 +13,6 @@ const REASONS = {
   grouped: "the first row of its group speaks for it",
 };
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-const UNBROKEN_LENGTH = 12;
 const NUMERIC = /^[^\p{L}\d]{0,3}\d[\d.,\s]*%?$/u;
 
 export class Grid {

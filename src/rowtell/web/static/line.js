@@ -33,6 +33,8 @@ export class Line {
       autocapitalize: "none",
       "aria-label": options.label,
       beforeinput: (event) => this.#type(event),
+      // Some phones delete a letter even when told not to.
+      input: () => this.paint(),
       keydown: (event) => this.#press(event),
       click: ({ target }) => this.#click(target),
       focus: () => this.select(...this.#ends),
@@ -54,6 +56,13 @@ export class Line {
 
   get range() {
     return this.#ends.toSorted((one, other) => one - other);
+  }
+
+  // How many characters a token shows.
+  shownLength(at) {
+    const token = this.tokens[at];
+    if (edit.isText(token)) return token.length;
+    return ["chip", "joint"].includes(token.type) ? this.#painting.elements.get(token).textContent.length : 0;
   }
 
   paint() {

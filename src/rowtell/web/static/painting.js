@@ -1,6 +1,6 @@
 // Tokens as elements, and the way between a caret's number and its place among them.
 
-import { el } from "./dom.js";
+import { el, UNBROKEN_LENGTH } from "./dom.js";
 import { isChoice, isList, isText, partsOf, treeOf } from "./tokens.js";
 
 // It starts each run of words, so that the caret has a place between two chips and on each side of an edge.
@@ -11,7 +11,7 @@ export class Painting {
   #tokens;
   // Each has its text node, and the range of its tokens.
   runs = [];
-  // The element of each chip and part, by its token.
+  // The element of each chip, joint and part, by its token.
   elements = new Map();
 
   // `look` has the `specimen`, the `positions` of columns, and whether the row `isNamed` before these tokens.
@@ -49,7 +49,7 @@ export class Painting {
         const part = opened.at(-1);
         parents.pop();
         const words = specimen.separator(part.node.kind, at === part.joints.at(-1));
-        parents.at(-1).append(el("span", { class: "joint", contenteditable: "false" }, words));
+        this.elements.set(token, parents.at(-1).appendChild(el("span", { contenteditable: "false" }, words)));
         enterItem(part, at);
       } else if (type === "close") {
         parents.length -= isList(opened.pop().node) ? 2 : 1;
@@ -90,7 +90,7 @@ function chip(node, specimen, positions, isNamed, isFirst) {
     return el("mark", { class: isName ? "chip" : "chip word", contenteditable: "false", title: WORD_TITLES[node.kind] }, word);
   }
   const attributes = { contenteditable: "false", title: node.column, "data-column": positions.get(node.column) };
-  return el("mark", { ...attributes, class: text ? "chip" : "chip blank" }, text ?? node.column);
+  return el("mark", { ...attributes, class: `chip ${!text ? "blank" : text.length <= UNBROKEN_LENGTH ? "short" : ""}` }, text ?? node.column);
 }
 
 function partElement({ token, node, open, close }, tokens, specimen, positions) {

@@ -3,7 +3,7 @@
 import { $, el, redraw } from "./dom.js";
 import { Line } from "./line.js";
 import { nodesIn, withSentences } from "./plan.js";
-import { isText, partsOf, treeOf } from "./tokens.js";
+import { treeOf } from "./tokens.js";
 import { toolsFor } from "./tools.js";
 
 export class Sentences {
@@ -46,26 +46,21 @@ export class Sentences {
   }
 
   // Put the caret just after a column's value, and then on by some characters. With no column, count from the start.
+  // Gives whether any sentence says the column.
   focusOn(name, further = 0) {
-    const isNamed = this.#wording.plan.subject.includes(name);
-    const says = ({ type, node }) => (type === "chip" ? node.column === name || (isNamed && this.#specimen().names(node)) : false);
-    for (const line of this.#lines) {
-      const { tokens } = line;
-      const choice = partsOf(tokens).find(({ node }) => node.kind === "yes" && node.column === name);
-      let caret = name === null ? 0 : tokens.findIndex(says) + 1 || choice?.close;
-      if (caret === undefined) continue;
-      while (further > 0 && caret < tokens.length) {
-        const token = tokens[caret++];
-        const joint = token.type === "joint" && partsOf(tokens).find(({ joints }) => joints.includes(caret - 1));
-        if (joint) further -= this.#specimen().separator(joint.node.kind, joint.joints.at(-1) < caret).length;
-        else if (isText(token) || token.type === "chip") further -= (isText(token) ? token : (this.#specimen().text(token.node, true) ?? "")).length;
-      }
-      const next = this.#lines[this.#lines.indexOf(line) + 1];
-      if (further > 0 && next) return next.focus(Math.min(further - 1, next.tokens.length));
-      line.focus(caret);
-      return line;
-    }
-    return null;
+    const specimen = this.#specimen();
+    const isSubject = this.#wording.plan.subject.includes(name);
+    const says = ({ type, node }) => type === "chip" && (node.column === name || (isSubject && specimen.names(node)));
+    const chooses = ({ type, node }) => type === "close" && node.kind === "yes" && node.column === name;
+    const carets = this.#lines.map(({ tokens }) => (name === null ? 0 : tokens.some(says) ? tokens.findIndex(says) + 1 : tokens.findIndex(chooses)));
+    const index = carets.findIndex((caret) => caret >= 0);
+    if (index < 0) return false;
+    const [line, next] = this.#lines.slice(index);
+    let caret = carets[index];
+    while (further > 0 && caret < line.tokens.length) further -= line.shownLength(caret++);
+    if (further > 0 && next) next.focus(further - 1);
+    else line.focus(caret);
+    return true;
   }
 
   #line(tree, index) {
