@@ -20,7 +20,13 @@ class BetterWording {
   #headersOnly = el("input", { type: "checkbox" });
   #about = el("p", { role: "status" });
   #request = el("textarea", { class: "request", readonly: true, rows: 7, "aria-label": "The request" });
-  #reply = el("textarea", { rows: 3, required: true, spellcheck: "false", "aria-label": "The model’s reply", placeholder: "Paste the reply here" });
+  #reply = el("textarea", {
+    rows: 3,
+    required: true,
+    spellcheck: "false",
+    "aria-label": "The model’s reply",
+    placeholder: "Paste the reply here",
+  });
   #send = el("button", { class: "primary", hidden: true, click: () => this.#ask({ use_llm: true }) });
   #copy = el("button", { click: () => this.#copyRequest() }, "Copy the request");
 
@@ -86,8 +92,10 @@ class BetterWording {
     this.#send.disabled = this.#copy.disabled = !answer;
     if (!answer) return ++this.#asked;
     const { requests, contents, llm, plan } = answer;
-    const next = requests.length > 1 ? ` It goes in parts, and ${requests.length} are left: copy one, paste its reply, and so on.` : "";
-    const repair = "The new wording is in use, but some of it failed the checks. To have it mended, give the model this request too.";
+    const next =
+      requests.length > 1 ? ` It goes in parts, and ${requests.length} are left: copy one, paste its reply, and so on.` : "";
+    const repair =
+      "The new wording is in use, but some of it failed the checks. To have it mended, give the model this request too.";
     this.#about.textContent = plan ? repair : `This is what would be sent: ${contents}.${next}`;
     this.#request.value = requests.join("\n\n────────\n\n");
     Object.assign(this.#send, { hidden: !llm || this.#replies.length > 0, textContent: `Send to ${llm}` });

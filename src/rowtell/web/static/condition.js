@@ -16,7 +16,10 @@ const TESTS = {
   "is at least": { takes: "figure", sql: comparing(">=") },
   "is under": { takes: "figure", sql: comparing("<") },
   "is at most": { takes: "figure", sql: comparing("<=") },
-  contains: { takes: "text", sql: (column, value) => `coalesce(replace(lower(${column}), ${quoted(value.toLowerCase())}, ''), '') <> lower(${column})` },
+  contains: {
+    takes: "text",
+    sql: (column, value) => `coalesce(replace(lower(${column}), ${quoted(value.toLowerCase())}, ''), '') <> lower(${column})`,
+  },
   "is yes": {},
   "is blank": { sql: (column) => `${column} IS NULL` },
   "is not blank": { sql: (column) => `${column} IS NOT NULL` },
@@ -25,7 +28,10 @@ const TESTS = {
 // Gives the `column` and `sql` of a choice, or null.
 export function askCondition(wording, near) {
   const { columns } = wording.upload.table;
-  const column = menu(columns.filter((name) => !wording.plan.skip.includes(name)).map((name) => [name, name]), near);
+  const column = menu(
+    columns.filter((name) => !wording.plan.skip.includes(name)).map((name) => [name, name]),
+    near,
+  );
   const test = menu(Object.keys(TESTS).map((name) => [name, name]));
   const value = el("input", { list: "condition-cells", autocomplete: "off", maxlength: 200 });
   const cells = el("datalist", { id: "condition-cells" });
@@ -33,7 +39,11 @@ export function askCondition(wording, near) {
   const fields = el("div", { class: "fields" }, field("Column", column), field("Test", test), field("Value", value));
   const follow = async () => {
     const { takes } = TESTS[test.value];
-    Object.assign(value, { disabled: !takes, required: true, pattern: takes === "figure" ? String.raw`${NUMBER}|\d{4}-\d\d-\d\d` : ".*\\S.*" });
+    Object.assign(value, {
+      disabled: !takes,
+      required: true,
+      pattern: takes === "figure" ? String.raw`${NUMBER}|\d{4}-\d\d-\d\d` : ".*\\S.*",
+    });
     hint.hidden = takes !== "figure";
     const codes = takes === "text" ? await wording.upload.ask("codes", { column: column.value }).catch(() => []) : [];
     cells.replaceChildren(...codes.map((cell) => el("option", { value: cell })));
@@ -47,7 +57,10 @@ export function askCondition(wording, near) {
       resolve(condition(column.value, test.value, value.value.trim(), columns));
     };
     const intro = el("p", { class: "quiet" }, "The selected words, or those that you type next, are said only where this holds.");
-    const box = dialog("Add a condition", el("form", { submit }, intro, fields, cells, hint, el("footer", {}, el("button", { class: "primary" }, "Add"))));
+    const box = dialog(
+      "Add a condition",
+      el("form", { submit }, intro, fields, cells, hint, el("footer", {}, el("button", { class: "primary" }, "Add"))),
+    );
     box.addEventListener("close", () => resolve(null));
   });
 }

@@ -51,7 +51,10 @@ export function patch(root, wanted) {
 // Not :active, which can stay on after a drag. An open list swallows the release, so it is asked by :open instead.
 let isPressed = false;
 let deferred = null;
-addEventListener("pointerdown", ({ target, button }) => (isPressed = button === 0 && target.matches("#panel :not(select, option)")));
+addEventListener(
+  "pointerdown",
+  ({ target, button }) => (isPressed = button === 0 && target.matches("#panel :not(select, option)")),
+);
 for (const end of ["pointerup", "pointercancel", "keydown"]) {
   addEventListener(end, () => {
     const work = deferred;
@@ -90,12 +93,24 @@ export function field(label, control) {
 }
 
 // Each choice is a value and its label.
-export const menu = (choices, chosen) => el("select", {}, choices.map(([value, label]) => el("option", { value: `${value}`, selected: value === chosen }, label)));
+export const menu = (choices, chosen) =>
+  el(
+    "select",
+    {},
+    choices.map(([value, label]) => el("option", { value: `${value}`, selected: value === chosen }, label)),
+  );
 
 export function dialog(title, ...content) {
   const heading = el("h2", { id: `title-${++ids}` }, title);
   const shut = el("button", { class: "plain shut", "aria-label": "Close", click: () => box.close() }, "×");
-  const box = el("dialog", { "aria-labelledby": heading.id, close: () => box.remove() }, heading, content, el("p", { class: "fault", role: "alert" }), shut);
+  const box = el(
+    "dialog",
+    { "aria-labelledby": heading.id, close: () => box.remove() },
+    heading,
+    content,
+    el("p", { class: "fault", role: "alert" }),
+    shut,
+  );
   document.body.append(box);
   box.showModal();
   return box;

@@ -2,7 +2,13 @@
 
 import { $, counted, el, number, report, warn } from "./dom.js";
 
-const ENDINGS = { csv: "-described.csv", xlsx: "-described.xlsx", jsonl: "-described.jsonl", text: "-described.txt", plan: "-plan.toml" };
+const ENDINGS = {
+  csv: "-described.csv",
+  xlsx: "-described.xlsx",
+  jsonl: "-described.jsonl",
+  text: "-described.txt",
+  plan: "-plan.toml",
+};
 const POLL_MS = 300;
 const KEEP_MS = 60_000;
 

@@ -61,7 +61,10 @@ export class Editor {
   }
 
   focusOn(name, further) {
-    if (!this.#sentences.focusOn(name, further)) $$("[data-said]").find((box) => box.dataset.said === name)?.focus();
+    if (!this.#sentences.focusOn(name, further))
+      $$("[data-said]")
+        .find((box) => box.dataset.said === name)
+        ?.focus();
     document.activeElement.closest(".sentence-card")?.scrollIntoView({ block: "nearest" });
   }
 
@@ -86,7 +89,10 @@ export class Editor {
   }
 
   #drawSettings() {
-    redraw(this.#settings, settings(this.#wording, () => this.#specimen));
+    redraw(
+      this.#settings,
+      settings(this.#wording, () => this.#specimen),
+    );
     this.#tick();
   }
 

@@ -15,7 +15,11 @@ function heatMap(tokens, sources, attention, names) {
   const heading = ({ column, kind, text }) => {
     const label = { caption: "title", header: "heading" }[kind] ?? column;
     const position = column === null ? null : names.indexOf(column);
-    return el("th", { scope: "col", title: `${label}: ${text}`, "data-column": position }, el("span", {}, el("i", {}, label), " ", text));
+    return el(
+      "th",
+      { scope: "col", title: `${label}: ${text}`, "data-column": position },
+      el("span", {}, el("i", {}, label), " ", text),
+    );
   };
   const shade = (weight, isCopied) => {
     const share = `${Math.round(weight * 100)}%`;
@@ -24,7 +28,12 @@ function heatMap(tokens, sources, attention, names) {
     return cell;
   };
   const line = (token, at) =>
-    el("tr", {}, el("th", { scope: "row" }, token.text), attention[at].map((weight, source) => shade(weight, source === token.source)));
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, token.text),
+      attention[at].map((weight, source) => shade(weight, source === token.source)),
+    );
   return el(
     "section",
     { class: "group" },

@@ -56,8 +56,13 @@ export class Findings {
   }
 
   #draw() {
-    const items = [...(this.#found ?? []).map((finding, at) => this.#finding(finding, at)), ...this.#doubtful.map((name) => this.#doubt(name))];
-    const none = this.#found && el("p", { class: "quiet" }, `No fault was found in ${counted(this.#wording.upload.table.row_count, "row")}.`);
+    const items = [
+      ...(this.#found ?? []).map((finding, at) => this.#finding(finding, at)),
+      ...this.#doubtful.map((name) => this.#doubt(name)),
+    ];
+    const none =
+      this.#found &&
+      el("p", { class: "quiet" }, `No fault was found in ${counted(this.#wording.upload.table.row_count, "row")}.`);
     redraw(this.element, group("To check", items.length ? el("ul", { class: "findings" }, items) : none));
   }
 
@@ -65,13 +70,22 @@ export class Findings {
     const { kind, message, cells, count, rows } = finding;
     const some = quoted(cells.slice(0, CELLS_SHOWN)) + (cells.length > CELLS_SHOWN ? ", …" : "");
     const [row = 1] = rows;
-    const show = el("button", { class: "plain", "data-key": `finding:${at}`, click: () => this.#showRow(row) }, `Show row ${number(row)}`);
+    const show = el(
+      "button",
+      { class: "plain", "data-key": `finding:${at}`, click: () => this.#showRow(row) },
+      `Show row ${number(row)}`,
+    );
     const text = (MESSAGES[kind]?.(finding) ?? message) + (some && `: ${some}.`);
     return el("li", {}, el("p", {}, text, count > 1 && ` In ${counted(count, "row")}.`), show);
   }
 
   #doubt(name) {
     const click = () => this.#wording.edit(withColumn(this.#wording.plan, name, { review: undefined }));
-    return el("li", {}, el("p", {}, `The words for ${name} go beyond its heading.`), el("button", { class: "plain", click }, "They are right"));
+    return el(
+      "li",
+      {},
+      el("p", {}, `The words for ${name} go beyond its heading.`),
+      el("button", { class: "plain", click }, "They are right"),
+    );
   }
 }

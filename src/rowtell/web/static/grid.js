@@ -36,7 +36,8 @@ export class Grid {
     new ResizeObserver(() => table.classList.toggle("wide", table.offsetWidth > table.parentNode.clientWidth + 1)).observe(table);
     table.addEventListener("click", ({ target }) => {
       if (target.matches("input")) tick(rowAt(target));
-      else if (!target.closest(".number") && (getSelection().isCollapsed || !table.contains(getSelection().anchorNode))) chooseAt(target);
+      else if (!target.closest(".number") && (getSelection().isCollapsed || !table.contains(getSelection().anchorNode)))
+        chooseAt(target);
     });
     table.addEventListener("focusin", ({ target }) => this.#stopAt(target));
     document.addEventListener("focusin", ({ target }) => light(target));
@@ -56,14 +57,34 @@ export class Grid {
       position,
       isDoubtful: doubtful.includes(name),
       isLeftOut: skip.includes(name),
-      isNumeric: rows.some((row) => NUMERIC.test(row[position])) && rows.every((row) => row[position].length < 4 || NUMERIC.test(row[position])),
+      isNumeric:
+        rows.some((row) => NUMERIC.test(row[position])) &&
+        rows.every((row) => row[position].length < 4 || NUMERIC.test(row[position])),
     }));
     const byName = new Map(columns.map((column) => [column.name, column]));
     const heading = ({ name, position, isDoubtful, isNumeric }) =>
-      el("th", { scope: "col", "data-column": position, "data-name": name, title: name, class: classes({ doubtful: isDoubtful, numeric: isNumeric }) }, el("bdi", {}, name));
+      el(
+        "th",
+        {
+          scope: "col",
+          "data-column": position,
+          "data-name": name,
+          title: name,
+          class: classes({ doubtful: isDoubtful, numeric: isNumeric }),
+        },
+        el("bdi", {}, name),
+      );
     patch(this.#table, [
-      el("thead", {}, el("tr", {}, el("th", { class: "number" }, "Row"), columns.map(heading), el("th", { class: "text" }, "Description"))),
-      el("tbody", {}, descriptions.map((record, index) => rowOf(record, rows[index], index, columns, byName))),
+      el(
+        "thead",
+        {},
+        el("tr", {}, el("th", { class: "number" }, "Row"), columns.map(heading), el("th", { class: "text" }, "Description")),
+      ),
+      el(
+        "tbody",
+        {},
+        descriptions.map((record, index) => rowOf(record, rows[index], index, columns, byName)),
+      ),
     ]);
     this.#stopAt((this.#stop && byKey(this.#stop, this.#table)) ?? $("td", this.#table));
     light(document.activeElement);
@@ -153,7 +174,13 @@ function reveal(cell) {
   const scroller = cell.closest(".scroller");
   const { left, right } = cell.getBoundingClientRect();
   const hidden = right - cell.parentNode.lastChild.getBoundingClientRect().left;
-  scroller.scrollBy({ left: Math.min(Math.max(0, hidden), left - cell.parentNode.firstChild.getBoundingClientRect().right), behavior: "smooth" });
+  scroller.scrollBy({
+    left: Math.min(Math.max(0, hidden), left - cell.parentNode.firstChild.getBoundingClientRect().right),
+    behavior: "smooth",
+  });
 }
 
-const classes = (wanted) => Object.keys(wanted).filter((name) => wanted[name]).join(" ") || null;
+const classes = (wanted) =>
+  Object.keys(wanted)
+    .filter((name) => wanted[name])
+    .join(" ") || null;

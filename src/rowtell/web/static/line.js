@@ -117,7 +117,11 @@ export class Line {
     afterPress(() => {
       if (document.activeElement !== this.#box) return;
       const parts = edit.around(this.tokens, this.caret);
-      for (const [token, element] of this.#painting.elements) element.classList.toggle("current", parts.some((part) => part.token === token));
+      for (const [token, element] of this.#painting.elements)
+        element.classList.toggle(
+          "current",
+          parts.some((part) => part.token === token),
+        );
       this.#showChoices(parts.filter(({ node }) => edit.isChoice(node)).map(({ token }) => token));
       this.#options.moved(this);
     });
@@ -134,7 +138,8 @@ export class Line {
     if (step && this.#ends[0] === this.#ends[1]) this.apply(edit.erased(this.tokens, this.caret, step), true);
     else if (step) this.replace([], true);
     else if (inputType === "insertText") this.replace(edit.characters(data ?? ""), true);
-    else if (inputType === "insertReplacementText") this.replace(edit.characters(dataTransfer.getData("text/plain")), false, targeted());
+    else if (inputType === "insertReplacementText")
+      this.replace(edit.characters(dataTransfer.getData("text/plain")), false, targeted());
     else if (/^delete(Word|SoftLine|HardLine)/.test(inputType)) this.replace([], true, targeted());
     else if (inputType === "insertParagraph") this.#options.entered?.();
   }
@@ -220,5 +225,9 @@ function sideName({ kind, column, sql }, index) {
   if (kind === "one") return `If ${column} is ${index ? "not 1" : "1"}`;
   if (kind === "repeat") return index ? "Once the row is named" : "Where the row must be named";
   if (kind === "plural") return index ? "For one" : "For several";
-  return kind === "first" ? (index ? `Where those are blank${index > 1 ? ` too (${index + 1})` : ""}` : "Where its cells are filled") : `Wording ${index + 1}`;
+  return kind === "first"
+    ? index
+      ? `Where those are blank${index > 1 ? ` too (${index + 1})` : ""}`
+      : "Where its cells are filled"
+    : `Wording ${index + 1}`;
 }

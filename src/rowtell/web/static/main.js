@@ -109,7 +109,8 @@ function showUnread(next, error) {
   showSource(next, sheets, next.reading.sheet);
   remember();
   $("#table-size").textContent = "";
-  $("#unread-cause").textContent = withoutOptions(error.message) + (sheets.length > 1 ? " You can also choose another sheet." : "");
+  $("#unread-cause").textContent =
+    withoutOptions(error.message) + (sheets.length > 1 ? " You can also choose another sheet." : "");
   $("#settle").onclick = () => changeReading(option);
   showView("unread");
   $("#settle").focus();
@@ -171,7 +172,10 @@ function connectTable() {
   });
   on("#sheet", "change", async ({ target }) => {
     const { input_format, encoding } = source.reading;
-    await open({ ...source, reading: { sheet: target.value, ...(input_format && { input_format }), ...(encoding && { encoding }) } });
+    await open({
+      ...source,
+      reading: { sheet: target.value, ...(input_format && { input_format }), ...(encoding && { encoding }) },
+    });
     if (workspace && !opening) target.value = workspace.upload.table.sheet;
   });
   on("#reading", "click", () => changeReading());

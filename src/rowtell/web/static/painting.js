@@ -90,13 +90,21 @@ function chip(node, specimen, positions, isNamed, isFirst) {
     return el("mark", { class: isName ? "chip" : "chip word", contenteditable: "false", title: WORD_TITLES[node.kind] }, word);
   }
   const attributes = { contenteditable: "false", title: node.column, "data-column": positions.get(node.column) };
-  return el("mark", { ...attributes, class: `chip ${!text ? "blank" : text.length <= UNBROKEN_LENGTH ? "short" : ""}` }, text ?? node.column);
+  return el(
+    "mark",
+    { ...attributes, class: `chip ${!text ? "blank" : text.length <= UNBROKEN_LENGTH ? "short" : ""}` },
+    text ?? node.column,
+  );
 }
 
 function partElement({ token, node, open, close }, tokens, specimen, positions) {
   const inside = isList(node) ? [] : treeOf(tokens.slice(open + 1, close));
-  const isUnsaid = node.kind === "optional" ? specimen.lacking(inside) : node.kind === "yes" && specimen.pick(node) !== token.shown;
+  const isUnsaid =
+    node.kind === "optional" ? specimen.lacking(inside) : node.kind === "yes" && specimen.pick(node) !== token.shown;
   const classes = ["part", node.kind, isChoice(node) && "choice", isUnsaid && "unsaid", close === open + 1 && "hollow"];
-  const about = { yes: { "data-column": positions.get(node.column), title: node.column }, optional: { title: "Not said where its cell is blank" } };
+  const about = {
+    yes: { "data-column": positions.get(node.column), title: node.column },
+    optional: { title: "Not said where its cell is blank" },
+  };
   return el("span", { class: classes.filter(Boolean).join(" "), ...about[node.kind] });
 }

@@ -29,7 +29,9 @@ export function withSaid(plan, name, sentence) {
 export function withSubject(plan, subject, sentenceFor) {
   const { opening, ...rest } = plan;
   const renamed = { ...rest, subject, skip: plan.skip.filter((name) => !subject.includes(name)) };
-  return plan.subject.filter((name) => !subject.includes(name)).reduce((next, name) => withSaid(next, name, sentenceFor(name)), renamed);
+  return plan.subject
+    .filter((name) => !subject.includes(name))
+    .reduce((next, name) => withSaid(next, name, sentenceFor(name)), renamed);
 }
 
 // A new draft, with the formats and the keys that the user chose.

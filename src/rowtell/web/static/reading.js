@@ -4,26 +4,61 @@ import { dialog, el, field, menu } from "./dom.js";
 
 const GUESS = ["", "Let Rowtell find it"];
 const ENCODINGS = {
-  "utf-8": "UTF-8", "utf-16": "UTF-16", cp1252: "Western European", cp1250: "Central European", cp1251: "Cyrillic",
-  cp1253: "Greek", cp1254: "Turkish", cp1255: "Hebrew", cp1256: "Arabic", cp1257: "Baltic", cp1258: "Vietnamese",
-  cp874: "Thai", cp932: "Japanese", gb18030: "Simplified Chinese", big5: "Traditional Chinese", cp949: "Korean",
-  mac_roman: "Old Macintosh", cp850: "DOS",
+  "utf-8": "UTF-8",
+  "utf-16": "UTF-16",
+  cp1252: "Western European",
+  cp1250: "Central European",
+  cp1251: "Cyrillic",
+  cp1253: "Greek",
+  cp1254: "Turkish",
+  cp1255: "Hebrew",
+  cp1256: "Arabic",
+  cp1257: "Baltic",
+  cp1258: "Vietnamese",
+  cp874: "Thai",
+  cp932: "Japanese",
+  gb18030: "Simplified Chinese",
+  big5: "Traditional Chinese",
+  cp949: "Korean",
+  mac_roman: "Old Macintosh",
+  cp850: "DOS",
 };
-const FORMATS = { csv: "CSV", tsv: "Cells parted by tabs", html: "HTML", markdown: "Markdown", json: "JSON", jsonl: "JSON Lines" };
+const FORMATS = {
+  csv: "CSV",
+  tsv: "Cells parted by tabs",
+  html: "HTML",
+  markdown: "Markdown",
+  json: "JSON",
+  jsonl: "JSON Lines",
+};
 
 // A label, and a menu's choices. A key with no choices takes a number.
 const MAIN = {
   header_rows: ["Header", [GUESS, ["0", "No header"], ["1", "One line"], ["2", "Two lines"], ["3", "Three lines"]]],
   header_line: ["Header is on line"],
   transpose: ["Each thing is", [GUESS, ["false", "A row"], ["true", "A column (transposed)"]]],
-  delimiter: ["Separator", [GUESS, ["comma", "Comma"], ["semicolon", "Semicolon"], ["tab", "Tab"], ["pipe", "Bar"], ["space", "Space"], ["none", "None: one column"]]],
+  delimiter: [
+    "Separator",
+    [
+      GUESS,
+      ["comma", "Comma"],
+      ["semicolon", "Semicolon"],
+      ["tab", "Tab"],
+      ["pipe", "Bar"],
+      ["space", "Space"],
+      ["none", "None: one column"],
+    ],
+  ],
   encoding: ["Encoding", [GUESS, ...Object.entries(ENCODINGS)]],
 };
 const RARE = {
   decimal: ["Decimal mark", [GUESS, [".", "Point: 1.5"], [",", "Comma: 1,5"]]],
   quote: ["Quotes", [GUESS, ['"', "Double"], ["'", "Single"], ["none", "None"]]],
   sections: ["A row with one cell is", [GUESS, ["true", "A heading"], ["false", "A row"]]],
-  block: ["Of tables side by side", [GUESS, ["1", "Read the first"], ["2", "Read the second"], ["3", "Read the third"], ["0", "Join them"]]],
+  block: [
+    "Of tables side by side",
+    [GUESS, ["1", "Read the first"], ["2", "Read the second"], ["3", "Read the third"], ["0", "Join them"]],
+  ],
   input_format: ["Format", [GUESS, ...Object.entries(FORMATS)]],
 };
 // A label, and the value of a ticked box.
@@ -42,10 +77,13 @@ export const isReadingOption = (key) => [MAIN, RARE, KEPT, CONTROLS].some((keys)
 // `read` takes the new reading. `wanted` is the option whose control gets the focus.
 export function askReading(reading, read, wanted) {
   const control = ([name, [label, choices]]) => {
-    const made = choices ? menu(choices, reading[name]) : el("input", { type: "number", min: 1, max: 1e6, value: reading[name], placeholder: GUESS[1] });
+    const made = choices
+      ? menu(choices, reading[name])
+      : el("input", { type: "number", min: 1, max: 1e6, value: reading[name], placeholder: GUESS[1] });
     return field(label, Object.assign(made, { name }));
   };
-  const box = ([name, [label, value]]) => el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked: name in reading }), label);
+  const box = ([name, [label, value]]) =>
+    el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked: name in reading }), label);
   const submit = (event) => {
     event.preventDefault();
     const given = [...new FormData(event.target)].filter(([name, value]) => value || name in KEPT);

@@ -34,7 +34,11 @@ export class Sentences {
     this.#active = null;
     this.#lines = this.#trees.map((tree, index) => this.#line(tree, index));
     const add = el("button", { class: "plain", "data-key": "add", click: () => this.#add(this.#trees.length) }, "Add a sentence");
-    redraw(this.element, this.#lines.map((line, index) => this.#section(line, index)), add);
+    redraw(
+      this.element,
+      this.#lines.map((line, index) => this.#section(line, index)),
+      add,
+    );
     this.#remark();
     if (hadFocus) this.#lines[active]?.focus(caret);
   }
@@ -52,7 +56,9 @@ export class Sentences {
     const isSubject = this.#wording.plan.subject.includes(name);
     const says = ({ type, node }) => type === "chip" && (node.column === name || (isSubject && specimen.names(node)));
     const chooses = ({ type, node }) => type === "close" && node.kind === "yes" && node.column === name;
-    const carets = this.#lines.map(({ tokens }) => (name === null ? 0 : tokens.some(says) ? tokens.findIndex(says) + 1 : tokens.findIndex(chooses)));
+    const carets = this.#lines.map(({ tokens }) =>
+      name === null ? 0 : tokens.some(says) ? tokens.findIndex(says) + 1 : tokens.findIndex(chooses),
+    );
     const index = carets.findIndex((caret) => caret >= 0);
     if (index < 0) return false;
     const [line, next] = this.#lines.slice(index);
@@ -66,20 +72,42 @@ export class Sentences {
   #line(tree, index) {
     const look = () => {
       const specimen = this.#specimen();
-      const isNamed = !this.#wording.plan.repeat_subject && this.#trees.slice(0, index).flatMap(nodesIn).some((node) => specimen.names(node));
+      const isNamed =
+        !this.#wording.plan.repeat_subject &&
+        this.#trees
+          .slice(0, index)
+          .flatMap(nodesIn)
+          .some((node) => specimen.names(node));
       return { specimen, positions: this.#positions, isNamed, startsSentence: true };
     };
     const changed = (next, isTyped) => {
       this.#change(this.#trees.with(index, next), { typing: isTyped && `sentence ${index}`, by: this });
       this.#remark();
     };
-    return new Line(tree, { label: `Sentence ${index + 1}`, look, changed, moved: (line) => this.#follow(line, index), entered: () => this.#add(index + 1) });
+    return new Line(tree, {
+      label: `Sentence ${index + 1}`,
+      look,
+      changed,
+      moved: (line) => this.#follow(line, index),
+      entered: () => this.#add(index + 1),
+    });
   }
 
   #section(line, index) {
     const name = `sentence ${index + 1}`;
     const button = (sign, label, key, isOff, click) =>
-      el("button", { class: "plain", "aria-label": label, title: label, "aria-disabled": isOff && "true", "data-key": key, click: () => isOff || click() }, sign);
+      el(
+        "button",
+        {
+          class: "plain",
+          "aria-label": label,
+          title: label,
+          "aria-disabled": isOff && "true",
+          "data-key": key,
+          click: () => isOff || click(),
+        },
+        sign,
+      );
     const move = (step) => () => {
       this.#change(this.#trees.toSpliced(index, 1).toSpliced(index + step, 0, this.#trees[index]));
       $(`[data-key="move${step}:${index + step}"]`, this.element).focus();
@@ -117,13 +145,18 @@ export class Sentences {
       this.#change(this.#trees.toSpliced(index, 1, ...trees));
       this.#lines[index + 1].focus(0);
     };
-    redraw(this.#tools, toolsFor(line, { wording: this.#wording, specimen: this.#specimen(), split: line === this.#lines[index] && split }));
+    redraw(
+      this.#tools,
+      toolsFor(line, { wording: this.#wording, specimen: this.#specimen(), split: line === this.#lines[index] && split }),
+    );
   }
 
   #remark() {
     for (const { element, tokens } of this.#lines) {
       const lacking = this.#specimen().lacking(treeOf(tokens));
-      const why = this.#wording.plan.skip.includes(lacking) ? `Not said, since ${lacking} is left out.` : `Not said in this row, where ${lacking} is blank.`;
+      const why = this.#wording.plan.skip.includes(lacking)
+        ? `Not said, since ${lacking} is left out.`
+        : `Not said in this row, where ${lacking} is blank.`;
       $(".remark", element.parentNode).textContent = lacking ? `${why} Make that part optional to keep the rest.` : "";
     }
   }

@@ -46,7 +46,8 @@ export class Upload {
   }
 
   static async send(source) {
-    if (!source.file) throw new Error(`Neither the server nor this browser has ${source.name} now. Open it again: your edits are kept.`);
+    if (!source.file)
+      throw new Error(`Neither the server nor this browser has ${source.name} now. Open it again: your edits are kept.`);
     const options = Object.entries(source.reading).flatMap(([key, value]) => [value].flat().map((one) => [key, one]));
     const query = new URLSearchParams([["name", source.name.slice(-200)], ...options]);
     const reply = await call("POST", `v1/tables?${query}`, source.file);

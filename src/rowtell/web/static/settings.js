@@ -16,15 +16,26 @@ export function settings(wording, specimen) {
   const columns = wording.upload.table.columns.map((name, position) => column(wording, name, position, sentenceFor));
   const style = Object.entries(SWITCHES).map(([key, label]) => {
     const change = ({ target }) => wording.edit({ ...wording.plan, [key]: target.checked }, { chosen: key });
-    return el("label", { class: "switch" }, el("input", { type: "checkbox", checked: wording.plan[key], "data-key": key, change }), label);
+    return el(
+      "label",
+      { class: "switch" },
+      el("input", { type: "checkbox", checked: wording.plan[key], "data-key": key, change }),
+      label,
+    );
   });
-  return [group("Columns to say", el("div", { class: "columns" }, columns)), group("Naming", naming(wording, sentenceFor)), group("Style", style)];
+  return [
+    group("Columns to say", el("div", { class: "columns" }, columns)),
+    group("Naming", naming(wording, sentenceFor)),
+    group("Style", style),
+  ];
 }
 
 function column(wording, name, position, sentenceFor) {
   const change = ({ target }) => {
     const { plan } = wording;
-    const next = target.checked ? withSaid(plan, name, !plan.subject.includes(name) && sentenceFor(name)) : { ...plan, skip: [...plan.skip, name] };
+    const next = target.checked
+      ? withSaid(plan, name, !plan.subject.includes(name) && sentenceFor(name))
+      : { ...plan, skip: [...plan.skip, name] };
     wording.edit(next, { chosen: next.sentences !== plan.sentences && "sentences" });
   };
   const box = el("input", { type: "checkbox", "data-key": `said:${position}`, "data-said": name, change });
@@ -46,9 +57,18 @@ function naming(wording, sentenceFor) {
       const chosen = subject.toSpliced(place, 1, ...(value ? [names[value]] : []));
       wording.rename(withSubject(wording.plan, chosen, sentenceFor), "subject");
     };
-    const option = (name, value) => (name === subject[place] || !subject.includes(name)) && el("option", { value, selected: name === subject[place] }, name);
-    const attributes = { id: `subject-${place}`, "data-key": `subject:${place}`, class: place >= subject.length && "unset", change };
-    return [el("label", { for: attributes.id }, label), el("select", attributes, el("option", { value: "" }, none), names.map(option))];
+    const option = (name, value) =>
+      (name === subject[place] || !subject.includes(name)) && el("option", { value, selected: name === subject[place] }, name);
+    const attributes = {
+      id: `subject-${place}`,
+      "data-key": `subject:${place}`,
+      class: place >= subject.length && "unset",
+      change,
+    };
+    return [
+      el("label", { for: attributes.id }, label),
+      el("select", attributes, el("option", { value: "" }, none), names.map(option)),
+    ];
   };
   return el(
     "div",

@@ -43,7 +43,10 @@ export class Specimen {
     if (node.kind === "plural") return this.#words.plural === "yes" ? 0 : 1;
     if (node.kind === "one") return this.column(node.column).is_one ? 0 : 1;
     if (node.kind === "yes") return this.column(node.column).answer === false ? 1 : 0;
-    return Math.max(0, node.sides.findIndex((side) => !this.lacking(side)));
+    return Math.max(
+      0,
+      node.sides.findIndex((side) => !this.lacking(side)),
+    );
   }
 
   // The column for want of which a tree is not said in this row.

@@ -35,8 +35,22 @@ export async function drawRecent(open) {
     return el(
       "li",
       {},
-      el("button", { click: () => open(table), "data-key": `recent:${at}` }, el("b", {}, table.name), el("span", {}, table.about)),
-      el("button", { class: "plain", "aria-label": `Forget ${table.name}`, title: "Delete this browser’s copy, and your edits", click: forget }, "Forget"),
+      el(
+        "button",
+        { click: () => open(table), "data-key": `recent:${at}` },
+        el("b", {}, table.name),
+        el("span", {}, table.about),
+      ),
+      el(
+        "button",
+        {
+          class: "plain",
+          "aria-label": `Forget ${table.name}`,
+          title: "Delete this browser’s copy, and your edits",
+          click: forget,
+        },
+        "Forget",
+      ),
     );
   };
   const tables = await recentTables();

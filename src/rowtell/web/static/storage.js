@@ -5,16 +5,24 @@ const EDITS = "edits.";
 const MOST_FILES = 12;
 
 export function store(area, prefix) {
-  const guarded = (work, otherwise) => (...given) => {
-    try {
-      return work(window[area], ...given);
-    } catch {
-      return otherwise; // a browser may have storage turned off, or full
-    }
-  };
+  const guarded =
+    (work, otherwise) =>
+    (...given) => {
+      try {
+        return work(window[area], ...given);
+      } catch {
+        return otherwise; // a browser may have storage turned off, or full
+      }
+    };
   return {
     get: guarded((kept, key) => JSON.parse(kept.getItem(prefix + key)), null),
-    keys: guarded((kept) => Object.keys(kept).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)), []),
+    keys: guarded(
+      (kept) =>
+        Object.keys(kept)
+          .filter((key) => key.startsWith(prefix))
+          .map((key) => key.slice(prefix.length)),
+      [],
+    ),
     // Whether the value was kept.
     set: guarded((kept, key, value) => {
       if (value == null) kept.removeItem(prefix + key);
@@ -59,7 +67,8 @@ const tables = (mode, request) => inFiles(`${PREFIX}files`, mode, request);
 // A kept table has its `key`, `name`, `file` and `reading`, a line `about` it, and when it was `opened`.
 export const keptTable = (key) => tables("readonly", (kept) => kept.get(key));
 export const dropTable = (key) => tables("readwrite", (kept) => kept.delete(key));
-export const recentTables = async () => ((await tables("readonly", (kept) => kept.getAll())) ?? []).sort((one, other) => other.opened - one.opened);
+export const recentTables = async () =>
+  ((await tables("readonly", (kept) => kept.getAll())) ?? []).sort((one, other) => other.opened - one.opened);
 
 // Pasted cells may exist nowhere else, so they never make way for newer tables.
 export async function keepTable(table) {

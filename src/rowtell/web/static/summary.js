@@ -6,8 +6,19 @@ import { optionsIn, withoutOptions } from "./messages.js";
 export function showSummary({ upload, wording, rows, ticked }) {
   const { find, found } = rows.page;
   const by = menu([["", "All together"], ...upload.table.columns.map((name, position) => [position, `By ${name}`])]);
-  const length = menu([["short", "Short"], ["medium", "Medium"], ["long", "Long"]], "medium");
-  const order = menu([["", "Not settled"], ["dmy", "1 February"], ["mdy", "January 2"]]);
+  const length = menu(
+    [
+      ["short", "Short"],
+      ["medium", "Medium"],
+      ["long", "Long"],
+    ],
+    "medium",
+  );
+  const order = menu([
+    ["", "Not settled"],
+    ["dmy", "1 February"],
+    ["mdy", "January 2"],
+  ]);
   const orderField = el("span", { hidden: true }, field("01/02/2024 is", order));
   const body = el("div", { class: "summary", "aria-live": "polite" });
   let stop = new AbortController();
@@ -16,10 +27,19 @@ export function showSummary({ upload, wording, rows, ticked }) {
     stop = new AbortController();
     redraw(body, el("p", { class: "quiet" }, "Reading every row…"));
     return during("", async () => {
-      const choices = { by: upload.table.columns[by.value] ?? null, length: length.value, date_order: order.value || null, decimal: upload.reading.decimal ?? null };
+      const choices = {
+        by: upload.table.columns[by.value] ?? null,
+        length: length.value,
+        date_order: order.value || null,
+        decimal: upload.reading.decimal ?? null,
+      };
       const { signal } = stop;
       try {
-        const { paragraphs, questions } = await upload.ask("summary", { plan: wording.plan, rows: [...ticked], find, ...choices }, signal);
+        const { paragraphs, questions } = await upload.ask(
+          "summary",
+          { plan: wording.plan, rows: [...ticked], find, ...choices },
+          signal,
+        );
         orderField.hidden &&= !questions.some((question) => optionsIn(question).includes("date_order"));
         redraw(body, paragraphs.map(paragraph), questions.map(openQuestion));
       } catch (error) {
@@ -28,9 +48,24 @@ export function showSummary({ upload, wording, rows, ticked }) {
       }
     });
   };
-  const region = ticked.size ? counted(ticked.size, "chosen row") : find ? `${counted(found, "row")} with “${find}”` : upload.name;
-  const controls = el("div", { class: "controls", change: ask }, el("span", {}, field("Rows", by)), el("span", {}, field("Length", length)), orderField);
-  const box = dialog(`Summary of ${region}`, el("p", { class: "quiet" }, "Choose a sentence to see the rows behind it."), controls, body);
+  const region = ticked.size
+    ? counted(ticked.size, "chosen row")
+    : find
+      ? `${counted(found, "row")} with “${find}”`
+      : upload.name;
+  const controls = el(
+    "div",
+    { class: "controls", change: ask },
+    el("span", {}, field("Rows", by)),
+    el("span", {}, field("Length", length)),
+    orderField,
+  );
+  const box = dialog(
+    `Summary of ${region}`,
+    el("p", { class: "quiet" }, "Choose a sentence to see the rows behind it."),
+    controls,
+    body,
+  );
   box.classList.add("widest");
   box.addEventListener("close", () => stop.abort());
   ask();
@@ -55,7 +90,13 @@ function paragraph(statements) {
     };
     return [el("span", { role: "button", tabindex: 0, "aria-expanded": "false", click, keydown }, statement.text), " "];
   };
-  return el("section", {}, el("p", {}, statements.map(sentence)), el("div", {}, statements.filter(({ svg }) => svg).map(chart)), behind);
+  return el(
+    "section",
+    {},
+    el("p", {}, statements.map(sentence)),
+    el("div", {}, statements.filter(({ svg }) => svg).map(chart)),
+    behind,
+  );
 }
 
 // The server escapes each text in it.
@@ -69,8 +110,26 @@ function rowsBehind({ cells: [header, ...rows], is_whole }) {
     "table",
     {},
     el("caption", { class: "quiet" }, caption),
-    el("thead", {}, el("tr", {}, header.map((name) => el("th", { scope: "col" }, name)))),
-    el("tbody", {}, rows.map((row) => el("tr", {}, row.map((cell) => el("td", { dir: "auto" }, cell))))),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        header.map((name) => el("th", { scope: "col" }, name)),
+      ),
+    ),
+    el(
+      "tbody",
+      {},
+      rows.map((row) =>
+        el(
+          "tr",
+          {},
+          row.map((cell) => el("td", { dir: "auto" }, cell)),
+        ),
+      ),
+    ),
   );
   return el("div", { tabindex: 0, role: "group", "aria-label": "The rows behind the sentence" }, table);
 }

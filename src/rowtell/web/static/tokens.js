@@ -12,7 +12,8 @@ const segmenter = new Intl.Segmenter();
 export const isText = (token) => typeof token === "string";
 export const isList = (node) => LISTS.includes(node.kind);
 export const isChoice = (node) => CHOICES.includes(node.kind);
-export const characters = (text) => Array.from(segmenter.segment(text.replace(/[\p{Cc}\p{Cs}\s]/gu, " ")), ({ segment }) => segment);
+export const characters = (text) =>
+  Array.from(segmenter.segment(text.replace(/[\p{Cc}\p{Cs}\s]/gu, " ")), ({ segment }) => segment);
 
 const isEdge = (token) => token?.type === "open" || token?.type === "close";
 // The caret does not stop on both sides of an edge that is not drawn.
@@ -43,7 +44,10 @@ export function treeOf(tokens) {
     else if (token.type === "joint") frames.at(-1).sides.push([]);
     else {
       const { node, shown, sides } = frames.pop();
-      frames.at(-1).sides.at(-1).push({ ...node, sides: isChoice(node) ? node.sides.with(shown, sides[0]) : sides });
+      frames
+        .at(-1)
+        .sides.at(-1)
+        .push({ ...node, sides: isChoice(node) ? node.sides.with(shown, sides[0]) : sides });
     }
   }
   return frames[0].sides[0];
@@ -78,7 +82,8 @@ export function stepped(tokens, at, step) {
 // The least range that holds this one and cuts no part in two.
 export function balanced(tokens, [from, to]) {
   for (const { open, close, joints } of partsOf(tokens)) {
-    if ([open, close, ...joints].some((at) => from <= at && at < to)) [from, to] = [Math.min(from, open), Math.max(to, close + 1)];
+    if ([open, close, ...joints].some((at) => from <= at && at < to))
+      [from, to] = [Math.min(from, open), Math.max(to, close + 1)];
   }
   return [from, to];
 }

@@ -16,14 +16,17 @@ export function toolsFor(line, { wording, specimen, split }) {
   const item = edit.itemAt(tokens, caret);
   const chip = chipAt(line);
   const column = tokens[chip]?.node.column;
-  const startsPhrase = item?.index > 0 && item.list.open === parts.at(-1).open && tokens[item.ranges[item.index][0]].node?.kind === "phrase";
+  const startsPhrase =
+    item?.index > 0 && item.list.open === parts.at(-1).open && tokens[item.ranges[item.index][0]].node?.kind === "phrase";
   const move = (step) => () => {
     const { index, ranges } = edit.itemAt(line.tokens, line.caret);
     if (ranges[index + step]) line.apply(edit.withItemMoved(line.tokens, line.caret, step));
   };
   return [
     tool("Insert a column", () => insertColumn(line, wording, specimen)),
-    optional ? tool("Always say", () => unwrap(line, optional)) : chip !== null && tool("Make optional", () => makeOptional(line)),
+    optional
+      ? tool("Always say", () => unwrap(line, optional))
+      : chip !== null && tool("Make optional", () => makeOptional(line)),
     choice ? tool("Remove condition", () => unwrap(line, choice)) : tool("Add a condition", () => addCondition(line, wording)),
     column && tool(`Format ${column}`, () => showFormat(column, wording).addEventListener("close", () => line.focus())),
     item?.index > 0 && tool("Say earlier", move(-1)),

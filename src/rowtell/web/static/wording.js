@@ -26,7 +26,9 @@ export class Wording extends EventTarget {
     const kept = browser.get(wording.#key);
     wording.#saved = kept?.saved;
     wording.#state = kept?.isEdited ? kept : ((await wording.#migrated()) ?? (await wording.#drafted()));
-    addEventListener("storage", ({ key }) => key === storageKey(wording.#key) && wording.#adopt(), { signal: wording.#listening.signal });
+    addEventListener("storage", ({ key }) => key === storageKey(wording.#key) && wording.#adopt(), {
+      signal: wording.#listening.signal,
+    });
     return wording;
   }
 
@@ -55,8 +57,13 @@ export class Wording extends EventTarget {
   get namesake() {
     const { digest, sheet, columns } = this.upload.table;
     const isAlike = (one) => one.digest !== digest && one.key === editsKey({ digest: one.digest, sheet, columns });
-    const others = keptEdits().filter(isAlike).map(({ key }) => browser.get(key));
-    return others.filter((one) => one?.isEdited && one.name === this.upload.name).sort((one, other) => one.saved - other.saved).at(-1);
+    const others = keptEdits()
+      .filter(isAlike)
+      .map(({ key }) => browser.get(key));
+    return others
+      .filter((one) => one?.isEdited && one.name === this.upload.name)
+      .sort((one, other) => one.saved - other.saved)
+      .at(-1);
   }
 
   close() {

@@ -13,12 +13,35 @@ let grid;
 
 // `current` gives the workspace that is open.
 export function connectWorkspace(current) {
-  grid = new Grid($("#grid"), (...place) => current().choose(...place), (row) => current().tick(row));
-  const unlessOff = (act) => ({ currentTarget }) => currentTarget.ariaDisabled !== "true" && act(current());
-  on("#previous", "click", unlessOff(({ rows }) => rows.turnPage(-1)));
-  on("#next", "click", unlessOff(({ rows }) => rows.turnPage(1)));
-  on("#undo", "click", unlessOff(({ wording }) => wording.undo()));
-  on("#redo", "click", unlessOff(({ wording }) => wording.redo()));
+  grid = new Grid(
+    $("#grid"),
+    (...place) => current().choose(...place),
+    (row) => current().tick(row),
+  );
+  const unlessOff =
+    (act) =>
+    ({ currentTarget }) =>
+      currentTarget.ariaDisabled !== "true" && act(current());
+  on(
+    "#previous",
+    "click",
+    unlessOff(({ rows }) => rows.turnPage(-1)),
+  );
+  on(
+    "#next",
+    "click",
+    unlessOff(({ rows }) => rows.turnPage(1)),
+  );
+  on(
+    "#undo",
+    "click",
+    unlessOff(({ wording }) => wording.undo()),
+  );
+  on(
+    "#redo",
+    "click",
+    unlessOff(({ wording }) => wording.redo()),
+  );
   on("#first-row", "change", ({ target }) => current().rows.goTo(target.valueAsNumber));
   on("#find", "input", ({ target }) => current().rows.find(target.value));
   on("#summarise", "click", () => showSummary(current()));
@@ -54,7 +77,12 @@ export class Workspace {
   // With a row model there is no plan, and so no `wording`.
   constructor(upload, wording, { first, remember, changeReading }) {
     Object.assign(this, { upload, wording });
-    this.rows = new Rows(upload, first, () => wording?.plan ?? null, () => this.#drawRows());
+    this.rows = new Rows(
+      upload,
+      first,
+      () => wording?.plan ?? null,
+      () => this.#drawRows(),
+    );
     this.#remember = remember;
     this.#notes = new Notes(upload.table, changeReading);
     this.#editor = wording && new Editor(wording, (row) => this.showRow(row));
@@ -139,10 +167,14 @@ export class Workspace {
   }
 
   #tellOfEdits() {
-    if (this.wording?.isEdited) return this.tell([{ text: "Your earlier edits to this table are back. To drop them, choose Start over." }]);
+    if (this.wording?.isEdited)
+      return this.tell([{ text: "Your earlier edits to this table are back. To drop them, choose Start over." }]);
     const other = this.wording?.namesake;
     const click = () => during("", () => this.wording.borrow(other).then(() => this.tell([])));
-    if (other) this.tell([{ text: "You edited the wording of another table with this name and these columns.", label: "Use that wording", click }]);
+    if (other)
+      this.tell([
+        { text: "You edited the wording of another table with this name and these columns.", label: "Use that wording", click },
+      ]);
   }
 
   async #turnTo(row) {
