@@ -1,7 +1,7 @@
 """JSON in requests and replies, and the refusals that every fault becomes."""
 
 import json
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from decimal import Decimal
 from typing import Any
 
@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from rowtell.errors import ModelError, RowtellError, TableError
+from rowtell.errors import ModelError, RowtellError
 
 _LONGEST_DETAIL = 600
 
@@ -41,14 +41,6 @@ class ExactRoute(APIRoute):
         return handle_exactly
 
 
-class UnreadSheet(TableError):
-    """A file's table cannot be read, though its other sheets may be."""
-
-    def __init__(self, message: str, sheets: Sequence[str]) -> None:
-        super().__init__(message)
-        self.sheets = sheets
-
-
 def stop_if_left(request: Request) -> None:
     """For long work in a thread, which nobody may be waiting for."""
     if from_thread.run(request.is_disconnected):
@@ -66,7 +58,7 @@ def refusal(error: Exception) -> Response:
         status, detail, headers = 422, _first_fault(error), None
     else:
         status, detail, headers = 503 if isinstance(error, ModelError) else 422, str(error), None
-    others = {"sheets": error.sheets} if isinstance(error, UnreadSheet) and error.sheets else {}
+    others = {"sheets": sheets} if (sheets := getattr(error, "sheets", ())) else {}
     return Json({"detail": detail[:_LONGEST_DETAIL], **others}, status, headers)
 
 

@@ -11,19 +11,16 @@ from pathlib import Path
 
 from fastapi import HTTPException
 
-from rowtell.errors import TableError
-from rowtell.read.layout.sheets import NoSuchSheet
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
 from rowtell.table import Table
-from rowtell.web.replies import UnreadSheet, busy
+from rowtell.web.replies import busy
 from rowtell.web.rows import StoredRows
 from rowtell.web.settings import Limits
 
 _READ_AT_ONCE = 2
 _OVERHEAD = 64 << 10
 _TEXT_OVERHEAD = 64
-_NO_SHEET = "\0"
 
 
 @dataclass
@@ -47,12 +44,11 @@ class Uploads:
         self._readers = threading.Semaphore(_READ_AT_ONCE)
 
     def add(self, data: bytes, name: str, options: ReadOptions) -> Upload:
+        file = io.BytesIO(data)
+        file.name = name  # it is never opened
         with self._readers:
-            try:
-                table = read_table(_named(data, name), options)
-                rows = StoredRows(table.source.batches(), self._limits.table_bytes)
-            except TableError as error:
-                raise UnreadSheet(str(error), _sheets(data, name, options)) from error
+            table = read_table(file, options)
+            rows = StoredRows(table.source.batches(), self._limits.table_bytes)
         size, digest = rows.size + _size_apart_from_rows(table), hashlib.sha256(data).hexdigest()
         # Planners take a hint from the file's name.
         table = replace(table, source=rows, path=Path(name) if Path(name).suffix else None)
@@ -81,20 +77,6 @@ class Uploads:
         with self._lock:
             oldest = self._clock() - self._limits.idle_seconds
             self._held = {id: upload for id, upload in self._held.items() if upload.used >= oldest}
-
-
-def _named(data: bytes, name: str) -> io.BytesIO:
-    file = io.BytesIO(data)
-    file.name = name  # it is never opened
-    return file
-
-
-def _sheets(data: bytes, name: str, options: ReadOptions) -> tuple[str, ...]:
-    """The reader names a file's sheets, and lays none of them out, when it is asked for one that is not there."""
-    try:
-        return read_table(_named(data, name), replace(options, sheet=_NO_SHEET)).sheets
-    except TableError as error:
-        return error.sheets if isinstance(error, NoSuchSheet) else ()
 
 
 def _size_apart_from_rows(table: Table) -> int:
