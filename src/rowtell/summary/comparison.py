@@ -26,7 +26,8 @@ def _names(region: Region) -> list[str]:
 
 def compared(region: Region) -> Iterator[Fact]:
     rows, called = region.head, _names(region)
-    others = [one for one in region.said("category", "flag", "moment") if one.at not in region.namer.positions]
+    others = [one for one in region.said("category", "flag", "moment", "other") if one.key in rows]
+    others = [one for one in others if one.at not in region.namer.positions]
     for place, field in enumerate((*region.measures, *others)):
         held = [(value, name) for value, name in zip(rows[field.key], called, strict=True) if value is not None]
         score = 8 - place / 10 - 2 * (field.role != "measure")
@@ -36,9 +37,9 @@ def compared(region: Region) -> Iterator[Fact]:
         if field.role == "measure" and not is_same:
             text = _measured(field, sorted(held, key=lambda pair: -pair[0]))
         else:
-            parts = [
-                shown(region, field, value) + f" for {name}" * (region.size > 1 or not place) for value, name in held
-            ]
+            sharing = {value: listed([name for other, name in held if other == value]) for value, _ in held}
+            is_named = region.size > 1 or not place
+            parts = [shown(region, field, value) + f" for {names}" * is_named for value, names in sharing.items()]
             text, score = f"{field.label} {field.verb('is', 'are')} {listed(parts)}", score - 1
         chart = (
             Chart.of("bars", field.label, [(name, one, amount(field, one)) for one, name in held])

@@ -12,7 +12,7 @@ from rowtell.summary import contents, gaps, groups, measures, trends
 from rowtell.summary.comparison import compared, introduced
 from rowtell.summary.facts import ALWAYS, Fact
 from rowtell.summary.fields import Field
-from rowtell.summary.figures import percent
+from rowtell.summary.figures import percent, shortened
 from rowtell.summary.periods import Periods
 from rowtell.summary.proof import statement
 from rowtell.summary.region import Region
@@ -24,7 +24,7 @@ _PARAGRAPHS = {
     "holds": ("count", "group", "constant", "share", "flags", "span"),
     "time": ("trend", "step", "drivers", "busiest", "years"),
     "lead": ("comparison", "group totals", "group means"),
-    "others": ("correlation", "units"),
+    "others": ("correlation",),
     "gaps": ("subtotals", "skipped", "blanks", "empty", "unread"),
 }
 _COUNT_THEIR_OWN_BLANKS = ("group", "subtotals", "share", "flags")
@@ -90,33 +90,50 @@ def _facts(region: Region, length: Length) -> Iterator[Fact]:
         yield from contents.shares(region, category, 6.4 + category.weight / 2 - (1.6 if fields else 0.6) * place)
     yield from contents.flags(region, 2 + length.categories // 2)
     yield from contents.spans(region)
-    periods = Periods.of(region, region.time).widened() if region.time else None
-    if periods:
-        yield from trends.busiest(periods, 5.4 if region.is_dated else 3.5)
-        yield from trends.skipped_periods(Periods.of(region, periods.time), 6)
-    latest = _latest(region)
+    if time := region.time:
+        yield from trends.busiest(Periods.of(region, time).widened(), 5.4 if region.is_dated else 3.5)
+        yield from trends.skipped_periods(Periods.of(region, time), 6)
     for place, field in enumerate(fields):
-        score, leads = 7.4 - 0.7 * place if place else 9, not place
-        changes = list(trends.across_years(region, field, score))
-        if periods and (leads or region.is_series or (region.panel and place == 1)):
-            is_about_time = region.is_series or region.panel
-            splits = [*region.panel, *categories]
-            changes += trends.trend(periods, field, score - (0.5 if is_about_time else 2.5), splits, leads)
-        yield from changes
-        is_told = region.is_series and any(fact.value.get("of") == "cells" for fact in changes)
-        now = latest if latest and latest.count(field) > 2 and not region.adds_up(field) else region
-        moment = (
-            f"{Periods.of(region, region.time).when(int(now.spread(region.time).low))}, "
-            if region.time and now is latest
-            else ""
-        )
-        for fact in _of_measure(now, field, categories, score, place, is_told):
-            yield replace(fact, text=moment + fact.text, paragraph="lead" if leads else "others")
+        yield from _with_time(region, field, categories, place)
     for lead in fields[:1]:
         yield from measures.correlation(region, lead, region.measures[:12], 4.9)
     mixed = [field for field in region.said("measure")[: length.measures + 2] if len(region.units(field)) > 1]
     for place, field in enumerate(mixed):
-        yield from measures.by_unit(region, field, (6 if fields else 9) - 4 * place)
+        yield from _by_unit(region, field, categories, 4 * place + 2 * bool(fields))
+
+
+def _by_unit(region: Region, field: Field, categories: Sequence[Field], place: int) -> Iterator[Fact]:
+    """A measure in several units, of which only each alone has a range or a total."""
+    units = region.units(field)
+    column = region.field(field.unit_column) if field.unit_column else None
+    kinds = (contents.kinds_of(column) or f"values of {column.label}") if column else "units"
+    preposition = "in" if column is None or column.holds_units else "for"
+    text = f"{field.label} {field.verb('is', 'are')} given {preposition} {len(units):,} {kinds}, which are kept apart"
+    fields, paragraph = [field, *filter(None, [column])], "others" if place else "lead"
+    yield Fact("units", 11 - 2 * place, text, fields, {"units": len(units)}, region.having(field), paragraph=paragraph)
+    for rank, (unit, rows) in enumerate(units[:3]):
+        rows = replace(rows, understood=(*rows.understood, *fields[1:]))
+        for own in (one for one in rows.measures if unit and one.name == field.name):
+            name = shortened((unit or "").replace("#", "").strip()) or "no unit"
+            for fact in _with_time(rows, own, [one for one in categories if one is not column], place + 2 * rank):
+                text, value = f"{preposition} {name}, {fact.text}", fact.value | {"unit": name}
+                yield replace(fact, text=text, value=value, paragraph="others" if rank else paragraph)
+
+
+def _with_time(region: Region, field: Field, categories: Sequence[Field], place: int) -> Iterator[Fact]:
+    """How a measure changed, and then how it stands. `place` is its rank among the measures, from 0."""
+    score, time = 7.4 - 0.7 * place if place else 9, region.time
+    changes = list(trends.across_years(region, field, score))
+    if time and (not place or region.is_series or (region.panel and place == 1)):
+        own_score, splits = score - (0.5 if region.is_series or region.panel else 2.5), [*region.panel, *categories]
+        changes += trends.trend(Periods.of(region, time).widened(), field, own_score, splits, not place)
+    yield from changes
+    is_told = region.is_series and any(fact.value.get("of") == "cells" for fact in changes)
+    moment = ""
+    if time and region.panel and not region.adds_up(field):
+        region, moment = _latest(region, time, field)
+    for fact in _of_measure(region, field, categories, score, place, is_told):
+        yield replace(fact, text=moment + fact.text, paragraph="others" if place else "lead")
 
 
 def _of_measure(
@@ -124,6 +141,9 @@ def _of_measure(
 ) -> Iterator[Fact]:
     """`is_told` says that a trend has given its highest and lowest."""
     if region.spread(field).low == region.spread(field).high:
+        return
+    if field.plan.aggregate == "sum" and region.is_repeated(field):  # even its mean would count the repeats
+        yield measures.ends(region, field, score - 1, None)
         return
     leads = not place
     if leads and (region.adds_up(field) or not (is_told or region.panel)):
@@ -141,15 +161,15 @@ def _of_measure(
             yield from groups.by_group(region, field, category, score - 2.4 + 2 * explained - 2.2 * rank + leads)
 
 
-def _latest(region: Region) -> Region | None:
-    """A panel's last period that has most of its rows: there each thing counts once."""
-    if not (region.panel and (time := region.time)):
-        return None
-    last = region.grouped([time.key]).filter(pl.col("rows") * 2 >= pl.col("rows").max())[time.key][-1]
-    rows = region.where(lambda f: f.col(time.key) == last, Periods.of(region, time).condition(last))
-    if 2 * rows.size < region.grouped([one.key for one in region.panel]).height:
-        return None
-    return replace(rows, understood=(*region.understood, time))
+def _latest(region: Region, time: Field, field: Field) -> tuple[Region, str]:
+    """A panel's last period that has figures for most things, where each counts once; and the words that say so."""
+    things = region.grouped([one.key for one in region.panel]).height
+    full = region.grouped([time.key], field).filter(pl.col(f"count {field.key}") >= max(3, things / 2))
+    if full.is_empty():
+        return region, ""
+    last, periods = full[time.key][-1], Periods.of(region, time)
+    rows = region.where(lambda f: f.col(time.key) == last, periods.condition(last))
+    return replace(rows, understood=(*region.understood, time)), f"{periods.when(last)}, "
 
 
 def _chosen(region: Region, facts: list[Fact], length: Length) -> list[Fact]:
@@ -183,7 +203,7 @@ def _texts(facts: list[Fact]) -> Iterator[str]:
         text = fact.text
         if before and before.kind in ("total", "average") and fact.kind in ("ranking", "range", "outlier"):
             field = fact.fields[0]
-            subject = re.match(rf"((?:in|on) [^,]+, )?{re.escape(field.label)} ", text)
+            subject = re.match(rf"((?:(?:in|on|for) [^,]+, )*){re.escape(field.label)} ", text)
             if subject and before.fields[0] is field and before.text.startswith(subject[1] or ""):
                 text = f"{field.verb('it', 'they')} {text[subject.end() :]}"
         yield capitalised(text) + "." * (not text.endswith("."))

@@ -54,7 +54,7 @@ def kinds_of(field: Field, by_name: bool = True) -> str | None:
 
 def constants(region: Region) -> Iterator[Fact]:
     same = {}
-    for field in sorted(region.said("category", "moment") + region.measures, key=lambda field: field.at):
+    for field in sorted([*region.said("category", "moment"), *region.measures], key=lambda field: field.at):
         if region.count(field) < region.size or region.head[field.key].n_unique() > 1 or field.plan.kind == "timestamp":
             continue
         if len(values := region.grouped([field.key])[field.key]) == 1:

@@ -33,7 +33,7 @@ def figure(value: float, unit: str = "#", is_estimate: bool = False) -> str:
     if 7 - (is_estimate or not value % 10_000) <= size < 15 and not re.search(r"#\w|illion|thousand", unit):
         power = size // 3 * 3
         exact, scale, wanted = exact.scaleb(-power), _SCALES[power], 1 if size > power else 2
-    elif not is_estimate and (places <= 2 or len(exact.as_tuple().digits) <= 4):
+    elif places <= 2 - is_estimate or (not is_estimate and len(exact.as_tuple().digits) <= 4):
         wanted = places
     else:
         wanted = 0 if size >= 3 else 2 if is_money and size >= 0 else 1 if size >= 1 else 2 - size

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from rowtell.summary.contents import kinds_of
 from rowtell.summary.facts import TIES_NAMED, Fact, among, amount, for_rows, named, total_of
 from rowtell.summary.fields import Field
-from rowtell.summary.figures import cleaned, listed, percent, shortened
+from rowtell.summary.figures import cleaned, listed, percent
 from rowtell.summary.region import Level, Region
 from rowtell.summary.result import Chart
 
@@ -38,15 +36,17 @@ def _likeness(region: Region, one: Field, other: Field, method: Any = "pearson")
 
 
 def middle(region: Region, field: Field, score: float) -> Fact:
-    spread, median = region.spread(field), region.median(field)
-    value = {"count": spread.count, "mean": spread.mean, "median": median}
-    mean, text = amount(field, spread.mean, True), f"across {among(region, field)}, {field.label} "
+    spread = region.spread(field)
+    value, mean = {"count": spread.count, "mean": spread.mean}, amount(field, spread.mean, True)
+    text, joint = f"across {among(region, field)}, {field.label} ", ", with"
     if adds_up := region.adds_up(field):
-        value["total"] = spread.total
-        text += f"{field.verb('comes', 'come')} to {amount(field, spread.total)} in all, with a mean of {mean} and"
+        value["total"], joint = spread.total, " and"
+        text += f"{field.verb('comes', 'come')} to {amount(field, spread.total)} in all, with a mean of {mean}"
     else:
-        text += f"{field.verb('averages', 'average')} {mean}, with"
-    text += f" a median of {'only ' * (spread.mean > 2 * median > 0)}{amount(field, median)}"
+        text += f"{field.verb('averages', 'average')} {mean}"
+    if spread.count > 3:
+        median = value["median"] = region.median(field)
+        text += f"{joint} a median of {'only ' * (spread.mean > 2 * median > 0)}{amount(field, median)}"
     return Fact("total" if adds_up else "average", score, text, [field], value, region.having(field))
 
 
@@ -172,7 +172,9 @@ def correlation(region: Region, field: Field, others: Sequence[Field], score: fl
     """Only one that is strong, holds by rank too, and is not plain from the headers."""
     if region.is_series or region.panel:
         return
-    apart = [one for one in others if set(one.words).isdisjoint(field.words) and one.name not in field.parts]
+    apart = [
+        one for one in others if set(one.words).isdisjoint(field.words) and one.name not in (field.name, *field.parts)
+    ]
     # Two totals only tell that large things are large.
     apart = [one for one in apart if "mean" in (one.plan.aggregate, field.plan.aggregate)]
     strengths = {one: [abs(_likeness(region, field, one, way)) for way in ("pearson", "spearman")] for one in apart}
@@ -187,21 +189,3 @@ def correlation(region: Region, field: Field, others: Sequence[Field], score: fl
             text += f"{other.verb('is', 'are')} {'higher' if strength > 0 else 'lower'} "
             text += f"(a correlation of about {strength:.2f})"
             yield Fact("correlation", score + abs(strength), text, [field, other], value, rows)
-
-
-def by_unit(region: Region, field: Field, score: float) -> Iterator[Fact]:
-    """A measure in several units, of which only each alone has a range or a total."""
-    units = region.units(field)
-    column = region.field(field.unit_column) if field.unit_column else None
-    kinds = (kinds_of(column) or f"values of {column.label}") if column else "units"
-    preposition = "in" if column is None or column.holds_units else "for"
-    text = f"{field.label} {field.verb('is', 'are')} given {preposition} {len(units):,} {kinds}, which are kept apart"
-    fields = [field, *filter(None, [column])]
-    yield Fact("units", score, text, fields, {"units": len(units)}, region.having(field))
-    for place, (unit, count, rows) in enumerate(units[:3]):
-        own = next((one for one in rows.measures if one.name == field.name), None)
-        if unit and own and rows.spread(own).low < rows.spread(own).high:
-            fact = ends(rows, own, score - 0.1 - place)
-            shown = shortened(unit.replace("#", "").strip()) or "no unit"
-            text = f"among the {count:,} rows {preposition} {shown}, {fact.text}"
-            yield replace(fact, text=text, value=fact.value | {"unit": shown, "count": count}, paragraph="others")

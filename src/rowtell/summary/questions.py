@@ -86,10 +86,14 @@ class Asker:
             return _yes_or_no(phrase.partition("|")[0], name, label), "yes" if said else "no"
         if field.role == "moment" and (found := re.fullmatch(rf"(is|was) {_WORDS} (?:in|on|at) {{}}", phrase)):
             return f"When {found[1]} {name} {found[2]}?", answer
+        if field.role == "measure" and (found := re.fullmatch(r"has \{\} ([a-z ]+s)", phrase)) and not field.plan.unit:
+            return f"How many {found[1]} does {name} have?", answer
         if field.plan.kind == "number" and answer[-1].isdigit() and not is_fraction(field.plan):
             column = next((one for one in self._all if one.name == field.unit_column), None)
             has_unit = column and cells[column.at] and not has_word("indicators", column.words)
             answer = f"{answer} {cells[column.at]}" if column and has_unit else field.unit.replace("#", answer, 1)
+        if found := re.match(r"(costs|weighs) \W?\{\}[^{]*$", phrase):
+            return f"How much does {name} {singular(found[1])}?", answer
         return f"What {field.verb('is', 'are')} the {label} of {name}?", answer
 
 

@@ -232,20 +232,20 @@ class Region:
         return ()
 
     @_kept
-    def units(self, field: Field) -> list[tuple[str | None, int, "Region"]]:
-        """Each unit that the measure comes in, the commonest first, with its count and its rows."""
+    def units(self, field: Field) -> list[tuple[str | None, "Region"]]:
+        """Each unit that the measure comes in, the commonest first, with its rows."""
         column = self.field(field.unit_column) if field.unit_column else None
         for key in (*([column.cells] if column else ()), *([field.units] if field.plan.kind == "amount" else ())):
             tally = self.queries.aggregate(self.having(field).terms, {key: _figure("col", key)}, _figures([]))
             if key == field.units and tally[key].str.contains(f"[{CURRENCY_SIGNS}]").sum() == tally.height - 1:
                 tally = tally.filter(pl.col(key) != "#") if tally.height > 1 else tally  # a bare 0 among prices
             found = [
-                (unit, count, self.within(column, unit) if column and key != field.units else self._in(key, unit))
-                for unit, count in tally.sort("rows", key, descending=[True, False]).rows()
+                (unit, self.within(column, unit) if column and key != field.units else self._in(key, unit))
+                for unit, _ in tally.sort("rows", key, descending=[True, False]).rows()
             ]
             if len(found) > 1 or key == field.units or field.plan.kind != "amount":
                 return found
-        return [(None, self.count(field), self)]
+        return [(None, self)]
 
     def _in(self, key: str, unit: str) -> "Region":
         return self.where(lambda f: f.col(key) == unit, None)
@@ -269,7 +269,7 @@ class Region:
 
     def adds_up(self, field: Field, over_time: bool = True) -> bool:
         """Whether a total of these rows, or of those of each period, counts nothing twice."""
-        if field.plan.aggregate != "sum" or self._is_repeated(field):
+        if field.plan.aggregate != "sum" or self.is_repeated(field):
             return False
         # A bare "total" is an invoice's, but beside a year it may as well be a population.
         is_periodic = self.time and (self.panel or self.is_series or self.time.plan.kind in ("year", "period"))
@@ -282,7 +282,7 @@ class Region:
         return not self.time or any(one.plan.kind in ("name", "text") for one in self.naming)
 
     @_kept
-    def _is_repeated(self, field: Field) -> bool:
+    def is_repeated(self, field: Field) -> bool:
         """Whether it belongs to something that has several rows, as an order's total does on each of its lines."""
         rows = self.head.filter(pl.col(field.key) != 0)
         for other in self.fields:

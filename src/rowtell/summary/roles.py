@@ -50,9 +50,8 @@ def fields_of(
             units = (one.unit_column for one in fields if one.name in plan.inputs(name))
             field = Field(name, len(fields), "measure", given.label or name, given, weight=3, is_flow=True)
             fields.append(replace(field, unit_column=next(filter(None, units), None)))
-    # The first column of text is where a row of totals says that it is one.
-    first_text = next((column.name for column in profile.columns if column.kind == "text"), None)
-    kept = {by, first_text, *naming_columns(plan), *(one.unit_column for one in fields)}
+    texts = [one.name for one in profile.columns if one.kind == "text" and not (one.is_prose or one.is_contact)]
+    kept = {by, *texts, *naming_columns(plan), *(one.unit_column for one in fields)}
     return [
         replace(
             one,

@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,6 +24,14 @@ _ROWS_FOR_EACH_PLACE = 5
 _MOST_MEASURES, _MOST_FOR_A_ROW = 24, 3
 
 
+class _Standing(NamedTuple):
+    row: int
+    name: str | None
+    field: Field
+    place: int
+    words: str
+
+
 def with_standing(describer: Describer, plan: Plan, table: Table) -> Describer:
     """It reads the whole table now, since a row stands among all the others, whichever are described."""
     if plan.group_by:
@@ -38,9 +47,9 @@ class _WithStanding(Describer):
         self._describer, self.skipped = describer, describer.skipped
         found = defaultdict(list)
         for field in varied(region, _MOST_MEASURES):
-            for row, place, words in _places(region, field):
-                found[row].append((place, words, field, region.counted(region.count(field))))
-        self._added = {row: _sentence(sorted(own, key=lambda one: one[0]), region) for row, own in found.items()}
+            for standing in _standings(region, field):
+                found[standing.row].append(standing)
+        self._added = {row: _sentence(sorted(own, key=lambda one: one.place), region) for row, own in found.items()}
 
     def descriptions(self, batch: Batch) -> Sequence[Description]:
         return [self._extended(description) for description in self._describer.descriptions(batch)]
@@ -76,24 +85,25 @@ class _WithStanding(Describer):
         )
 
 
-def _places(region: Region, field: Field) -> Iterator[tuple[int, int, str]]:
+def _standings(region: Region, field: Field) -> Iterator[_Standing]:
     """Rows that tie share a place, and the next place is skipped. Third of five is no distinction."""
-    most = min(len(_PLACES), max(region.count(field) // _ROWS_FOR_EACH_PLACE, region.count(field) > 2))
+    count = region.count(field)
+    most = min(len(_PLACES), max(count // _ROWS_FOR_EACH_PLACE, count > 2))
     for end, falling in (("highest", True), ("lowest", False)):
         place = 0
         for level in region.levels(field, falling):
-            if place >= most or level.count > min(len(_PLACES), region.count(field) // 2):
+            if place >= most or level.count > min(len(_PLACES), count // 2):
                 break
-            for row in level.rows["row"]:
-                yield row, place, f"{'joint ' * (level.count > 1)}{_PLACES[place]}{end}"
+            words = f"{'joint ' * (level.count > 1)}{_PLACES[place]}{end}"
+            for row, name in zip(level.rows["row"], region.names(level.rows), strict=True):
+                yield _Standing(row, name, field, place, words)
             place += level.count
 
 
-def _sentence(own: list[tuple[int, str, Field, str]], region: Region) -> list[tuple[str, Field | None]]:
+def _sentence(own: list[_Standing], region: Region) -> list[tuple[str, Field | None]]:
     """Its pieces, each with the field that it is computed from, if any."""
-    own = [one for one in own if one[3] == own[0][3]][:_MOST_FOR_A_ROW]
-    others, has_blanks = own[0][3], region.count(own[0][2]) < region.size
-    marked = [f"{field.label} {field.verb('is', 'are')} the \0{words}\0" for _, words, field, _ in own]
-    whose = "this row's" if others.endswith(" rows") else f"this {region.namer.noun}'s"
-    text = f" Among the {others}{' with a figure' * has_blanks}, {whose} {listed(marked)}."
-    return [(piece, own[at // 2][2] if at % 2 else None) for at, piece in enumerate(text.split("\0"))]
+    count, name = region.count(own[0].field), own[0].name or f"this {region.nouns[0]}"
+    own = [one for one in own if region.count(one.field) == count][:_MOST_FOR_A_ROW]
+    marked = listed([f"the \0{one.words}\0 {one.field.label}" for one in own])
+    text = f" Of the {region.counted(count)}{' with a figure' * (count < region.size)}, {name} has {marked}."
+    return [(piece, own[at // 2].field if at % 2 else None) for at, piece in enumerate(text.split("\0"))]

@@ -132,7 +132,7 @@ def _drivers(
     for word, sign in [("rise", 1), ("fall", -1)][:: 1 if points[last] >= points[first] else -1]:
         most = max((sign * move for move in moves.values()), default=0)
         movers = sorted(cell for cell, move in moves.items() if sign * move == most)
-        if most > 0 and len(movers) <= TIES_NAMED and len(cells) > 1:
+        if most > 0 and len(movers) <= min(TIES_NAMED, len(cells) - 1):
             value[word] = {"groups": movers, "change": sign * most}
             size = f"{'up' if sign > 0 else 'down'} {difference(field, 0, most, basis == 'means')[0]}"
             groups = listed([category.shown(cell) for cell in movers])
