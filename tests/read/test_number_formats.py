@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rowtell.read.formats.format_codes import BUILT_IN
-from rowtell.read.formats.number_formats import number_format
+from rowtell.read.formats.number_formats import BUILT_IN, number_format
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 

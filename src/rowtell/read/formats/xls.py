@@ -10,8 +10,7 @@ from rowtell.errors import RowtellError, TableError
 from rowtell.read.formats.archive import locked
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.detection import foreign
-from rowtell.read.formats.format_codes import BUILT_IN
-from rowtell.read.formats.number_formats import number_format
+from rowtell.read.formats.number_formats import BUILT_IN, number_format
 from rowtell.read.formats.sheet import Cell, Sheet
 from rowtell.read.grid import Grid, Merge
 from rowtell.read.layout.sheets import table_of_workbook

@@ -10,8 +10,7 @@ from zipfile import ZipFile
 
 from rowtell.read.formats.archive import Element, attributes, elements, local, opened
 from rowtell.read.formats.content import Content
-from rowtell.read.formats.format_codes import BUILT_IN
-from rowtell.read.formats.number_formats import number_format
+from rowtell.read.formats.number_formats import BUILT_IN, number_format
 from rowtell.read.formats.xlsx_sheet import SheetReader, Style, Text, font_mark, is_set, stored_text, unescaped
 from rowtell.read.formats.xlsx_tables import Declared, mark_declared
 from rowtell.read.grid import Grid
