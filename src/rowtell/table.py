@@ -1,8 +1,8 @@
 """A table: its columns, a sample to plan from, and its rows as a stream of batches."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -98,6 +98,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     """What the reader set aside or guessed. It can grow while the rows are read."""
     decimal: str = "."
+    doubtful_marks: str = ""
+    """The marks that may be decimal or may group, as in 1.234, where nothing settles it."""
     path: Path | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
@@ -118,6 +120,12 @@ class Table:
         for batch in self.source.batches():
             for row in zip(*batch.cells, strict=True):
                 yield tuple(cell or None for cell in row)
+
+    def without(self, names: Collection[str | None]) -> "Table":
+        """For planning alone: the columns and the sample lack these, but the rows do not."""
+        kept = [at for at, name in enumerate(self.columns) if name not in names]
+        sample = tuple(tuple(row[at] for at in kept) for row in self.sample)
+        return replace(self, columns=tuple(self.columns[at] for at in kept), sample=sample)
 
     def position(self, column: str) -> int:
         if column not in self.columns:

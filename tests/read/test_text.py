@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rowtell.errors import OptionError, TableError
-from rowtell.read.cleaning import numbered, tidied, tidy
+from rowtell.read.cleaning import numbered, tidied, tidy, without_empty
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
@@ -95,7 +95,7 @@ def test_older_encodings_are_guessed_and_reported(encoding, names):
 @settings(max_examples=100)
 @given(st.lists(st.text(st.sampled_from("a é|\t\n\0\x1b[m1\x85\xa0\u2003\u200b\ufeff\u3000\ud800"), max_size=6)))
 def test_a_column_is_tidied_as_each_of_its_cells_is(texts):
-    assert tidied(numbered([texts]))["0"].to_list() == [tidy(text) or None for text in texts]
+    assert tidied(without_empty(numbered([texts])))["0"].to_list() == [tidy(text) or None for text in texts]
 
 
 def test_every_kind_of_white_space_is_noticed():
@@ -122,6 +122,12 @@ def test_each_guess_can_be_overridden():
 )
 def test_decimal_mark(cell, mark):
     assert read(f"Name;Price\nTea;{cell}\n").decimal == mark
+
+
+def test_marks_that_nothing_settles_are_in_doubt():
+    texts = ("a;b\nx;1.234\n", "a,b\nx,1.234\n", "a,b\nx,1.234\ny,1.5\n", '[{"a": 1.234}]')
+    assert [read(text).doubtful_marks for text in texts] == [".,", ".", "", ""]
+    assert read(texts[0], decimal=",").doubtful_marks == ""
 
 
 @pytest.mark.parametrize(

@@ -51,8 +51,10 @@ def assemble(
                 yield cleaner(piece, row)
                 row += piece.shown.height
 
-    rows, decimal = cleaner.without_markers(sample).fill_null("").rows(), options.decimal or _decimal_mark(columns)
-    return Table(names, None, Batches(batches, estimated_rows), tuple(rows), notes, decimal, to_batch=cleaner)
+    rows, mark = tuple(cleaner.without_markers(sample).fill_null("").rows()), options.decimal or _decimal_mark(columns)
+    is_known = mark or options.input_format not in ("csv", "tsv", "html", "markdown")
+    doubtful = "" if is_known else ".," if options.separator == ";" else "."
+    return Table(names, None, Batches(batches, estimated_rows), rows, notes, mark or ".", doubtful, to_batch=cleaner)
 
 
 def table_in_memory(
@@ -69,7 +71,7 @@ def table_in_memory(
     return assemble(names, sample, pieces, frame.height, options, notes)
 
 
-def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:
+def _decimal_mark(columns: Sequence[Sequence[str]]) -> str | None:
     """The mark that most numbers show to be the decimal one. A few odd cells, such as the list "2,2", do not count."""
     votes: Counter[str] = Counter()
     for column in columns:
@@ -77,7 +79,7 @@ def _decimal_mark(columns: Sequence[Sequence[str]]) -> str:
         marks = Counter(mark for cell in cells if len(cell) < 40 and (mark := _shown_decimal(cell)))
         if 6 * marks.total() >= len(cells):
             votes += marks
-    return "," if votes[","] > votes["."] else "."
+    return max(".,", key=votes.__getitem__) if votes else None
 
 
 def _shown_decimal(cell: str) -> str | None:

@@ -43,7 +43,7 @@ def text_series(cells: Texts) -> pl.Series:
 
 
 def numbered(columns: Iterable[Texts]) -> pl.DataFrame:
-    return pl.DataFrame({str(at): text_series(column) for at, column in enumerate(columns)})
+    return pl.DataFrame([text_series(column).alias(str(at)) for at, column in enumerate(columns)])
 
 
 def without_empty(texts: pl.DataFrame) -> pl.DataFrame:
@@ -55,17 +55,17 @@ def may_be_untidy(joined: Sequence[bytes], edges: bytes) -> pl.Series:
     """For UTF-8 texts of many cells with one of `edges` between them, whether `tidy` could change a cell."""
     rare = pl.Series([one.translate(None, _PRINTABLE + edges) for one in joined])  # quicker than any pattern
     texts, edge = pl.Series(joined).cast(pl.String), "".join(rf"\x{mark:02x}" for mark in edges)
-    is_spaced = texts.str.contains(f" [ {edge}]|[{edge}] ") | texts.str.starts_with(" ") | texts.str.ends_with(" ")
-    return is_spaced | rare.cast(pl.String).str.contains(_ODD_CHARACTER)
+    is_padded = pl.Series([b" " in one[:1] + one[-1:] for one in joined])
+    return is_padded | texts.str.contains(f" [ {edge}]|[{edge}] ") | rare.cast(pl.String).str.contains(_ODD_CHARACTER)
 
 
 def tidied(texts: pl.DataFrame) -> pl.DataFrame:
-    """`tidy` by column, with null for an empty cell."""
+    """`tidy` by column, with null for a cell that it empties."""
     joined = texts.select(pl.all().drop_nulls().str.join("|").cast(pl.Binary)).row(0)
     if untidy := pl.Series(texts.columns).filter(may_be_untidy(joined, b"|")).to_list():
         cells = pl.col(untidy).str.replace_all(_COLOUR.pattern, "").str.replace_all(_SPACE.pattern, " ")
-        texts = texts.with_columns(cells.str.strip_chars(_INVISIBLE))
-    return without_empty(texts)
+        return without_empty(texts.with_columns(cells.str.strip_chars(_INVISIBLE)))
+    return texts
 
 
 @dataclass(frozen=True)

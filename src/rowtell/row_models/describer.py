@@ -111,10 +111,7 @@ class _RowDescriber(Describer):
 
     @cached_property
     def _fallback(self) -> Describer:
-        table = self._table
-        kept = [at for at, name in enumerate(table.columns) if name != self._model.target]
-        sample = tuple(tuple(row[at] for at in kept) for row in table.sample)
-        return self._make_fallback(replace(table, columns=tuple(table.columns[at] for at in kept), sample=sample))
+        return self._make_fallback(self._table.without([self._model.target]))
 
     def _built_in(self, for_planning: Table) -> Describer:
         from rowtell.render.renderer import Renderer

@@ -72,7 +72,8 @@ class Pass:
             return None
         lines = heights.cum_sum() - heights + self._line
         self._line = lines[-1] + heights[-1]
-        shown, cells = (numbered(map(frame.to_series, layout.positions)) for frame in (shown, cells))
+        if len(layout.positions) < layout.fields:
+            shown, cells = (numbered(map(frame.to_series, layout.positions)) for frame in (shown, cells))
         return Piece(shown, lines, cells)
 
 

@@ -1,6 +1,7 @@
 """CSV and its relatives. A small file is read whole. A long one is laid out from its start, and then streamed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rowtell.cells import is_number
 from rowtell.errors import TableError
@@ -18,7 +19,7 @@ from rowtell.read.layout.kinds import is_blank
 from rowtell.read.layout.tables import find_layout, table_from_grid
 from rowtell.read.limits import SMALL_TEXT, sample_rows, spread
 from rowtell.read.notes import Tally
-from rowtell.read.options import ReadOptions
+from rowtell.read.options import NO_DELIMITER, ReadOptions
 from rowtell.table import Table
 
 _HEAD_CHARACTERS, _HEAD_LINES = 1 << 16, 150
@@ -34,9 +35,10 @@ def read(text: Text, options: ReadOptions) -> Table:
         parsed = parse(part.partition("\n")[2] if skipped else part, dialect, 1 + skipped, final)
         if parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
             return grid_of(part)
-        grid = Grid(parsed.rows, parsed.lines, options, text.notes)
+        grid = Grid(parsed.rows, parsed.lines, replace(options, delimiter=dialect.delimiter), text.notes)
         report_quotes(parsed, dialect, text.notes)
-        _report_one_column(grid)
+        if options.delimiter is None and dialect.delimiter == NO_DELIMITER:
+            _report_one_column(grid)
         return grid
 
     if not text.content.is_whole or len(text.start) > SMALL_TEXT:
@@ -50,7 +52,7 @@ def read(text: Text, options: ReadOptions) -> Table:
 def _report_one_column(grid: Grid) -> None:
     """Say so where the one column looks like several."""
     cells = [row[0] for row in grid.rows[:50] if row]
-    if len(cells) < 3 or grid.options.delimiter is not None or any(len(row) > 1 for row in grid.rows):
+    if len(cells) < 3:
         return
     if any(len({cell.count(mark) for cell in cells}) == 1 and mark in cells[0] for mark in ",;\t"):
         grid.note("Read one column, as each line is in quotes. If it is several, split it and save it again.")

@@ -78,19 +78,18 @@ def table_from_records(records: LinedRows, once: bool, options: ReadOptions, not
     return stream.table(chosen_names(keys, options), partial(_columns, keys, whole), options, notes)
 
 
-def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> Iterator[pl.Series]:
-    """Only the keys that a record has are visited: it may have five out of thousands."""
-    cells: dict[str, dict[int, str]] = {key: {} for key in keys}
+def _columns(keys: list[str], whole: set[str], records: Sequence[Flat]) -> list[pl.Series]:
+    """Only the keys that a record has are visited, as it may have five out of thousands. One series holds them all."""
+    starts, cells = {key: at * len(records) for at, key in enumerate(keys)}, {}
     for at, record in enumerate(records):
         for key, value in record.items():
             if type(value) is not str:
                 value = value_text(int(value) if key in whole and _is_point_zero(value) else value)
             if value:
-                cells[key][at] = value
-    blank = text_series([]).clear(len(records))
-    for column in cells.values():
-        texts = text_series(list(column.values()))
-        yield texts if len(texts) == len(blank) else blank.clone().scatter(list(column), texts)
+                cells[starts[key] + at] = value
+    places = sorted(cells)
+    texts = text_series([]).clear(len(keys) * len(records)).scatter(places, text_series([cells[at] for at in places]))
+    return [texts.slice(start, len(records)) for start in starts.values()]
 
 
 def _is_point_zero(value: Any) -> bool:

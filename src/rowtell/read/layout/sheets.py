@@ -14,12 +14,21 @@ from rowtell.read.words import words
 from rowtell.table import Table
 
 
+class SheetError(TableError):
+    """One sheet cannot be read, though the file's others may be."""
+
+    sheets: Sequence[str] = ()
+
+
 def chosen_table(
     names: Sequence[str], noun: str, best: Iterable[int], read: Callable[[int], Table], options: ReadOptions
 ) -> Table:
     """The one that `--sheet` names, or else the first of `best`, with a note of the others."""
-    index = next(iter(best), 0) if options.sheet is None else _named(names, str(options.sheet), noun)
-    table = read(index)
+    try:
+        table = read(index := next(iter(best), 0) if options.sheet is None else _named(names, str(options.sheet), noun))
+    except TableError as cause:
+        (error := SheetError(str(cause))).sheets = tuple(names)
+        raise error from cause
     if len(names) > 1 and options.sheet is None:
         others = listed([*names[:index], *names[index + 1 :]])
         table.notes.insert(0, f"Read the {noun} {quoted(names[index])}. To read another, use --sheet: {others}.")
