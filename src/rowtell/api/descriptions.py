@@ -36,20 +36,20 @@ class Descriptions:
         self.table = table
         self.plan = plan
         """The plan that words the rows, or None if a row model does."""
-        self._describer, self._rows = describer, rows
+        self.describer, self._rows = describer, rows
         self._filter = None if where is None else RowFilter(where, table, plan)
         self._group_key = [table.position(name) for name in plan.group_by] if plan else []
 
     def __iter__(self) -> Iterator[Description]:
         with telling_new_notes(self.table):
             for batch in self.batches(_ROWS_AS_OBJECTS):
-                yield from self._describer.descriptions(batch)
+                yield from self.describer.descriptions(batch)
 
     def texts(self) -> Iterator[str]:
         """Each row's text alone, which is many times faster."""
         with telling_new_notes(self.table):
             for batch in self.batches():
-                yield from self._describer.texts(batch).to_list()
+                yield from self.describer.texts(batch).to_list()
 
     def to_series(self) -> Any:
         """The texts as a column of the frame's own kind, null where a row was not chosen. A file gives a Polars one."""
@@ -58,7 +58,7 @@ class Descriptions:
         parts = [pl.DataFrame(schema={"description": pl.String, "row": pl.Int64})]
         with telling_new_notes(self.table):
             for batch in self.batches():
-                parts.append(pl.DataFrame({"description": self._describer.texts(batch), "row": batch.places["row"]}))
+                parts.append(pl.DataFrame({"description": self.describer.texts(batch), "row": batch.places["row"]}))
         texts, rows = pl.concat(parts)
         return self.table.to_column(texts, rows) if self.table.to_column else texts
 
@@ -79,7 +79,7 @@ class Descriptions:
         # A total is not one of the rows that were chosen.
         table = replace(self.table, aside={}) if self._rows or self._filter else self.table
         with telling_new_notes(table):
-            write(table, self._describer, batches, target, output_format(target, format))
+            write(table, self.describer, batches, target, output_format(target, format))
 
     def __repr__(self) -> str:
         return f"<Descriptions of a table with {len(self.table.columns)} columns>"
@@ -87,7 +87,7 @@ class Descriptions:
     def _repr_html_(self) -> str:
         from rowtell.write.report import html_fragment
 
-        return html_fragment(self.table, self._describer, list(islice(self.batches(_NOTEBOOK_ROWS), 1)))
+        return html_fragment(self.table, self.describer, list(islice(self.batches(_NOTEBOOK_ROWS), 1)))
 
     def batches(self, size: int | None = None) -> Iterator[Batch]:
         """The chosen rows. A row model is slow, so its batches are small: output and progress come between them."""

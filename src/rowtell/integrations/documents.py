@@ -54,7 +54,7 @@ class Documents:
                         reported.add(column)
                         message = f"Left out of the metadata the cells of {column!r} that are no {kind.__name__}"
                         warnings.warn(f"{message}, such as {odd[0][:60]!r}.", RowtellWarning, stacklevel=3)
-                rows = zip(result._describer.texts(batch), batch.rows, batch.frame.iter_rows(), strict=True)
+                rows = zip(result.describer.texts(batch), batch.rows, batch.frame.iter_rows(), strict=True)
                 for at, (text, row, row_cells) in enumerate(rows):
                     if text:  # a group is said in its first row
                         metadata = origin | {key: column[at] for key, column in values.items()}
