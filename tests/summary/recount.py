@@ -77,9 +77,17 @@ class Recount:
             len(counts),
             max(counts.values()),
         )
+        assert value["tied"] == list(counts.values()).count(value["most"])
         least = min(value["counts"].values(), default=1e9)
         assert value["counts"] == {cell: count for cell, count in counts.items() if count >= least}
-        return [*value["counts"].values(), value["of"], len(counts), value["most"], 100 * value["most"] / value["of"]]
+        return [
+            *value["counts"].values(),
+            value["of"],
+            len(counts),
+            value["tied"],
+            value["most"],
+            100 * value["most"] / value["of"],
+        ]
 
     def flags(self, value, column):
         yes = self.one("count(*)", f"{column} = 'yes'")
@@ -250,9 +258,10 @@ class Recount:
         cells = [cell for (cell,) in self.rows(column)]
         if column[1:-1] not in NUMBERS:
             return []
-        self._may_combine(column, False)
+        self._may_combine(column, "total" in value)
         assert value["values"] == cells
         low, *_, high = sorted([cell for cell in cells if cell is not None] * 2)
+        cells.append(self.one(f"sum({column})"))
         return [*filter(lambda cell: cell is not None, cells), high - low, 100 * (high - low) / low if low > 0 else low]
 
     def blanks(self, value, *columns):
@@ -270,6 +279,9 @@ class Recount:
     def subtotals(self, value, column):
         assert self.rows(column) == [("Subtotal",)] * value["rows"]
         return [value["rows"]]
+
+
+KINDS = {name.replace("_", " ") for name in vars(Recount) if name[0] != "_"} - {"check", "rows", "one", "values"}
 
 
 def _iso(label):

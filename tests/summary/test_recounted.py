@@ -10,12 +10,11 @@ import pytest
 from rowtell.api.summaries import summarize
 from rowtell.summary import queries
 from tests.summary.random_tables import table
-from tests.summary.recount import Recount
+from tests.summary.recount import KINDS, Recount
 
 pytestmark = pytest.mark.filterwarnings("ignore::rowtell.RowtellWarning")
 
 SEEDS = range(240)
-KINDS = {name.replace("_", " ") for name in vars(Recount) if name[0] != "_"} - {"check", "rows", "one", "values"}
 
 
 def summary_of(header, rows, **options):

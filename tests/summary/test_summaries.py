@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from rowtell import Plan, RowtellError, RowtellWarning
 from rowtell.summary import queries
 from rowtell.summary.figures import cleaned, figure, percent
 from tests.command import error_of, output_of
+from tests.summary.recount import KINDS
 
 pytestmark = pytest.mark.filterwarnings("ignore::rowtell.errors.RowtellNote")
 
@@ -259,3 +261,14 @@ def test_the_command_refuses_a_format_and_spares_its_input(tmp_path):
 )
 def test_a_figure_says_about_only_if_it_is_rounded(text, expected):
     assert text == expected
+
+
+def test_the_manual_shows_what_its_examples_give(monkeypatch, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "summaries.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", manual, re.MULTILINE | re.DOTALL))
+    assert blocks["text"].split() == str(rowtell.summarize(BIKES)).split()
+    assert json.loads(blocks["json"]) in [question.to_dict() for question in rowtell.questions(BIKES)]
+    assert all(f"`{kind}`" in manual for kind in KINDS)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(BIKES, tmp_path)
+    exec(blocks["python"], {})

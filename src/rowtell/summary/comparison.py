@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
 
 from rowtell.summary.facts import ALWAYS, Fact, amount, difference, shown
 from rowtell.summary.fields import Field
@@ -29,28 +30,25 @@ def compared(region: Region) -> Iterator[Fact]:
     others = [one for one in region.said("category", "flag", "moment", "other") if one.key in rows]
     others = [one for one in others if one.at not in region.namer.positions]
     for place, field in enumerate((*region.measures, *others)):
-        held = [(value, name) for value, name in zip(rows[field.key], called, strict=True) if value is not None]
+        held = [pair for pair in zip(rows[field.key], called, strict=True) if pair[0] is not None]
         score = 8 - place / 10 - 2 * (field.role != "measure")
-        is_same = len({value for value, _ in held}) == 1
+        is_same = len({one for one, _ in held}) == 1
         if is_same and len(held) == region.size > 1:
             continue
+        values = rows[field.key].to_list() if field.role != "moment" else [shown(region, field, one) for one, _ in held]
+        value: dict[str, Any] = {"values": values}
         if field.role == "measure" and not is_same:
             text = _measured(field, sorted(held, key=lambda pair: -pair[0]))
+            if len(held) == 3 and region.adds_up(field):
+                value["total"] = region.spread(field).total
+                text += f", for a total of {amount(field, value['total'])}"
         else:
-            sharing = {value: listed([name for other, name in held if other == value]) for value, _ in held}
+            sharing = {one: listed([name for other, name in held if other == one]) for one, _ in held}
             is_named = region.size > 1 or not place
-            parts = [shown(region, field, value) + f" for {names}" * is_named for value, names in sharing.items()]
+            parts = [shown(region, field, one) + f" for {names}" * is_named for one, names in sharing.items()]
             text, score = f"{field.label} {field.verb('is', 'are')} {listed(parts)}", score - 1
-        chart = (
-            Chart.of("bars", field.label, [(name, one, amount(field, one)) for one, name in held])
-            if field.role == "measure"
-            else None
-        )
-        value = {
-            "values": rows[field.key].to_list()
-            if field.role != "moment"
-            else [shown(region, field, one) for one, _ in held]
-        }
+        bars = [(name, one, amount(field, one)) for one, name in held if field.role == "measure"]
+        chart = Chart.of("bars", field.label, bars)
         yield Fact("comparison", score, text, [field], value, region, chart=chart)
     for field in region.said("measure"):
         if len(region.units(field)) > 1:

@@ -86,8 +86,12 @@ def _facts(region: Region, length: Length) -> Iterator[Fact]:
     """Each has a score. The lead measure's are about 9, and a fact under 4 is said only at length."""
     fields, categories = measures.varied(region, length.measures), contents.categories(region, length.categories)
     yield from contents.constants(region)
+    counts = set()
     for place, category in enumerate(categories):
-        yield from contents.shares(region, category, 6.4 + category.weight / 2 - (1.6 if fields else 0.6) * place)
+        for fact in contents.shares(region, category, 6.4 + category.weight / 2 - (1.6 if fields else 0.6) * place):
+            # Two categories with one count at the top most likely tell of the same rows.
+            yield replace(fact, score=fact.score - 3 * (fact.value["most"] in counts))
+            counts.add(fact.value["most"])
     yield from contents.flags(region, 2 + length.categories // 2)
     yield from contents.spans(region)
     if time := region.time:
@@ -149,7 +153,10 @@ def _of_measure(
     if leads and (region.adds_up(field) or not (is_told or region.panel)):
         yield measures.middle(region, field, score)
     if not is_told:
-        yield measures.ranking(region, field, score - 0.2) if leads else measures.ends(region, field, score, place + 1)
+        fact = measures.ranking(region, field, score - 0.2) if leads else measures.ends(region, field, score, place + 1)
+        yield fact
+        if fact.kind == "outlier" and not leads:  # its groups would tell only where the outlier is
+            return
     if leads:
         yield from () if is_told else measures.concentration(region, field, score - 3.6)
         yield from measures.composition(region, field, score - 2)

@@ -85,7 +85,7 @@ def shares(region: Region, field: Field, score: float) -> Iterator[Fact]:
     groups = region.grouped([field.key]).sort("rows", field.key, descending=[True, False]).select(field.key, "rows")
     count, kinds, top = region.count(field), groups.height, groups["rows"][0]
     tied = (groups["rows"] == top).sum()
-    if kinds < 2 or top < 2 or field in region.panel or count < 0.3 * region.size or TIES_NAMED < tied < kinds:
+    if kinds < 2 or top < 2 or field in region.panel or count < 0.3 * region.size:
         return
     runs = groupby(groups.head(8).rows(), lambda row: row[1])
     levels = [(rows, [cell for cell, _ in run]) for rows, run in runs]
@@ -95,6 +95,10 @@ def shares(region: Region, field: Field, score: float) -> Iterator[Fact]:
         said, score = levels[: kinds <= 5], score - 1
         text = f"{field.label} {field.verb('is', 'are')} split evenly, with {region.counted(top)} for each of "
         text += names[0] if said else f"{kinds:,} values"
+    elif tied > TIES_NAMED:
+        said, score = [], score - 1
+        text = f"{field.label} {field.verb('has', 'have')} {kinds:,} values, of which {tied:,} occur {top:,} times each"
+        text += " and none more often"
     elif kinds <= 4:
         said, preposition = levels, for_rows(region, 2).split()[0]
         parts = [f"{field.shown(cell)} {preposition} {rows:,}" for cell, rows in groups.rows()]
@@ -111,7 +115,7 @@ def shares(region: Region, field: Field, score: float) -> Iterator[Fact]:
         ]
         text += f", followed by {listed(others[1:])}" * (len(others) > 1)
     counts = {cell: rows for rows, cells in said for cell in cells}
-    value = {"counts": counts, "of": count, "distinct": kinds, "most": top, "percent": 100 * top / count}
+    value = {"counts": counts, "of": count, "distinct": kinds, "most": top, "tied": tied, "percent": 100 * top / count}
     bars = [(field.shown(cell), rows, f"{rows:,}") for cell, rows in groups.head(8).rows()]
     chart = Chart.of("bars", f"rows by {field.label}", bars)
     # It tells little that one value has nearly all the rows, or that none has many.

@@ -131,7 +131,7 @@ def _bars(region: Region, field: Field, levels: Sequence[Level]) -> Chart | None
     numbers = [f"row {row}" if region.numbers_rows else "" for row in rows["row"]]
     labels = [name or number for name, number in zip(region.names(rows), numbers, strict=True)]
     bars = [(label, value, amount(field, value)) for label, value in zip(labels, rows[field.key], strict=True)]
-    return Chart.of("bars", f"{end} {field.label}", bars)
+    return Chart.of("bars", f"{end} {field.label}", bars) if len(levels) > 1 or levels[0].count <= TIES_NAMED else None
 
 
 def concentration(region: Region, field: Field, score: float) -> Iterator[Fact]:

@@ -40,10 +40,9 @@ class Namer:
     def of_typed(self, rows: pl.DataFrame) -> list[str | None]:
         if rows.is_empty():
             return []
-        cells = {
-            str(at): pl.col(f"c{at}") if f"c{at}" in rows else pl.lit(None, pl.String) for at in range(self._width)
-        }
-        frame = rows.with_columns(**cells).select(*cells)
+        blank = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
+        own = {at: rows[f"c{at}"] for at in self.positions if f"c{at}" in rows}
+        frame = pl.DataFrame([own.get(at, blank).alias(str(at)) for at in range(self._width)])
         return self.of_batch(Batch(frame, frame, rows.select("row", line="row"))).to_list()
 
 

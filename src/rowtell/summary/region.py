@@ -18,6 +18,7 @@ from rowtell.summary.queries import Queries, Term
 
 _HEAD_CELLS = 400_000
 _ROWS_RANKED = 8
+_MOST_LABELS = 24
 _VAGUE_NOUNS = ("entry", "record", "item", "row")
 _SPANS_OF_DAYS = {1: "day", 7: "week", 30: "month", 31: "month"}
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -162,6 +163,11 @@ class Region:
         return [field for at in self.namer.positions if (field := self.fields[at]).role != "moment"]
 
     @cached_property
+    def labels(self) -> list[Field]:
+        """The first fields that may say which thing or group a row belongs to."""
+        return [one for one in self.fields if one.keeps_cells and one.role != "measure"][:_MOST_LABELS]
+
+    @cached_property
     def names_repeat(self) -> bool:
         """Whether one thing has several rows. Past the head that cannot be ruled out."""
         if not self.naming:
@@ -285,14 +291,13 @@ class Region:
     def is_repeated(self, field: Field) -> bool:
         """Whether it belongs to something that has several rows, as an order's total does on each of its lines."""
         rows = self.head.filter(pl.col(field.key) != 0)
-        for other in self.fields:
-            if other.keeps_cells and other.role != "measure":
-                keys = [other.cells, *([self.time.key] if self.time and self.panel else [])]
-                groups = rows.drop_nulls(keys).group_by(keys).agg(rows=pl.len(), values=pl.col(field.key).n_unique())
-                shared = groups.filter(pl.col("rows") > 1)
-                is_varied = rows[field.key].n_unique() > max(1, groups.height // 3)
-                if shared.height > 1 and is_varied and shared["values"].max() == 1:
-                    return True
+        for other in self.labels:
+            keys = [other.cells, *([self.time.key] if self.time and self.panel else [])]
+            groups = rows.drop_nulls(keys).group_by(keys).agg(rows=pl.len(), values=pl.col(field.key).n_unique())
+            shared = groups.filter(pl.col("rows") > 1)
+            is_varied = rows[field.key].n_unique() > max(1, groups.height // 3)
+            if shared.height > 1 and is_varied and shared["values"].max() == 1:
+                return True
         return False
 
 

@@ -1,7 +1,7 @@
 """What each column is to a summary, by the plan where it says, and else by the profile."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from rowtell.table import Table
 
 _DATED = ("date", "timestamp", "period", "year")
 _LABEL_LENGTH = 50
+_Candidate = tuple[Column | None, Column, list[str], str]
+"""A column that may hold units, after the one before it, and then its header's first words and its last."""
 
 
 def fields_of(
@@ -28,7 +30,7 @@ def fields_of(
     named = {name for name, _ in plan.named_columns()} - set(plan.skip)
     is_settled = decimal_is_given or any(_settles_the_mark(column) for column in profile.columns)
     time = next((name for name in plan.subject if plan.column(name).kind in _DATED), profile.time)
-    fields = []
+    fields, candidates = [], list(_unit_candidates(profile))
     for at, column in enumerate(profile.columns):
         name, given = column.name, plan.column(column.name)
         filled = _filled(given, column, aggregates.get(name, "mean"), date_order)
@@ -43,7 +45,7 @@ def fields_of(
         field = Field(name, at, role, _label(filled, column, role), filled, column.header.lower_words, weight, is_said)
         field = replace(field, is_time=name == time, parts=tuple(parts.get(name, ())), year=years.get(name))
         if role == "measure":
-            field = replace(field, is_flow=adds_over_time(column), unit_column=_unit_column(column, filled, profile))
+            field = replace(field, is_flow=adds_over_time(column), unit_column=_unit_column(column, filled, candidates))
         fields.append(field)
     for name in plan.computed:
         if (given := plan.column(name)).aggregate in ("sum", "mean") and named.issuperset(plan.inputs(name)):
@@ -143,22 +145,27 @@ def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> fl
     if role == "measure":
         title = re.findall("[a-z]{4,}", f"{profile.caption or ''} {Path(profile.file or '').stem}".lower())
         weight += has_word("telling", [column.header.head, *own[-1:]]) + 0.5 * (plan.aggregate == "sum")
-        weight += 0.8 * any(word in title for word in own) + 0.3 * ("total" in own) + 0.2 * bool(plan.unit)
+        weight += 1.1 * min(2, len(set(title) & set(own))) + 0.3 * ("total" in own) + 0.2 * bool(plan.unit)
         return weight - 0.6 * (len(column.values) <= min(5, column.count / 3)) - column.zeros
     is_code = plan.kind not in ("text", "name") and not plan.values and plan.label != "month"
     variety = len(column.values) / (column.count or 1)
     return weight + 0.7 * has_word("telling_groups", own) - 1.6 * is_code - 2 * variety
 
 
-def _unit_column(measure: Column, plan: ColumnPlan, profile: Profile) -> str | None:
-    """The column that says in what, or of what, each row's number is. In doubt, there is one."""
-    own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
+def _unit_candidates(profile: Profile) -> Iterator[_Candidate]:
     for before, column in zip((None, *profile.columns), profile.columns, strict=False):
         *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
         if head == "measure" and has_word("units", host[-1:]):
             *host, head = host
-        if column.kind not in ("text", "code") or not column.values:
-            continue
+        says_so = head == "value" or any(has_word(name, [head]) for name in ("indicators", "currencies", "units"))
+        if says_so and column.kind in ("text", "code") and column.values:
+            yield before, column, host, head
+
+
+def _unit_column(measure: Column, plan: ColumnPlan, candidates: list[_Candidate]) -> str | None:
+    """The column that says in what, or of what, each row's number is. In doubt, there is one."""
+    own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
+    for before, column, host, head in candidates:
         if has_word("indicators", [head]) and has_word("values", own):
             found.append((3 if column.is_constant else 0, column.name))
         elif is_bare and has_word("currencies", [head]) and not has_word("not_money", own):

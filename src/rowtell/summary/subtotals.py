@@ -25,9 +25,7 @@ def without_totals(region: Region) -> tuple[Region, list[Fact]]:
     seen = region.head
     if measure and region.size > seen.height:  # a grand total comes last, and is the largest
         seen = seen.vstack(region.queries.first(region.having(measure).terms, _LARGEST_ROWS, measure.key, True))
-    for field in region.fields:
-        if not field.keeps_cells or field.role == "measure":
-            continue
+    for field in region.labels:
         cells = _total_cells(region, field, measure, seen)
         rest = _without(region, field, cells) if cells else region
         if 0 < rest.size < region.size:
