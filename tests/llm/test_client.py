@@ -31,7 +31,7 @@ def test_one_call_words_the_table_and_one_line_says_where_it_goes(server):
     server.answers = [reply()]
     with pytest.warns(RowtellWarning) as caught:
         assert first_row() == FIRST_ROW
-    assert re.fullmatch(r"Sending 7 headers .* 4 rows to tiny at 127\.0\.0\.1:\d+\.", str(caught[0].message))
+    assert re.fullmatch(r"Sending 7 headers, .* 4 rows to tiny at 127\.0\.0\.1:\d+\.", str(caught[0].message))
     (call,) = server.seen
     assert (call["path"], call["model"]) == ("/v1/chat/completions", "tiny")
     assert [message["content"] for message in call["messages"]] == rowtell.plan_requests(TABLE)

@@ -48,9 +48,9 @@ class Conversation:
         headers = counted(sum(len(part.names) for part in self.parts), "header")
         title = "the table's name, " if profile.file or profile.caption or profile.sheet else ""
         if self.parts[0].options.headers_only:
-            return f"{title}{headers} with their kinds, and no cell"
+            return f"{title}{headers}, the kind of each, and no cell"
         rows = counted(max(len(shown_rows(part.profile)) for part in self.parts), "row")
-        return f"{title}{headers} with their ranges and sample values, and {rows}"
+        return f"{title}{headers}, the range and some values of each, and {rows}"
 
     @property
     def is_repairing(self) -> bool:
