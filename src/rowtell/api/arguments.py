@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from rowtell.errors import OptionError, TableError
+from rowtell.errors import OptionError
 from rowtell.language import language_fault
 from rowtell.plans import Plan
 from rowtell.read.options import ReadOptions
@@ -114,16 +114,17 @@ def load_replies(given: Replies | None) -> list[str]:
 
 
 def _reply_in(path: Path) -> str:
-    from rowtell.read.formats.encoding import find_encoding
+    import chardet
 
     try:
         with path.open("rb") as file:
             data = file.read(_LONGEST_REPLY_FILE)
-        return data.decode(find_encoding(data, None, []).name, errors="replace") if data else ""
     except OSError as error:
         raise OptionError(f"Cannot read the reply {path}: {error.strerror}. Save the model's reply there.") from error
-    except TableError as error:
-        raise OptionError(f"The reply {path} is not text. Save the model's reply as plain text.") from error
+    among = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+    if encoding := chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among)["encoding"]:
+        return data.decode(encoding, errors="replace")
+    raise OptionError(f"The reply {path} is not text. Save the model's reply as plain text.")
 
 
 def checked_wish(option: str, wish: str) -> str:

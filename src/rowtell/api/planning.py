@@ -100,15 +100,6 @@ def conversation_of(table: Table, wishes: Wishes) -> "Conversation":
     return _conversation(*_profile(table, wishes), wishes)
 
 
-def _without(table: Table, target: str | None) -> Table:
-    """The table for planning alone, without its column of example sentences."""
-    if target not in table.columns:
-        return table
-    at = table.columns.index(target)
-    sample = tuple(row[:at] + row[at + 1 :] for row in table.sample)
-    return replace(table, columns=table.columns[:at] + table.columns[at + 1 :], sample=sample)
-
-
 def _profile(table: Table, wishes: Wishes) -> "tuple[Profile, PlanOptions]":
     from rowtell.planner.options import PlanOptions
     from rowtell.planner.profile import profile_of
@@ -133,7 +124,7 @@ def _profile(table: Table, wishes: Wishes) -> "tuple[Profile, PlanOptions]":
         wishes.brief,
         wishes.headers_only,
     )
-    return profile_of(_without(table, wishes.target), options.meanings), options
+    return profile_of(table if wishes.target is None else table.without([wishes.target]), options.meanings), options
 
 
 def _conversation(profile: "Profile", options: "PlanOptions", wishes: Wishes) -> "Conversation":
