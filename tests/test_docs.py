@@ -70,7 +70,7 @@ def run_commands(script):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_each_command_and_flag_is_documented(name):
     assert f"`rowtell {name}" in page("command")
-    text = page(PAGES.get(name, "command"))
+    text = page("command") + page(PAGES.get(name, "command"))
     named = flags(text) | ({"--output"} if " -o " in text else set())
     assert flags_of(COMMANDS[name]) - named == set()
 
@@ -103,7 +103,7 @@ def test_the_command_and_the_library_take_the_same_options():
 
 
 @pytest.mark.usefixtures("examples")
-@pytest.mark.parametrize("name", ["command", "plans"])
+@pytest.mark.parametrize("name", ["command", "plans", "summaries"])
 def test_the_documented_commands_run(name):
     assert run_commands("".join(blocks(name, "sh")))
 
