@@ -79,3 +79,21 @@ def test_a_model_needs_an_address_and_must_be_named_at_the_start(plain, monkeypa
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
     with pytest.raises(OptionError, match="no default server"):
         create_app(Settings(llm="writer"))
+
+
+def test_a_wide_table_goes_in_parts_and_a_faulty_reply_gets_a_request_for_repairs(page):
+    def answer(sentence, then):
+        page.get_by_label("The model’s reply").fill(json.dumps({"sentences": [sentence]}))
+        button(page, "Use this reply").click()
+        expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text(then)
+
+    names = ["Name", *(f"{size} {part}" for size in ("Big", "Small") for part in range(26))]
+    rows = [[pet, *(str(7 * row + at) for at in range(52))] for row, pet in enumerate(["Rex", "Tib", "Mog"], 1)]
+    choose(page, "\n".join(map(",".join, [names, *rows])).encode())
+    button(page, "Better wording").click()
+    expect(page.get_by_role("dialog")).to_contain_text("It goes in parts, and 2 are left")
+    answer("{Name} boasts {Big 0}.", "This is what would be sent")
+    expect(page.get_by_role("dialog")).not_to_contain_text("are left")
+    answer("It hides {No such column}.", "some of it failed the checks")
+    expect(text(page)).to_contain_text("Rex boasts 7.")
+    expect(page.locator("#notes")).to_contain_text("failed its checks")
