@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from fastapi import HTTPException
 
+import rowtell
 from rowtell.errors import OptionError
 from rowtell.read.options import ReadOptions
 from rowtell.web.settings import Limits, Settings
@@ -152,10 +153,16 @@ def test_a_slow_body_outlasts_the_wait_for_headers(serve):
 
 
 def test_no_cell_reaches_the_log(served):
-    table = served.upload(b"Secret title\n\nName,Xq,Zk\nRex,3,NA\nTib,9,b\nBo,1,c\n")
-    assert "Secret title" in served.get(table).json()["notes"][0]
+    data = b"Secret title\n\nName,Born,Age\nRex,01/02/2021,3\nTib,03/04/2015,9\nBo,05/06/2023,1\n"
+    with pytest.warns(rowtell.RowtellWarning) as warned:
+        rowtell.summarize(data)
+    assert all(any(secret in str(one.message) for one in warned) for secret in ("Secret title", "01/02/2021"))
+    table = served.upload(data)
     for route, body in (("plan", {}), ("describe", {}), ("export", {"format": "csv"})):
-        assert served.post(f"{table}/{route}", json=body).status_code == 200
+        assert served.post(f"{table}/{route}", json=body).ok
+    page = table.replace("tables", "page")
+    plan = served.post(f"{page}/draft", json={}).json()["plan"]
+    assert served.post(f"{page}/summary", json={"plan": plan}).json()["questions"]
     assert served.log.read_text() == ""
 
 

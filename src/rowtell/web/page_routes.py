@@ -66,13 +66,13 @@ class RewordRequest(WithSubject):
 
 
 class SummaryRequest(Edited):
-    rows: list[RowNumber]
+    rows: list[RowNumber] = Field(default_factory=list)
     """The rows that are chosen. With none, those that are found."""
-    find: str = Field(max_length=1000)
-    by: str | None
-    length: str
-    date_order: str | None
-    decimal: str | None
+    find: str = Field("", max_length=1000)
+    by: str | None = None
+    length: str = "medium"
+    date_order: str | None = None
+    decimal: str | None = None
 
 
 @router.post("/draft")
