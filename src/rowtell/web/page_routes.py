@@ -160,8 +160,10 @@ def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
     asked = body.model_dump(exclude={"left_out", "replies", "use_llm"})
     answerer = {"llm": llm.model} if llm and body.use_llm else {"reply": body.replies or None}
     talk = conversation_of(_without(upload.table, body.left_out), Wishes(**asked, **answerer, cache=False))
-    reply = {"requests": talk.requests, "contents": talk.contents, "llm": llm and f"{llm.model} at {llm.host}"}
-    if len(talk.replies) < len(talk.parts):
+    unanswered = len(talk.parts) - len(talk.replies)
+    requests = talk.requests[: max(1, unanswered)]  # repairs come one at a time, once each part has a reply
+    reply = {"requests": requests, "contents": talk.contents, "llm": llm and f"{llm.model} at {llm.host}"}
+    if unanswered > 0:
         return Json(reply)
     plan = talk.plan()
     return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=plan.skip)
