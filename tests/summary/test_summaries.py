@@ -107,12 +107,28 @@ def test_a_change_in_a_percentage_is_in_points(summary):
         ),
         ("State,Population\nThe Union,1500\nA,100\nB,200\nC,300\nD,400\nE,500\n", "3,000", "1,500 in all"),
         ("Country,Population\nWorld,900\nEurope,300\nA,100\nB,200\nC,600\n", "in all", "highest for"),
+        ("Date,Cases\n" + "".join(f"2020-03-0{day},{day * day}\n" for day in range(1, 9)), "204", "Cases rose"),
+        ("City,Rainfall\nA,10\nB,20\nC,40\nD,5\n", "75", "averages"),
+        ("Country,Men\nA,70.5\nB,80.2\nC,66\nD,75\n", "in all", "men average"),
         ("Order ID,Product,Order total\n1,a,30\n1,b,30\n2,a,12\n2,c,12\n3,b,7\n", "91", "from 7"),
     ],
 )
 def test_what_cannot_be_added_is_not(summary, text, wrong, right):
     result = str(summary(text))
     assert wrong not in result and right in result
+
+
+@pytest.mark.filterwarnings("ignore::rowtell.RowtellWarning")
+@pytest.mark.parametrize("times", [("2021", "2022", "2023", "2024"), [f"0{day}/02/2024" for day in range(1, 5)]])
+def test_a_stock_is_not_added_over_times_that_are_left_out_or_unread(summary, times):
+    text = "Date,Population\n" + "".join(f"{time},{size}\n" for time, size in zip(times, (9, 5, 7, 4), strict=True))
+    assert "population averages 6.25" in str(summary(text, subject="none", columns="Population")).replace("about ", "")
+
+
+def test_a_column_that_is_left_out_shows_nowhere(summary):
+    output = io.BytesIO()
+    summary(PANEL, subject="none", columns="Year,Population", length="long").write(output, "html")
+    assert b"1,100" in output.getvalue() and not re.search(b"Cesk|ountr", output.getvalue())
 
 
 def test_a_name_that_only_starts_like_a_total_is_kept(summary):
@@ -144,6 +160,7 @@ def test_a_part_month_is_not_compared_with_whole_ones():
     ("text", "question", "answer", "expected"),
     [
         ("Date,Sales\n01/02/2024,5\n01/03/2024,7\n01/04/2024,9\n", "day first", {"date_order": "dmy"}, "in April 2024"),
+        ("Town;Sales\nA;1,200\nB;9,500\nC;1,250\nD;3,100\n", "a decimal mark", {"decimal": ","}, "15.05 in all"),
         ("Town,Sales\nA,1.200\nB,950\nC,12.500\nD,3.100\n", "a decimal mark", {"decimal": ","}, "17,750"),
     ],
 )

@@ -60,10 +60,10 @@ class Summary:
         _write(self.table, texts, output)
 
 
-def summary_format(output: PathLike | BinaryIO, format: str | None, known: tuple[str, ...] = FORMATS) -> str:
+def summary_format(output: PathLike | BinaryIO, format: str | None) -> str:
     format = format or output_format(_target(output), None)
-    if format not in known:
-        raise OptionError(f"A summary cannot be written as {format}. Use one of {', '.join(known)}.")
+    if format not in FORMATS:
+        raise OptionError(f"A summary cannot be written as {format}. Use one of {', '.join(FORMATS)}.")
     return format
 
 
@@ -88,7 +88,7 @@ class Request:
 
         self.rows, self._by, self._length, self._options = describe(source, **options), by, length, options
         assert self.rows.plan
-        self.reading = Reading(self.rows.table, self.rows.plan, by, date_order, bool(options.get("decimal")))
+        self.reading = Reading(self.rows.table, self.rows.plan, by, date_order)
 
     def summary(self, region: "Region") -> Summary:
         from rowtell.summary.compose import paragraphs

@@ -15,6 +15,8 @@ def default_aggregates(profile: Profile) -> dict[str, str]:
     """For each column of numbers: "sum", "mean" or "none"."""
     parts = {part for run in parts_of_totals(profile).values() for part in run}
     measures = (column for column in profile.columns if column.is_measure)
+    if profile.time and profile.column(profile.time).is_unique:
+        parts |= {column.name for column in profile.columns if column.label in _words("at_one_place")}
     return {column.name: "sum" if column.name in parts else _by_header(column) for column in measures}
 
 
@@ -51,15 +53,16 @@ def _by_header(column: Column) -> str:
     shown = " ".join((column.unit or "", *column.values[:5]))
     if not _words("never_total").isdisjoint(words) or _UNIT_OF_A_RATE.search(shown) or column.is_fraction:
         return "mean"
-    is_total = "total" in words and head in _words("after_total")
-    return "sum" if is_total or head == "count" or head in _words("flows") | _words("stocks") else "mean"
+    if "total" in words and head in _words("after_total"):
+        return "sum"
+    is_count = head in _words("fractional") or column.unit or not any(number % 1 for number in column.numbers)
+    return "sum" if is_count and (head == "count" or head in _words("flows") | _words("stocks")) else "mean"
 
 
 def adds_over_time(column: Column) -> bool:
     """Whether one period's figure may be added to another's: sales may, and a population may not."""
-    return _head(column) in _words("flows") | _words("after_total") and _words("stocks").isdisjoint(
-        column.header.lower_words
-    )
+    flows = _words("flows") | _words("after_total") | _words("at_one_place")
+    return _head(column) in flows and _words("stocks").isdisjoint(column.header.lower_words)
 
 
 def _says_which_one(column: Column) -> bool:

@@ -49,7 +49,7 @@ def paragraphs(region: Region, length: str, by: str | None, is_chosen: bool) -> 
     subject = f"{'apart from its totals, ' * bool(notes)}the {'selection' if is_chosen else 'table'} has"
     if by is not None:
         sections = list(_by_group(region, region.field(by), length, [contents.overview(region, subject), *notes]))
-    elif 0 < region.size <= 3 and not region.is_series:
+    elif 0 < region.size <= 3 and (is_chosen or not region.is_series):
         facts = [introduced(region, subject), *contents.constants(region), *compared(region), *notes]
         sections = _sections(_chosen(region, facts, LENGTHS[length]))
     else:
@@ -129,7 +129,8 @@ def _with_time(region: Region, field: Field, categories: Sequence[Field], place:
     score, time = 7.4 - 0.7 * place if place else 9, region.time
     changes = list(trends.across_years(region, field, score))
     if time and (not place or region.is_series or (region.panel and place == 1)):
-        own_score, splits = score - (0.5 if region.is_series or region.panel else 2.5), [*region.panel, *categories]
+        own_score = score - (0.5 if region.is_series or region.panel else 2.5)
+        splits = [one for one in (*region.panel, *categories) if one.is_said]
         changes += trends.trend(Periods.of(region, time).widened(), field, own_score, splits, not place)
     yield from changes
     is_told = region.is_series and any(fact.value.get("of") == "cells" for fact in changes)
@@ -162,9 +163,8 @@ def _of_measure(
         yield from measures.composition(region, field, score - 2)
     for rank, (explained, category) in enumerate(groups.splits(region, field, categories)[: 1 + leads]):
         is_first = leads and not rank
-        if (is_first and region.adds_up(field) and region.head[category.key].n_unique() > 2) or explained > (
-            0.05 if is_first else 0.25
-        ):
+        has_shares = region.adds_up(field) and region.head[category.key].n_unique() > 2
+        if explained > (0.05 if is_first else 0.25) or (is_first and has_shares):
             yield from groups.by_group(region, field, category, score - 2.4 + 2 * explained - 2.2 * rank + leads)
 
 

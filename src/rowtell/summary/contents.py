@@ -24,7 +24,7 @@ def overview(region: Region, subject: str) -> Fact:
     things = region.panel or [one for one in region.naming if one.role == "category" and region.names_repeat]
     # Rows with one name are one thing in a panel, and elsewhere may be namesakes.
     kinds = {one: kinds_of(one, bool(region.panel)) for one in things if region.grouped([one.key]).height > 1}
-    if fields := [one for one in kinds if kinds[one]][:2]:
+    if fields := [one for one in kinds if kinds[one] and one.is_said][:2]:
         value["distinct"] = distinct = {one.name: region.grouped([one.key]).height for one in fields}
         text += " covering " + listed([f"{distinct[one.name]:,} {kinds[one]}" for one in fields])
     if (time := region.time) and region.is_dated:

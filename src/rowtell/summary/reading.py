@@ -13,21 +13,11 @@ from rowtell.summary.roles import fields_of
 from rowtell.summary.values import Typer
 from rowtell.table import Batch, Table
 
-_TYPED = (".arrow", ".db", ".feather", ".json", ".jsonl", ".ndjson", ".ods", ".parquet", ".sqlite", ".xls", ".xlsx")
-"""Files that, like frames, hold numbers as numbers, so that their decimal mark is never in doubt."""
-
 
 class Reading:
     """How a table's cells are read as values. `doubts` holds a question for each column that could be read two ways."""
 
-    def __init__(
-        self,
-        table: Table,
-        plan: Plan,
-        by: str | None = None,
-        date_order: str | None = None,
-        knows_decimal: bool = False,
-    ) -> None:
+    def __init__(self, table: Table, plan: Plan, by: str | None = None, date_order: str | None = None) -> None:
         if not is_english(plan.language):
             raise OptionError(
                 f"Summaries, standings and questions are in English, but this plan's language is {plan.language!r}. "
@@ -35,9 +25,8 @@ class Reading:
             )
         if by is not None:
             table.position(by)
-        knows_decimal |= not (table.path or table.file_stat) or bool(table.path and table.path.suffix.lower() in _TYPED)
         self.doubts: list[str] = []
-        self.fields = fields_of(table, plan, self.doubts.append, knows_decimal, by, date_order)
+        self.fields = fields_of(table, plan, self.doubts.append, by, date_order)
         self.typer, self.namer = Typer(self.fields, plan, table), Namer(plan, table)
 
     def region(self, queries: Queries) -> Region:

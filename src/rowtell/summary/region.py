@@ -11,7 +11,7 @@ import polars as pl
 
 from rowtell.cells import CURRENCY_SIGNS
 from rowtell.summary import queries
-from rowtell.summary.fields import Field, has_word
+from rowtell.summary.fields import Field, has_word, words
 from rowtell.summary.figures import cleaned, shortened, unit_pattern
 from rowtell.summary.naming import Namer
 from rowtell.summary.queries import Queries, Term
@@ -19,6 +19,7 @@ from rowtell.summary.queries import Queries, Term
 _HEAD_CELLS = 400_000
 _ROWS_RANKED = 8
 _MOST_LABELS = 24
+_STEPS_OF_A_RUNNING_SUM = 6
 _VAGUE_NOUNS = ("entry", "record", "item", "row")
 _SPANS_OF_DAYS = {1: "day", 7: "week", 30: "month", 31: "month"}
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -186,7 +187,8 @@ class Region:
             step = self.grouped([self.time.key])[self.time.key].diff().median()
             noun = {"year": {1: "year"}, "date": _SPANS_OF_DAYS}.get(self.time.plan.kind, {}).get(step, "row")  # type: ignore[arg-type]
             return noun, f"{noun}s"
-        heads = [["name"], *([*noun.split(), *word] for word in ([], ["id"], ["name"], ["number"]))]
+        heads = [[*noun.split(), *word] for word in ([], ["id"], ["name"], ["number"])]
+        heads += [[word, *more] for word in words()["identities"].split() for more in ([], ["id"])]
         own = [one.cells for one in self.fields if one.role == "category" and list(one.words) in heads]
         repeats = any(self.head[cells].drop_nulls().is_duplicated().any() for cells in own)
         return ("row", "rows") if repeats or self.names_repeat or noun in _VAGUE_NOUNS else (noun, self.namer.nouns)
@@ -279,13 +281,28 @@ class Region:
             return False
         # A bare "total" is an invoice's, but beside a year it may as well be a population.
         is_periodic = self.time and (self.panel or self.is_series or self.time.plan.kind in ("year", "period"))
-        if field.is_flow and not (is_periodic and field.words[-1:] == ("total",)):
+        if field.is_flow and not (is_periodic and field.words[-1:] == ("total",)) and not self._is_running(field):
             return True
         if not over_time:
             return bool(self.panel) or self.is_series or (not self.names_repeat and bool(self.naming))
         if self.panel or self.is_series or self.names_repeat:
             return False
-        return not self.time or any(one.plan.kind in ("name", "text") for one in self.naming)
+        times = [one for one in self.fields if one.is_time and self.figures[one.filled]]
+        is_at_one_time = all(one.role == "moment" and self.spread(one).low == self.spread(one).high for one in times)
+        return is_at_one_time or any(one.plan.kind in ("name", "text") for one in self.naming)
+
+    @_kept
+    def _is_running(self, field: Field) -> bool:
+        """Whether it hardly ever falls from one time to the next, as the sum so far does."""
+        if not (self.time and (self.panel or self.is_series)):
+            return False
+        step = pl.col(field.key).diff()
+        step = step.over(one.key for one in self.panel) if self.panel else step
+        steps = self.head.sort(self.time.key).select(step).to_series().drop_nulls()
+        return (
+            len(steps) >= _STEPS_OF_A_RUNNING_SUM * max(1, self.head.height - len(steps))
+            and (steps < 0).sum() <= len(steps) / 50
+        )
 
     @_kept
     def is_repeated(self, field: Field) -> bool:

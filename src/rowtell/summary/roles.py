@@ -22,20 +22,19 @@ _Candidate = tuple[Column | None, Column, list[str], str]
 
 
 def fields_of(
-    table: Table, plan: Plan, ask: Callable[[str], None], decimal_is_given: bool, by: str | None, date_order: str | None
+    table: Table, plan: Plan, ask: Callable[[str], None], by: str | None, date_order: str | None
 ) -> list[Field]:
     """`ask` is told of each column whose numbers or dates could be read in two ways, and are therefore left alone."""
     profile = profile_of(table)
     aggregates, parts, years = default_aggregates(profile), parts_of_totals(profile), _years(profile)
     named = {name for name, _ in plan.named_columns()} - set(plan.skip)
-    is_settled = decimal_is_given or any(_settles_the_mark(column) for column in profile.columns)
     time = next((name for name in plan.subject if plan.column(name).kind in _DATED), profile.time)
     fields, candidates = [], list(_unit_candidates(profile))
     for at, column in enumerate(profile.columns):
         name, given = column.name, plan.column(column.name)
         filled = _filled(given, column, aggregates.get(name, "mean"), date_order)
         role, is_said = _role(column, filled), name in named and not given.duplicate_of
-        if question := _question(column, filled, role, is_settled or bool(given.decimal)):
+        if question := _question(column, filled, role, "" if given.decimal else table.doubtful_marks):
             role = "other"
             if is_said:
                 ask(question)
@@ -97,7 +96,7 @@ def _is_lettered(column: Column) -> bool:
     return len({end for end in ends if end.lower() not in unit_spellings() and end not in "kKmMBglLs"}) > 1
 
 
-def _question(column: Column, plan: ColumnPlan, role: str, mark_is_settled: bool) -> str | None:
+def _question(column: Column, plan: ColumnPlan, role: str, marks: str) -> str | None:
     def first(pattern: str) -> str:
         return next((cell for cell in column.values if re.search(pattern, cell)), "")
 
@@ -107,16 +106,10 @@ def _question(column: Column, plan: ColumnPlan, role: str, mark_is_settled: bool
     if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
         cure = "Save them with four-digit years."
         return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
-    if role == "measure" and not mark_is_settled and plan.decimal == "." and (cell := first(r"\d\.\d")):
+    if role == "measure" and marks and (cell := first(rf"\d[{marks}]\d")):
         cure = "Give --decimal . or --decimal , or set its decimal in the plan."
-        return f"Is the point of {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
+        return f"Is the mark in {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
     return None
-
-
-def _settles_the_mark(column: Column) -> bool:
-    """1.5, 0.125 and 1,234 leave no doubt, in English, of what a point means. 1.234 does."""
-    sure = r"\.(?!\d{3}(?!\d))\d|(?<![\d.])0?\.\d|\d{4}\.\d|\d,\d"
-    return column.is_measure and any(re.search(sure, cell) for cell in column.values)
 
 
 def _label(plan: ColumnPlan, column: Column, role: str) -> str:
@@ -157,7 +150,9 @@ def _unit_candidates(profile: Profile) -> Iterator[_Candidate]:
         *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
         if head == "measure" and has_word("units", host[-1:]):
             *host, head = host
-        says_so = head == "value" or any(has_word(name, [head]) for name in ("indicators", "currencies", "units"))
+        says_so = head == "value" or any(
+            has_word(name, [head]) for name in ("indicators", "keys", "currencies", "units")
+        )
         if says_so and column.kind in ("text", "code") and column.values:
             yield before, column, host, head
 
@@ -166,7 +161,8 @@ def _unit_column(measure: Column, plan: ColumnPlan, candidates: list[_Candidate]
     """The column that says in what, or of what, each row's number is. In doubt, there is one."""
     own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
     for before, column, host, head in candidates:
-        if has_word("indicators", [head]) and has_word("values", own):
+        is_key = has_word("keys", [head]) and own == {"value"} and not column.is_unique
+        if is_key or (has_word("indicators", [head]) and has_word("values", own)):
             found.append((3 if column.is_constant else 0, column.name))
         elif is_bare and has_word("currencies", [head]) and not has_word("not_money", own):
             found.append((1 + own.isdisjoint(host), column.name))

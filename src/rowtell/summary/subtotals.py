@@ -55,7 +55,7 @@ def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.D
 def _half_of_the_whole(region: Region, field: Field, measure: Field, seen: pl.DataFrame) -> list[str]:
     """A total with a name of its own, such as "United States" among states, equals all the rest together."""
     sums = seen.unique("row").group_by(field.cells).agg(pl.col(measure.key).sum()).drop_nulls()
-    if sums.height < 5 or field.role == "moment":
+    if sums.height < 5 or field.role == "moment" or not field.is_said:
         return []
     cell, largest = sums.sort(measure.key).row(-1)
     whole = region.spread(measure).total

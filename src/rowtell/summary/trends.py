@@ -32,7 +32,7 @@ def trend(periods: Periods, field: Field, score: float, splits: Sequence[Field],
     if is_of_events and (len(counts) < 3 or min(counts if basis == "means" else (counts[0], counts[-1])) < 3):
         return
     if region.panel and not periods.is_widened and min(counts) < 0.8 * max(counts):
-        yield from _of_the_largest(region, field, score, leads)
+        yield from _of_the_largest(region, field, score, leads) if all(one.is_said for one in region.panel) else ()
         return
     steadiness = abs(pl.DataFrame({"x": list(points), "y": list(points.values())}).select(pl.corr("x", "y")).item())
     is_noisy = periods.grain == "day" or (is_of_events and not (basis == "totals" and region.is_dated))
