@@ -16,7 +16,7 @@ from rowtell.plans import Plan
 from rowtell.render.binding import Binding
 from rowtell.summary.charts import svg
 from rowtell.summary.result import Statement
-from rowtell.table import Batch, Table
+from rowtell.table import Batch
 from rowtell.web.replies import Json, stop_if_left
 from rowtell.web.routes import Server, Uploaded
 from rowtell.web.rows import SomeRows
@@ -159,7 +159,10 @@ def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
         raise HTTPException(409, "This server has no language model. Copy the request, and paste the reply.")
     asked = body.model_dump(exclude={"left_out", "replies", "use_llm"})
     answerer = {"llm": llm.model} if llm and body.use_llm else {"reply": body.replies or None}
-    talk = conversation_of(_without(upload.table, body.left_out), Wishes(**asked, **answerer, cache=False))
+    # Merely skipped, a column could still be taken for the subject, and so be sent.
+    if not (table := upload.table.without(body.left_out)).columns:
+        raise OptionError("Every column is left out, so there is nothing to word. Tick some.")
+    talk = conversation_of(table, Wishes(**asked, **answerer, cache=False))
     unanswered = len(talk.parts) - len(talk.replies)
     requests = talk.requests[: max(1, unanswered)]  # repairs come one at a time, once each part has a reply
     reply = {"requests": requests, "contents": talk.contents, "llm": llm and f"{llm.model} at {llm.host}"}
@@ -167,15 +170,6 @@ def reword(body: RewordRequest, upload: Uploaded, server: Server) -> Response:
         return Json(reply)
     plan = talk.plan()
     return _for_page(plan, upload, **reply, warnings=list(talk.warnings()), left_out=plan.skip)
-
-
-def _without(table: Table, names: list[str]) -> Table:
-    """For planning alone. Merely skipped, a column could still be taken for the subject, and so be sent."""
-    kept = [at for at, name in enumerate(table.columns) if name not in names]
-    if not kept:
-        raise OptionError("Every column is left out, so there is nothing to word. Tick some.")
-    sample = tuple(tuple(row[at] for at in kept) for row in table.sample)
-    return replace(table, columns=tuple(table.columns[at] for at in kept), sample=sample)
 
 
 def _statement(one: Statement) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException as AnyHTTPException
 
 from rowtell.errors import ModelError, RowtellError
+from rowtell.read.layout.sheets import SheetError
 
 _LONGEST_DETAIL = 600
 
@@ -58,7 +59,7 @@ def refusal(error: Exception) -> Response:
         status, detail, headers = 422, _first_fault(error), None
     else:
         status, detail, headers = 503 if isinstance(error, ModelError) else 422, str(error), None
-    others = {"sheets": sheets} if (sheets := getattr(error, "sheets", ())) else {}
+    others = {"sheets": error.sheets} if isinstance(error, SheetError) else {}
     return Json({"detail": detail[:_LONGEST_DETAIL], **others}, status, headers)
 
 
