@@ -35,7 +35,7 @@ class Header:
 
     @property
     def lower_words(self) -> tuple[str, ...]:
-        return tuple(word.lower() for word in self.words if word not in "(),")
+        return tuple(word.lower() for word in self.words if word not in "(),") or self.words
 
     @property
     def head(self) -> str:

@@ -10,7 +10,7 @@ from rowtell.english import is_past, is_plural, names_a_measure
 from rowtell.planner.column import Column
 from rowtell.planner.context import Context, context_of, glossed, in_context
 from rowtell.planner.header import SCALES, Header, read_header, with_unit
-from rowtell.planner.vocabulary import unit_spellings, word_class, word_list
+from rowtell.planner.vocabulary import data_file, unit_spellings, word_class, word_list
 
 _MOST, _MOST_OF_FEW = 0.8, 0.66
 _WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]*( ?)([A-Za-z°µ%\"'/²³]{1,7}\d?)")
@@ -111,7 +111,7 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
         return "date"
     has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
     if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
-        is_label = header.name.lower() in word_list("labels") or header.head == "version"
+        is_label = header.name.lower() in word_list("labels") or header.head in word_list("label_heads")
         if is_label and (header.head == "version" or all(re.fullmatch(r"\d+(?:\.0)?", value) for value in values)):
             return "code"
         if (is_code and not has_decimals) or any(re.fullmatch(r"0\d+|\d+ \d+ \d\d", value) for value in values):
@@ -139,11 +139,7 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
         return False
-    if (
-        values == {"1"}
-        and column.blanks
-        and word_class(header.lower_words[-1] if header.lower_words else "") == "adjective"
-    ):
+    if values == {"1"} and column.blanks and _is_a_state(header):
         return True
     if len(values) == 1:
         return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
@@ -161,6 +157,10 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     strays = [cell for cell in column.cells if cell and flag_value(cell) is None]
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))
     return has_pair and len(strays) <= 0.1 * len(column.cells)
+
+
+def _is_a_state(header: Header) -> bool:
+    return word_class(header.head) == "adjective" or header.name in data_file("words")["states"]
 
 
 def _is_year(header: Header, values: Sequence[str]) -> bool:

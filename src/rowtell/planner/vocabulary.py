@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rowtell.english import english_words, singular
+from rowtell.english import english_words, is_plural, singular
 
 DATA = Path(__file__).with_name("data")
 WORD_CLASSES = DATA / "word_classes.txt.gz"
@@ -31,7 +31,9 @@ def common_words() -> frozenset[str]:
 def word_class(word: str) -> str | None:
     """ "adjective", or a noun's class: person, animal, thing, place, group, stuff, measure, event or idea."""
     classes, word = _word_classes(), word.lower()
-    return classes.get(singular(word)) or classes.get(word)
+    guess = "adjective" if len(word) > 6 and word.endswith(("able", "ible", "less")) else None
+    found = classes.get(singular(word)) or classes.get(word, guess)
+    return "idea" if found == "adjective" and is_plural(word) else found
 
 
 @cache

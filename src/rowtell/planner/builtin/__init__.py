@@ -16,12 +16,14 @@ from rowtell.planner.builtin.together import copies
 from rowtell.planner.column import Column
 from rowtell.planner.options import PlanOptions
 from rowtell.planner.profile import Profile
+from rowtell.planner.vocabulary import data_file
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.sql import sql_name
 from rowtell.plans.template import CONTROL
 
 _BRIEF_COLUMNS = 6
 _PRONOUN = "pronoun"
+_BLOB = re.compile(r"(?:0x|\\x|data:[\w/+]+;base64,)[\w+/=]{150,}")
 _HTML = re.compile(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>")
 
 
@@ -31,6 +33,8 @@ def make_plan(profile: Profile, options: PlanOptions) -> Plan:
     copied = copies(profile.columns, row.subject)
     # The engine says any other column by its phrase, in the rows where there is something to say.
     told = [c for c in profile.columns if c.count and c.kind != "index" and c not in row.subject and c not in copied]
+    blobs = [column for column in told if column.share(_BLOB.fullmatch) == 1]
+    told = [column for column in told if column not in blobs]
     aggregates = default_aggregates(profile)
     sections = {c.name: replace(_section(c, draft, row), aggregate=aggregates.get(c.name)) for c in profile.columns}
     sections |= {c.name: replace(sections[c.name], duplicate_of=first.name) for c, first in copied.items()}
@@ -42,6 +46,7 @@ def make_plan(profile: Profile, options: PlanOptions) -> Plan:
         opening=row.opening,
         sentences=tuple(draft.sentences(told, opens=True)),
         brief=_most_telling([column for column in told if column not in draft.units.values()], draft),
+        skip=tuple(column.name for column in blobs),
         person=row.is_person,
         pronoun=_PRONOUN if computed else None,
         computed=computed,
@@ -70,6 +75,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
     values = month_names(column) if row.when and column in row.when.columns else {}
     if entry.get("role") == "sex":
         values = {value: SEXES[value.lower()] for value in column.values if SEXES.get(value.lower(), value) != value}
+    values = values or entry.get("values", {})
     others = [filled(entry["also"], column, draft.cells[column], role)] if role and "also" in entry else []
     is_list = entry.get("role") == "items" and column.share(lambda value: "; " in value) > 0
     return ColumnPlan(
@@ -88,8 +94,10 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
 
 
 def _pronoun(column: Column) -> str:
-    sex = f"lower({sql_name(column.name)})"
-    return f"CASE WHEN {sex} IN ('f', 'female') THEN 'she' WHEN {sex} IN ('m', 'male') THEN 'he' END"
+    """From a column of sexes, or of titles such as "Mrs"."""
+    cell = f"lower({sql_name(column.name)})"
+    words = data_file("words")["pronouns"].items()
+    return f"CASE {' '.join(f'WHEN {cell} IN {tuple(cells.split())} THEN {pronoun!r}' for pronoun, cells in words)} END"
 
 
 def _most_telling(columns: Sequence[Column], draft: Draft) -> tuple[str, ...]:

@@ -68,7 +68,8 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "modifier": _modifier,
     "adjectives": lambda column, _: (
         _words(column)
-        and column.share(lambda value: " " not in value and is_word(value.lower())) == 1
+        and column.share(lambda v: " " not in v and is_word(v.lower()) and v.lower() not in word_list("no_answers"))
+        == 1
         and _last_words(column, lambda word: word_class(word) == "adjective" or word in word_list("degrees")) == 1
     ),
     "calling": lambda column, _: _words(column) and _last_words(column, lambda w: _is_one_of(w, "person")) >= 0.7,
@@ -77,6 +78,13 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     ),
     "own kind": lambda column, noun: _words(column) and _last_words(column, noun.__eq__) >= 0.7,
     "sex": lambda column, _: column.share(lambda value: value.lower() in SEXES) == 1,
+    "marital code": lambda column, _: {"M", "S"} <= set(column.values) <= set("MSDW"),
+    "honorific": lambda column, _: (
+        column.share(lambda value: value.lower().rstrip(".") in word_list("honorifics")) > 0.8
+    ),
+    "colours": lambda column, _: (
+        _words(column) and not column.share(lambda value: value.lower() in ("unknown", "other"))
+    ),
     "ownership": lambda column, _: column.share(lambda value: value.split()[0].lower() in word_list("ownership")) == 1,
     "condition": lambda column, _: column.share(lambda value: value.lower() in word_list("conditions")) == 1,
 }

@@ -7,7 +7,8 @@ from typing import Literal
 
 from rowtell.cells import CURRENCY_SIGNS, MONTHS, moment_kind
 from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure
-from rowtell.planner.builtin.headers import is_known, is_noun, is_participle, is_understood, own_words
+from rowtell.planner.builtin.cell_tests import cells_are
+from rowtell.planner.builtin.headers import is_known, is_noun, is_noun_phrase, is_participle, is_understood, own_words
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.subjects import is_number_of
@@ -20,7 +21,6 @@ from rowtell.plans.template import Choice, escape, reference, written
 Form = Literal["verb", "has", "figure", "attribute", "flag", "answer", "quote", "id", "raw", "sentence"]
 
 _LONG_HEADER = 7
-_TIMELESS_TOPICS = ("place", "contact", "history")
 
 
 @dataclass(frozen=True)
@@ -47,26 +47,43 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     """`cell` is the column's slot, with its unit."""
     words = own_words(column.header.words, row.noun)
     label = escape(joined(words))
-    if role and "say" in role.entry and (row.shape != "series" or role.entry["say"].startswith(("has ", "its "))):
+    if role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
-        if role.topic not in _TIMELESS_TOPICS and row.is_past and clause.form == "verb":
+        if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
             clause = replace(clause, text=in_the_past(clause.text))
     elif column.header.is_question:
         clause = Clause("answer", cell, escape(column.header.text))
     elif _is_period(label) and column.is_measure:
-        clause = Clause("figure", f"{cell} in {escape(column.header.text)}", f"figure for {label}", value=cell)
+        clause = Clause("figure", f"{cell} in {escape(column.header.text)}", label)
     elif column.header.head in word_list("code") and column.kind in ("code", "text") and not column.is_contact:
         clause = Clause("id", cell, escape(column.label))
     elif not role and (row.is_foreign or not is_understood(column)):
-        clause = Clause("raw", reference(column.name), escape(column.header.text))
+        clause = _raw(column)
     elif column.kind == "flag":
         return _flag(column, words, row)
     elif column.is_measure:
-        clause = _measure(column, words, cell)
+        clause = _measure(column, _with_topic(words, row), cell)
     else:
         clause = _other(column, words, cell, row)
     clause = replace(clause, column=column, label=clause.label or label, topic=role.topic if role else clause.topic)
     return replace(clause, phrase=as_phrase(_whole(clause, row), column))
+
+
+def _raw(column: Column) -> Clause:
+    return Clause("raw", reference(column.name), escape(column.header.text))
+
+
+def _mentioned(words: Sequence[str]) -> str:
+    """Words that would be read as part of the sentence are quoted: "goals for", "height 90"."""
+    is_loose = words[-1] in PREPOSITIONS or not words[-1][0].isalpha() or (len(words) > 2 and not is_noun_phrase(words))
+    return escape(f'"{joined(list(words))}"' if is_loose and words[-1] != ")" else joined(list(words)))
+
+
+def _with_topic(words: list[str], row: Row) -> list[str]:
+    """A bare "Total" is a total of what the table is about."""
+    if not row.topic or words not in (["total"], ["value"], ["amount"]):
+        return words
+    return ["total"] * (words == ["total"]) + row.topic.split()
 
 
 def slot(column: Column) -> str:
@@ -105,7 +122,7 @@ def _whole(clause: Clause, row: Row) -> str:
     forms = {
         "verb": text,
         "has": f"has {text}",
-        "figure": f"records {text}",
+        "figure": f"has a value of {text}",
         "attribute": f"has {text} as {{@its}} {label}" if is_titled else f"has the {label} {text}",
         "answer": f'answered {text} to "{label}"',
         "quote": f'has the {label} "{text}"',
@@ -131,13 +148,18 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
     if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
         return Clause("has", f"{cell} {escape(counted)}{tail}", label)
+    if base[0] in ("share", "proportion", "fraction") and base[1:] and base[1] not in word_list("money") | {"count"}:
+        part = base[2:] if base[1] == "of" else base[1:]
+        return Clause("has", f"{cell} for {_mentioned(part or base)}{tail}", label, shared=f"a {base[0]} of ")
+    if not is_noun_phrase(base):
+        return Clause("figure", f"{cell} for {_mentioned(words)}", label)
     is_quantity = _is_quantity(head)
     if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
         return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
-    if column.unit == "%" and is_noun(head) and head == base[-1] and not is_quantity and not is_plural(head):
-        name, is_quantity = f"{name} percentage", True
-    is_measured = is_quantity or (column.unit not in (None, "%") and is_noun(head))
-    if base[-1][0].isdigit() or base[-1] in PREPOSITIONS or not is_measured:
+    dimension = data_file("units")["dimensions"].get(column.unit or "")
+    if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
+        name, head = f"{name} {dimension}", dimension
+    elif not is_quantity and column.unit in (None, "%"):
         return Clause("figure", f"{cell} for {label}", label, value=cell)
     is_bare = is_plural(head) or head in word_list("uncounted")
     shared = f"{name} of " if is_bare else f"{article(name)} {name} of "
@@ -145,7 +167,7 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
 
 
 def _is_quantity(head: str) -> bool:
-    if word_class(head) == "adjective" or head in word_list("countable"):
+    if (word_class(head) == "adjective" and head.endswith("ity")) or head in word_list("countable"):
         return False
     return (
         names_a_measure(head)
@@ -195,12 +217,15 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
         return words[0]
     if len(words) == 1 and is_plural(head) and head in unit_spellings():
         return head
-    if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head):
+    if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head) or words[-1] in PREPOSITIONS:
         return None
     if words[-1] in ("count", "quantity") and len(words) > 1 and is_plural(words[-2]):
         return joined(words[:-1])
+    if words[-1] == "count" and words[1:] and column.is_count and words[-2] in word_list("counted"):
+        return f"{joined(words[:-1])}s"
     is_countable = (
         is_plural(head)
+        and word_class(head) != "stuff"
         and head not in word_list("sums")
         and (head in word_list("countable") or not names_a_measure(head))
     )
@@ -221,8 +246,8 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     if is_done_by and row.shape != "series":
         return Clause("verb", f"was {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
-    if not is_noun(head) or words[-1] in PREPOSITIONS or words[0] in ("is", "has"):
-        return Clause("raw", cell, escape(column.header.text))
+    if not is_noun_phrase(words) or words[0] in ("is", "has"):
+        return _raw(column)
     if column.is_prose:
         return Clause("quote", cell)
     if column.is_contact:
@@ -232,6 +257,12 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     if words[1:] and words[-1] == "name" and word_class(words[-2]) not in (None, "adjective", "idea"):
         words = words[:-1]
     label = escape(joined(words))
+    start = f"{article(label)} {label}"
+    is_amount = _is_quantity(head) and column.kind == "text" and column.share(lambda v: re.search(r"\d", v)) > 0.8
+    if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head) and label != "year":
+        return Clause("has", f"{start} of {cell}", label, "history" if column.is_moment else "details", value=cell)
+    if words[-1] == head and cells_are("adjectives", column) and head in word_list("described"):
+        return Clause("has", f"a {cell} {label}", label, value=cell)
     return Clause("attribute", cell, label, "history" if column.is_moment else "details")
 
 
@@ -239,13 +270,16 @@ def _flag(column: Column, words: list[str], row: Row) -> Clause:
     words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
     sides = _sides(words, row) if row.shape != "series" else None
     if sides is None:
-        label = escape(joined(words[1:] if words[0] == "is" and words[1:] else words))
-        return Clause("flag", "", label, phrase=f"is flagged for {label}|is not flagged for {label}", column=column)
+        label = f'"{escape(joined(words[1:] if words[0] == "is" and words[1:] else words))}"'
+        phrase = f"is marked as {label}|is not marked as {label}"
+        return Clause("flag", label, shared="marked", value=label, phrase=phrase, column=column)
     yes, no = (escape(in_the_past(side) if row.is_past else side) for side in sides)
-    phrase = f"{yes}|{no}"
-    if sides[1].startswith("has no "):
-        return Clause("has", choice(column, yes[4:], no[4:]), phrase=phrase, column=column)
-    return Clause("verb", choice(column, yes, no), phrase=phrase, column=column)
+    if found := re.fullmatch(r"(is|was) not (.+)|(has|had) no (.+)", no):
+        verb = found[1] or found[3]
+        return Clause(
+            "flag", yes[len(verb) + 1 :], shared=verb, value=found[2] or found[4], phrase=f"{yes}|{no}", column=column
+        )
+    return Clause("verb", choice(column, yes, no), phrase=f"{yes}|{no}", column=column)
 
 
 def choice(column: Column, yes: str, no: str) -> str:
@@ -276,6 +310,13 @@ def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
     if not verb and word_class(text) == "stuff" and "product" in row.tags:
         return f"has {text}", f"has no {text}"
     is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
+    if (
+        "animal" in row.tags
+        and len(rest) == 1
+        and last.endswith("ing")
+        and word_class(last) in ("event", "adjective", None)
+    ):
+        return f"was {text}", f"was not {text}"
     if is_state or text.replace("-", " ") in data_file("words")["states"]:
         return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
     is_one = word_class(last) == "person" and (verb or (row.is_person and len(rest) == 1))

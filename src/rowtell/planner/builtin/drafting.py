@@ -30,7 +30,8 @@ class Draft:
         self.cells = {column: slot(column) for column in profile.columns}
         self.cells |= {host: f"{slot(host)}[ {reference(unit.name)}]" for host, unit in self.units.items()}
         self.roles = roles_of([*others, *row.subject], row)
-        self.sex = next((c for c, role in self.roles.items() if role.name == "sex" and row.is_person), None)
+        named = {role.name: column for column, role in self.roles.items()}
+        self.sex = (named.get("sex") or named.get("honorific")) if row.is_person else None
         self._profile, self._row = profile, replace(row, has_pronoun=self.sex is not None)
         self.clauses = {c: clause_of(c, self.cells[c], self.roles.get(c), row) for c in profile.columns}
 
@@ -47,7 +48,16 @@ class Draft:
         clauses += self._joint_clauses(free)
         own = [self.clauses[column] for column in _unsaid(free, *(clause.text for clause in clauses))]
         own = together.with_parts(own, parts_of_totals(self._profile))
-        groups = grouped([*clauses, *together.in_families(own, self._profile.families)], row)
+        clauses += together.in_families(own, self._profile.families)
+        if row.shape == "series" and lead:  # where the figures were taken is said beside when
+            wheres = [clause for clause in clauses if clause.form == "verb"]
+            lead += "".join(
+                f"[{clause.text.partition(' ')[2]}, ]" for clause in sorted(wheres, key=lambda c: not c.column)
+            )
+            clauses = [clause for clause in clauses if clause not in wheres]
+        if row.topic and any(row.topic in clause.shared for clause in clauses):
+            row = replace(row, topic=None)
+        groups = grouped(clauses, row)
         if introduction:
             return [_extended(introduction, groups, row), *sentences_of(list(filter(None, groups)), row)]
         if row.shape == "fixture" and opens:
@@ -64,13 +74,18 @@ class Draft:
         clauses = list(together.patterned(roles, self.cells, when, row))
         is_unsaid = when and row.shape != "series" and not any(when.text in clause.text for clause in clauses)
         if when and is_unsaid and (when.columns[1:] or when.preposition != "in"):
-            clauses.append(Clause("verb", f"is dated {when.text}", topic="event"))
+            is_seen = "animal" in row.tags or "sample" in row.tags
+            clauses.append(
+                Clause("verb", f"was recorded {when.phrase}" if is_seen else f"is dated {when.text}", topic="event")
+            )
         return clauses
 
     def _introduction(self, free: Sequence[Column], places: Sequence[str]) -> str:
         """Such as "Dune is a red gravel bike from Leeds", if that tells more than the name does."""
         row = self._row
-        roles = sorted(((self.roles[c], c) for c in free if c in self.roles), key=lambda pair: pair[0].order)
+        roles = sorted(
+            ((self.roles[c], c) for c in free if c in self.roles and c.blanks < 0.5), key=lambda pair: pair[0].order
+        )
         before, heads, after = (
             [filled(role.entry[key], column, self.cells[column], role) for role, column in roles if key in role.entry]
             for key in ("before", "head", "after")
@@ -94,25 +109,30 @@ class Draft:
 def _extended(introduction: str, groups: list[Group], row: Row) -> str:
     """The introduction takes on what it has room for from the next sentence, which loses it."""
     room = min(2, _MOST_IN_AN_INTRODUCTION - len(references(introduction)))
-    group = next((group for group in groups[:2] if group[0].form in ("verb", "has")), groups[0] if groups else [])
-    if not group or room < 1 or len(references(group[0].text)) > max(room, 2 * group[0].text.startswith("was ")):
-        return f"{introduction}."
-    first, is_open = group[0], not introduction.endswith("]")
-    verb, _, rest = first.text.partition(" ")
-    following = rest.partition(" ")[0]
+    is_open = not introduction.endswith("]")
+    for group in groups[:2] if room > 0 else ():
+        for clause in group:
+            size = 1 if clause.topic == "place" and is_open else len(references(clause.text))
+            if size > room or (clause.column and clause.column.blanks > 0.5) or clause.topic == "contact":
+                continue
+            taken = group[: room + (len(group) == room + 1)] if group[0].form == "has" else [clause]
+            if text := _continuation(taken, row, is_open):
+                group[:] = [clause for clause in group if clause not in taken]
+                return f"{introduction}[{text}]."
+    return f"{introduction}."
+
+
+def _continuation(clauses: Group, row: Row, is_open: bool) -> str | None:
+    """`is_open` is whether the introduction ends in its noun."""
+    first, comma = clauses[0], "" if is_open else ","
+    verb, following, *_ = *first.text.split(" ", 2), ""
     if first.form == "has":
-        taken = group[: room + (len(group) == room + 1)]
-        text = f"{'' if is_open else ','} with {listed([clause.text for clause in taken])}"
-    elif first.form == "verb" and verb in ("is", "was") and (following in PREPOSITIONS or is_participle(following)):
-        taken, text = [first], f"{'' if is_open and following != 'born' else ','} {rest}"
-    elif first.form == "verb" and verb != "is" and first.column and first.column.kind != "flag":
-        taken, text = [first], f"{(' who' if row.is_person else ' that') if is_open else ', and'} {said(first)}"
-    elif first.form == "attribute" and is_open and len(group) == 1:
-        taken, text = [first], f" whose {first.label} {'was' if row.is_past else 'is'} {first.text}"
-    else:
-        return f"{introduction}."
-    del group[: len(taken)]
-    return f"{introduction}[{text}]."
+        return f"{comma} with {listed([clause.text for clause in clauses])}"
+    if first.form != "verb" or not verb.isalpha():
+        return None
+    if verb in ("is", "was") and (following in PREPOSITIONS or is_participle(following)):
+        return f"{',' if following in ('born', 'aged') else comma} {first.text.partition(' ')[2]}"
+    return None if verb == "is" else f"{(' who' if row.is_person else ' that') if is_open else ', and'} {said(first)}"
 
 
 def _unsaid(columns: Sequence[Column], *templates: str) -> list[Column]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 
-from rowtell.english import PREPOSITIONS, is_past, singular
+from rowtell.english import PREPOSITIONS, is_past, is_plural, singular
 from rowtell.planner.column import Column
-from rowtell.planner.vocabulary import common_words, is_proper, is_word, unit_spellings, word_class, word_list
+from rowtell.planner.vocabulary import is_proper, is_word, unit_spellings, word_class, word_list
 
 
 @cache
@@ -53,26 +53,54 @@ def is_known(word: str) -> bool:
     if lower in word_list("acronyms", "abbreviations") or (len(word) <= 3 and word.isupper()):
         return len(word) > 2 and lower in word_list("acronyms", "abbreviations")
     if len(word) <= 3:
-        return lower in PREPOSITIONS or lower in ("and", "or", "no", "is") or (word in common_words() and len(word) > 2)
+        is_full = len(word) == 3 and is_word(lower) and word_class(lower) is not None
+        return is_full or lower in PREPOSITIONS or lower in word_list("joining_words")
     return is_word(re.sub(r"['’]s?$", "", lower)) or is_proper(lower) or word_class(lower) is not None
 
 
 def is_understood(column: Column) -> bool:
-    """Whether its header is English words, less one at most that only narrows the rest: "hindfoot length"."""
+    """Whether its header is English words, less one at most that only narrows the rest: "culmen length"."""
     words = column.header.words
-    words = words[: words.index("(", 1)] if "(" in words[1:] else words
-    unknown = [word for word in words if not is_known(word)]
-    if unknown:
-        word = unknown[0]
-        is_narrowing = word.lower() != column.header.head and (word.isupper() or (len(word) > 2 and word[1:].islower()))
-        return (len(unknown) == 1 and is_narrowing and is_noun(column.header.head)) or 5 * len(unknown) <= len(words)
+    words = words[: next((at for at, word in enumerate(words) if at and word in ("(", "per")), None)]
+    if unknown := [word for word in words if not is_known(word)]:
+        is_narrowing = unknown[0].lower() != column.header.head and _is_term(unknown[0])
+        return (len(unknown) == 1 and is_narrowing and is_noun(column.header.head)) or 6 * len(unknown) <= len(words)
     is_numbered = len(words) == 2 and words[0] in ("column", "unnamed", "field", "var") and words[1].isdigit()
     return not is_numbered and not PREPOSITIONS.issuperset(words)
 
 
+def _is_term(word: str) -> bool:
+    """An acronym or a long word may be a specialist's. A short one is an abbreviation."""
+    return len(word) > 2 if word.isupper() else len(word) > 5 and word[1:].islower()
+
+
+def is_noun_phrase(words: Sequence[str]) -> bool:
+    """Whether the words can follow "its": "date of sale" can, and "runs from" and "height 90" cannot."""
+    for at, word in enumerate(words):
+        if at and words[at + 1 : at + 2] != ["capita"] and (word in PREPOSITIONS or word == "("):
+            return is_noun_phrase(words[:at]) and at < len(words) - 1
+    *narrowing, head = words
+    if narrowing and is_participle(head):
+        return is_noun_phrase(narrowing)
+    is_narrowed = all(
+        word[0].isdigit()
+        or word in ("/", "and", "-", "per", "capita")
+        or _is_term(word)
+        or is_proper(word.lower())
+        or word_class(word)
+        or is_noun(word)
+        for word in narrowing
+    )
+    has_verb = any(is_plural(word) and is_participle(after) for word, after in pairwise(narrowing))
+    is_headed_well = is_noun(head) or (bool(narrowing) and head in ("high", "low"))
+    return is_headed_well and is_narrowed and not has_verb and "or" not in words and words[0] not in ("at", "in", "on")
+
+
 def is_noun(word: str) -> bool:
-    return word_class(word) not in (None, "adjective") or singular(word.lower()) in word_list(
-        "acronyms", "abbreviations"
+    return (
+        word in word_list("short_words")
+        or word_class(word) not in (None, "adjective")
+        or singular(word.lower()) in word_list("acronyms", "abbreviations")
     )
 
 

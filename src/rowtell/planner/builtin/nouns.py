@@ -1,10 +1,11 @@
 """What a row is: the evidence of a header, of the table's names, and of its headers together."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePath
 
-from rowtell.english import PREPOSITIONS, is_plural, singular
+from rowtell.english import PREPOSITIONS, is_plural, names_a_measure, singular
 from rowtell.planner.builtin.headers import is_known, is_noun
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -49,18 +50,51 @@ def header_noun(column: Column) -> str | None:
 
 def titled_noun(profile: Profile) -> str | None:
     """From a caption, sheet or file that is called after its rows: "List of lighthouses", "store_data.csv"."""
-    for title in filter(None, (profile.caption, profile.sheet, profile.file and PurePath(profile.file).stem)):
-        text = re.sub(r"(?i)^.*?\b(?:list|table) of ", "", re.sub(r"[-_]|\d+|\(.*", " ", title[:200]))
-        words = [word.lower() for word in split_words(text) if word.isalpha()]
-        if {"by", "per"} & set(words):  # a row of "Flights by month" is no flight
-            continue
-        words = words[: next((at for at, word in enumerate(words) if word in PREPOSITIONS), None)]
-        while words and words[-1] in word_list("packaging", "nouns") and (len(words) > 1 or not class_of(words[0])):
-            words.pop()
-        noun = singular(words[-1]) if words else ""
-        if class_of(noun) and (is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))):
+    for words, is_broken_down in _titles(profile):
+        noun = singular(words[-1])
+        is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
+        if class_of(noun) and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
             return _spelled(noun)
     return None
+
+
+def titled_event(profile: Profile) -> str | None:
+    """What happened to the one that each row names: a suspension, in "suspensions.csv"."""
+    for words, is_broken_down in _titles(profile):
+        is_event = word_class(words[-1]) == "event" or class_of(singular(words[-1])) in HAPPENINGS
+        if (
+            is_event
+            and is_plural(words[-1])
+            and not is_broken_down
+            and not _words(profile) & {*word_list("tallies"), singular(words[-1])}
+        ):
+            return singular(words[-1])
+    return None
+
+
+def titled_measure(profile: Profile) -> str | None:
+    """What a table of figures measures: "CO2 emissions", in "co2-emissions-by-nation.csv"."""
+    for words, _ in _titles(profile):
+        is_measure = names_a_measure(words[-1]) or words[-1] in word_list("money_sums") | word_list("uncounted")
+        if is_measure and 1 < len(words) < 6 and all(map(is_known, words)):
+            return " ".join(words)
+    return None
+
+
+def _titles(profile: Profile) -> Iterator[tuple[list[str], bool]]:
+    """The words of each title up to a preposition, and whether the rows are broken down by something."""
+    for title in filter(None, (profile.caption, profile.sheet, profile.file and PurePath(profile.file).stem)):
+        text = re.sub(r"(?i)^.*?\b(?:list|table) of ", "", re.sub(r"[-_]|\(.*", " ", title[:200]))
+        every = [word for word in split_words(text) if word[0].isalpha()]
+        words = every[: next((at for at, word in enumerate(every) if word in PREPOSITIONS), None)]
+        while words and words[-1].lower() in word_list("packaging", "nouns") and (words[1:] or not class_of(words[0])):
+            words.pop()
+        if words:
+            yield words, "by" in every or "per" in every
+
+
+def _words(profile: Profile) -> set[str]:
+    return {form for column in profile.columns for word in column.header.lower_words for form in (word, singular(word))}
 
 
 def _spelled(noun: str) -> str:
@@ -68,7 +102,7 @@ def _spelled(noun: str) -> str:
 
 
 def cued_noun(profile: Profile) -> str | None:
-    words = {singular(word) for column in profile.columns for word in column.header.lower_words}
+    words = _words(profile)
     counts = {}
     for noun, cues in data_file("nouns")["cues"].items():
         strong, weak = (len(words.intersection(side.split())) for side in cues.split("|"))

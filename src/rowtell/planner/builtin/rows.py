@@ -7,8 +7,17 @@ from functools import cached_property
 from typing import Any, Literal
 
 from rowtell.planner.builtin.cell_tests import cells_are
-from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
-from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, cued_noun, header_noun, titled_noun
+from rowtell.planner.builtin.headers import is_foreign, is_headed, is_noun, is_understood, keys_of
+from rowtell.planner.builtin.nouns import (
+    HAPPENINGS,
+    UNKNOWN,
+    class_of,
+    cued_noun,
+    header_noun,
+    titled_event,
+    titled_measure,
+    titled_noun,
+)
 from rowtell.planner.builtin.subjects import Subject, find_subject, is_bare_name, is_number_of, name_parts, sides_of
 from rowtell.planner.builtin.times import When, when_of
 from rowtell.planner.column import Column
@@ -35,6 +44,8 @@ class Row:
     has_pronoun: bool = False
     """Whether a column says that a person is "he" or "she"."""
     is_past: bool = False
+    topic: str | None = None
+    """What a table of figures measures, by its title."""
     is_foreign: bool = False
     """Whether the headers are in another language."""
 
@@ -48,6 +59,15 @@ class Row:
     def suits(self, entry: dict[str, Any]) -> bool:
         is_wanted = "of" not in entry or not self.tags.isdisjoint(entry["of"].split())
         return is_wanted and self.tags.isdisjoint(entry.get("not", "").split())
+
+    def can_say(self, entry: dict[str, Any]) -> bool:
+        """A row of figures does nothing, so it takes no verb that is not meant for it."""
+        return self.shape != "series" or entry["say"].startswith(("has ", "its ")) or "series" in entry.get("of", "")
+
+    def was(self, topic: str) -> bool:
+        """Whether this topic is told in the past. A town is still where it was."""
+        is_fixed = topic == "place" and not self.tags.isdisjoint({"region", "site", "organisation"})
+        return self.is_past and topic != "contact" and not is_fixed
 
     def kind_of(self, column: Column) -> str:
         """A subject's kind tells the engine how to name the row."""
@@ -72,10 +92,16 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
     row = _shaped(row, columns)
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
+    if row.shape in ("series", "panel") or class_of(noun) == "region":
+        row = replace(row, topic=titled_measure(profile))
+    elif row.when and row.shape == "named" and noun == UNKNOWN and subject is None and (event := titled_event(profile)):
+        name = " ".join(reference(column.name) for column in found)
+        opening = f"{name}'s {{@noun}}" if row.is_person else f"the {{@noun}} for {name}"
+        row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
     if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
         row = replace(row, lead=f"{row.when.lead}{{@name}}")
     is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
-    is_dated = bool(row.lead) or class_of(noun) == "event"
+    is_dated = bool(row.lead) or class_of(row.noun) == "event"
     return replace(row, is_past=is_dead or (is_dated and bool(row.when and row.when.is_past)))
 
 
@@ -102,7 +128,9 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         return "respondent"
     if subject and not others:
         return UNKNOWN
-    first = max(others, key=lambda column: column.uniqueness) if others else None
+    first = max(
+        others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness), default=None
+    )
     own = header_noun(first) if first and not name_parts(others) else None
     if first and class_of(own or "") == "deal" and first.uniqueness < 0.9:
         return f"{own} line"
@@ -111,6 +139,15 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         return own
     numbers = [header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique]
     nouns = (*filter(class_of, numbers if others else ()), *hints, own or "")
+    if (
+        first
+        and first.kind == "code"
+        and len(first.header.words) == 1
+        and is_noun(first.label)
+        and first.label.islower()
+        and not is_number_of(first)
+    ):
+        nouns = (first.label, *nouns)
     return next((noun for noun in nouns if noun and not (is_named and class_of(noun) in HAPPENINGS)), UNKNOWN)
 
 

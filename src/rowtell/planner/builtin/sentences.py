@@ -1,20 +1,23 @@
 """Join clauses into sentences, as a writer would: like with like, and a few at a time."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rowtell.english import names_several
+from rowtell.english import article, names_several, singular
 from rowtell.planner.builtin.clauses import Clause, choice
-from rowtell.planner.builtin.headers import is_noun
 from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.together import listed
-from rowtell.plans.template import Phrase, references, written
+from rowtell.planner.vocabulary import data_file
+from rowtell.plans.template import Choice, Phrase, references, written
 
 # The engine composes a sentence once for each pattern of blanks, so even a list has few cells.
-_MOST_CELLS = {"verb": 3, "has": 5, "attribute": 4, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
+_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 3, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
 _MOST_IN_A_LIST = 8
 _LAST_FORMS = ("flag", "answer", "quote", "contact", "id", "raw")
+_HAS = ("has", "had")
 _BACKGROUND = ("identity", "place", "history")
 
 Group = list[Clause]
@@ -35,41 +38,69 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
     order = [*topics(), *_LAST_FORMS]
     if row.lead:  # what held at the row's time comes before what always holds
         order.sort(key=lambda topic: topic in _BACKGROUND or topic in _LAST_FORMS)
-    ranked = sorted(_merged(clauses, row), key=lambda c: order.index(c.form if c.form in _LAST_FORMS else c.topic))
+
+    def rank(clause: Clause) -> tuple[int, bool, bool]:
+        place = order.index(clause.form if clause.form in _LAST_FORMS else clause.topic)
+        if clause.column and clause.column.blanks > 0.5:  # so that it does not leave a sentence to one clause
+            place = max(place, order.index("details"))
+        return place, bool(clause.column and clause.column.is_constant), bool(row.lead) and clause.form == "attribute"
+
+    ranked = sorted(_merged(clauses), key=rank)
     streams: dict[tuple[str, object], Group] = {}
     for clause in ranked:
         is_alone = clause.form in ("verb", "has") and (" and " in clause.text or "{and:" in clause.text)
         is_apart = clause.topic == "contact" or (
             bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
         )
+        is_apart = clause.shared if clause.form == "flag" else is_apart
         streams.setdefault((clause.form, clause if is_alone and _size([clause]) > 1 else is_apart), []).append(clause)
-    cut = {key: _even(stream, _MOST_CELLS.get(key[0], _MOST_IN_A_LIST)) for key, stream in streams.items()}
-    hosts, guests = cut.get(("attribute" if row.shape == "series" else "verb", False), []), cut.get(("has", False), [])
-    if hosts and guests:
-        host = hosts[0] if row.shape == "series" else hosts[-1]
-        if len(host) + len(guests[0]) <= (5 if row.shape == "series" else 4):
-            host += guests.pop(0)
+    cut = {key: _even(stream, _most(stream)) for key, stream in streams.items()}
+    hosts, guests = cut.get(("verb", False), []), cut.get(("has", False), [])
+    if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4:
+        hosts[-1] += guests.pop(0)
     groups = [group for stream in cut.values() for group in stream]
-    return sorted(groups, key=lambda group: min(map(ranked.index, group)))
+    groups.sort(key=lambda group: min(map(ranked.index, group)))
+    if groups[1:] and groups[0][0].form == "attribute" and groups[1][0].form in ("verb", "has"):
+        if row.shape != "series":  # so that a row does not open with "X's"
+            groups[:2] = groups[1], groups[0]
+        elif len(groups[0]) == 1 and row.lead:
+            groups[:2] = [groups[0] + groups[1]]
+    return groups
 
 
-def _merged(clauses: Sequence[Clause], row: Row) -> Iterator[Clause]:
-    """Clauses with the same shared words become one, and a figure with no others to be listed with stands alone."""
-    figures = sum(clause.form == "figure" for clause in clauses)
+def _most(stream: Group) -> int:
+    is_dense = sum(not clause.column or clause.column.blanks > 0 for clause in stream) <= _MOST_IN_A_LIST / 2
+    return _MOST_CELLS.get(stream[0].form, _MOST_IN_A_LIST * (1 + is_dense))
+
+
+def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """Clauses with the same shared words become one. A figure or a flag with too few others for a list stands alone."""
+    counts = Counter((clause.form, clause.shared) for clause in clauses)
     alike: dict[object, Group] = {}
     for number, clause in enumerate(clauses):
-        if clause.form == "figure" and figures < 3 and is_noun(clause.label.split()[-1]):
-            clause = replace(clause, form="attribute", text=clause.value)
-        elif clause.form == "figure" and figures < 3 and row.shape == "series":
-            clause = replace(clause, form="attribute", text=clause.value, label=f"figure for {clause.label}")
+        count = counts[clause.form, clause.shared]
+        if clause.form == "flag":
+            yield _single_flag(clause) if count < 2 + (clause.shared in _HAS) and clause.shared != "marked" else clause
+            continue
+        if clause.form == "figure" and count < 3 and clause.value and not names_several(clause.label):
+            label = f"{clause.label} figure"
+            clause = replace(clause, form="has", label=label, text=f"{article(label)} {label} of {clause.value}")
+        elif clause.form == "verb" and (found := re.match(r"was recorded |(?:is|was) (?=in )", clause.text)):
+            clause = replace(clause, shared=found[0], text=clause.text[found.end() :])
         alike.setdefault((clause.form, clause.shared) if clause.shared else number, []).append(clause)
     for first, *others in alike.values():
         if not others:
             yield replace(first, text=first.shared + first.text, shared="")
         for run in _even([first, *others], _MOST_IN_A_LIST) if others else ():
-            items = listed([clause.text for clause in run])
-            label = first.shared.removesuffix(" of ").removeprefix("a ").removeprefix("an ")
-            yield Clause(first.form, first.shared + items, label, first.topic, value=items * (label != first.shared))
+            items = listed([clause.text for clause in run], "comma" if first.form == "verb" else "and")
+            yield Clause(first.form, first.shared + items, topic=first.topic)
+
+
+def _single_flag(clause: Clause) -> Clause:
+    assert clause.column
+    if clause.shared in _HAS:
+        return replace(clause, form="has", shared="", text=choice(clause.column, clause.text, f"no {clause.value}"))
+    return replace(clause, form="verb", shared="", text=choice(clause.column, *clause.phrase.split("|")))
 
 
 def _size(clauses: Sequence[Clause]) -> int:
@@ -99,30 +130,33 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
             return f"{{@repeat?{{@name}} {singular}|They {plural}}}"
         return f"{it} {singular}"
 
-    has, have, be = ("had", "had", ("was", "were")) if row.is_past else ("has", "have", ("is", "are"))
+    has, have, be = ("had", "had", "was") if row.is_past else ("has", "have", "is")
     owned = [clause.text for clause in group if clause.form == "has"]
     if form == "verb":
         verbs = [said(clause) for clause in group if clause.form == "verb"]
-        return f"{it} {listed([*verbs, f'{has} {listed(owned)}'] if owned else verbs)}"
+        plurals = [_after_they(clause) for clause in group if clause.form == "verb"]
+        verbs, plurals = (
+            [*ones, f"{own} {listed(owned)}"] if owned else ones for ones, own in ((verbs, has), (plurals, have))
+        )
+        return does(listed(verbs), listed(plurals))
     if form == "has":
         return f"{does(also + has, also + have)} {listed(owned)}"
     if form == "figure":
-        verbs = ["recorded"] * 2 if row.is_past else ["records", "record"]
-        return f"{does(also + verbs[0], also + verbs[1])} {listed([clause.text for clause in group])}"
+        figures = "a figure" if len(group) == 1 else f"{row.topic or ''} figures".lstrip()
+        return f"{does(also + has, also + have)} {figures} of {listed([clause.text for clause in group])}"
     if form == "answer":
         answers = [f'{clause.text} to "{clause.label}"' for clause in group]
         return f"{does(f'{also}answered', f'{also}answered')} {listed(answers)}"
     if form == "flag":
-        return f"{does(*be)} {_flags(group)}"
+        verb = be if group[0].shared == "marked" else group[0].shared
+        return f"{does(verb, data_file('words')['after_they'].get(verb, verb))} {_flags(group)}"
     if form == "id" and (len(group) > 2 or lead or opens):
         pairs = [f"{clause.label} {clause.text}" for clause in group]
         return f"{does(f'is {also}listed with', f'are {also}listed with')} {listed(pairs)}"
-    if form == "attribute" and (lead or opens):
-        return f"{it} {has} {listed([_beside(clause, '{@its}') for clause in group])}"
+    if form == "attribute" and lead:
+        return f"{it} {has} {listed([f'{clause.text} as {{@its}} {clause.label}' for clause in group])}"
     if form == "raw":
-        return (
-            f"{it} is listed with {_pairs(group)}" if lead or opens else f"{{@its}} record also gives {_pairs(group)}"
-        )
+        return f"{it} is listed with {_pairs(group)}" if lead or opens else _closing(group, "{@its}")
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
     return _stated(group, row, "{@its}")
@@ -131,19 +165,27 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
 def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     """A row of figures is no "it"."""
     form, were = group[0].form, "were" if row.is_past else "are"
-    if form == "has" and (first := next((clause for clause in group if clause.value), None)):
-        group = [replace(first, form="attribute", text=first.value), *(c for c in group if c is not first)]
     texts = listed([clause.text for clause in group])
-    if group[0].form == "has":
-        text = f"there {were} {also}{texts}"
+    if (
+        form == "has"
+        and len(group) < 3
+        and all(clause.value and clause.column and clause.column.is_measure for clause in group)
+    ):
+        text = _stated([replace(clause, form="attribute", text=clause.value) for clause in group], row, "the")
+    elif form == "has":
+        is_one = re.match(r"an? |[a-z]", group[0].text) and not names_several(group[0].text)
+        one = _be("", row.is_past)
+        counted = Choice(group[0].column.name, (one,), (were,), "one") if group[0].column else were
+        text = f"there {one if is_one else written((counted,))} {also}{texts}"
     elif form == "figure":
-        text = f"{'other' if also else 'the'} figures {were} {texts}"
+        several = f"{'other' if also else 'the'} {row.topic + ' ' if row.topic else ''}figures {were}"
+        text = f"{several if group[1:] else 'the figure ' + _be('', row.is_past)} {texts}"
     elif form == "flag":
         text = f"the record is {_flags(group)}"
     elif form == "answer":
         text = listed([f'the answer to "{c.label}" {_be("", row.is_past)} {c.text}' for c in group])
     elif form == "raw":
-        text = f"the record {'' if opens else 'also '}gives {_pairs(group)}"
+        text = f"the record gives {_pairs(group)}" if opens else _closing(group, "the")
     else:
         text = texts if form == "sentence" else _stated(group, row, "the")
     word, _, rest = text.partition(" ")
@@ -154,24 +196,47 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
 
 
 def _stated(group: Group, row: Row, its: str) -> str:
-    """No more than two clauses are "its X is Y", and the others stand beside them."""
     first = group[0]
     if first.form == "quote":
         return f"{its} {first.label} {'read' if names_several(first.label) else 'reads'}: {first.text}"
-    is_past = row.is_past and first.form != "id" and first.topic != "contact"
-    stated = [clause for clause in group if clause.form != "has"][: 1 if len(group) == 3 else 2]
-    text = listed([f"{its} {clause.label} {_be(clause.label, is_past)} {clause.text}" for clause in stated])
-    others = [_beside(clause, its) for clause in group if clause not in stated]
-    return f"{text}[, with {listed(others)}]" if others else text
+    if first.form == "id" and len(group) > 2:
+        return f"{its} identifiers are {listed([f'{clause.label} {clause.text}' for clause in group])}"
+    is_past = row.was(first.topic) and first.form != "id"
+    text = listed([f"{its} {c.label} {_be(c.label, is_past)} {c.text}" for c in group if c.form != "has"])
+    owned = [clause.text for clause in group if clause.form == "has"]
+    if owned:
+        return f"{{first: {text}[, with {listed(owned)}]|there {_be('', is_past)} {listed(owned)}}}"
+    return text
 
 
-def _beside(clause: Clause, its: str) -> str:
-    """A clause after "with" or "has"."""
-    if clause.form == "has":
-        return clause.text
-    if clause.form == "id" or (clause.column and clause.column.kind == "code"):
-        return f"{clause.label} {clause.text}"
-    return f"{clause.text} for {clause.label}" if clause.value else f"{clause.text} as {its} {clause.label}"
+def _after_they(clause: Clause) -> str:
+    def agreed(phrase: str) -> str:
+        verb, space, rest = phrase.partition(" ")
+        return data_file("words")["after_they"].get(verb, singular(verb)) + space + rest
+
+    if clause.column and clause.column.kind == "flag":
+        return choice(clause.column, *map(agreed, clause.phrase.split("|")))
+    return agreed(clause.text)
+
+
+def _closing(group: Group, its: str) -> str:
+    import os
+
+    style = os.environ.get("CL", "A")
+    words = lambda c: c.label.replace("_", " ")
+    if style == "B":
+        return (
+            listed([f'{its} "{words(c)}" is {c.text}' for c in group])
+            if len(group) < 4
+            else f"{its} other values are " + listed([f'{c.text} for "{words(c)}"' for c in group])
+        )
+    if style == "C":
+        return (
+            f"{its} other details are " + listed([f"{words(c)} ({c.text})" for c in group])
+            if group[1:]
+            else f"{its} {words(group[0])} is {group[0].text}"
+        )
+    return f"{its} record also gives {_pairs(group)}"
 
 
 def _pairs(group: Group) -> str:
@@ -179,12 +244,17 @@ def _pairs(group: Group) -> str:
 
 
 def _flags(group: Group) -> str:
-    flags = [(clause.column, clause.label) for clause in group if clause.column]
+    """The yeses and then the noes: "vegan and organic, but not raw"."""
+    flags = [(clause.column, clause) for clause in group if clause.column]
+    denial = "no " if group[0].shared in _HAS else "not "
+    start, contrast, only = (
+        ("marked as ", "not as ", "not marked as ") if group[0].shared == "marked" else ("", denial, denial)
+    )
     if len(flags) == 1:
-        return f"{choice(flags[0][0], 'flagged', 'not flagged')} for {flags[0][1]}"
-    yes = listed([choice(column, label, "") for column, label in flags])
-    no = listed([choice(column, "", label) for column, label in flags], "or")
-    return f"{{first: flagged for {yes}[, but not for {no}]|not flagged for {no}}}"
+        return choice(flags[0][0], start + group[0].text, only + group[0].value)
+    yes = listed([choice(column, clause.text, "") for column, clause in flags])
+    no = listed([choice(column, "", clause.value) for column, clause in flags], "or")
+    return f"{{first: {start}{yes}[, but {contrast}{no}]|{only}{no}}}"
 
 
 def _capital(text: str) -> str:

@@ -51,7 +51,8 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
     first = next((column for column in others[:1] if is_number_of(column) and column.uniqueness > 0.1), None)
     if first and (is_headed(first, "id") or class_of(header_noun(first) or "") == "deal") and first.uniqueness > 0.3:
         return (first, *times) if times and not is_happening and _is_followed(first, times) else (first,)
-    if not is_happening and (labels := _labels(columns, name, times)):
+    is_anonymous = class_of(noun or "") in ("person", "animal") and not (name or first)
+    if not (is_happening or is_anonymous) and (labels := _labels(columns, name, times)):
         return labels
     if name and (is_own or uniqueness > 0.6) and not is_happening:
         return name
@@ -154,7 +155,8 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
     is_tracked = bool(name and times) and _uniqueness(name) < 0.5 and columns.index(name[0]) <= max(start, 1)
     groups = (group for size in range(_MOST_LABELS + 1) for group in combinations(varied[:_LABELS_TRIED], size))
     for group in (name, *groups) if is_tracked else groups:
-        if (times or group) and tell_apart((*group, *times)) and _is_laid_out(group, times, varied, name):
+        least = 0.9 if name and name[0] in group and len(group) == 2 else 1
+        if (times or group) and _uniqueness((*group, *times)) >= least and _is_laid_out(group, times, varied, name):
             return (*sorted({*group, *fixed[:2]}, key=columns.index), *times)
     return ()
 

@@ -83,8 +83,10 @@ def is_over(column: Column) -> bool:
     def is_before(cell: str) -> bool:
         if moment := moment_value(cell, column.date_order):
             return moment.date() < today
-        if year := re.search(r"(?:1\d|2[01])\d\d|(?<=[-/.])\d\d(?=$| )", cell):
-            return int(year[0]) < (today.year if len(year[0]) == 4 else today.year % 100) or 68 < int(year[0]) < 100
+        if year := re.search(r"(?:1\d|2[01])\d\d", cell):
+            return int(year[0]) < today.year
+        if year := re.search(r"\d[-/.]\w+[-/.](\d\d)(?:$| )", cell):  # a year far ahead is of the last century
+            return not 0 <= int(year[1]) - today.year % 100 < 10
         return column.kind != "time"
 
     return column.share(is_before) == 1 and all(map(is_before, column.values[-1:]))

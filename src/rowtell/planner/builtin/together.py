@@ -82,7 +82,8 @@ def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str
         text = f"{{comma: {'|'.join(cells)}}}" if len(cells) > 1 else "".join(cells)
         entry = next((entry for entry in data_file("patterns")["whereabouts"] if _tells(entry, owner, found, row)), {})
         if cells and entry:
-            yield spoken(entry["say"].replace("{}", text), "place"), entry.get("after", "").replace("{}", text) or None
+            say = in_the_past(entry["say"]) if row.was("place") else entry["say"]
+            yield spoken(say.replace("{}", text), "place"), entry.get("after", "").replace("{}", text) or None
         elif len(cells) > 1:
             label = f"{owner} {'address' if 'street' in found else 'location'}".strip()
             yield Clause("attribute", text, escape(label), "place"), None
@@ -97,9 +98,8 @@ def _is_place(column: Column, part: str) -> bool:
 
 
 def _tells(entry: dict[str, Any], owner: str, parts: Mapping[str, Column], row: Row) -> bool:
-    is_spoken = row.shape != "series" or entry["say"].startswith("its ")
     is_owned = owner in (entry.get("owner", "").split() or [""])
-    return is_spoken and is_owned and entry.get("with") in (None, *parts) and row.suits(entry)
+    return row.can_say(entry) and is_owned and entry.get("with") in (None, *parts) and row.suits(entry)
 
 
 def patterned(
@@ -109,8 +109,7 @@ def patterned(
     free = {role.name: column for column, role in roles.items() if role.name}
     for pattern in data_file("patterns")["patterns"]:
         tests = pattern.get("cells", {}).items()
-        is_spoken = row.shape != "series" or pattern["say"].startswith("its ")
-        if not (is_spoken and row.suits(pattern)) or not all(
+        if not (row.can_say(pattern) and row.suits(pattern)) or not all(
             name in free and cells_are(test, free[name]) for name, test in tests
         ):
             continue
@@ -120,12 +119,17 @@ def patterned(
             slots[Phrase(name)] = f"{MOMENT_PREPOSITIONS.get(column.kind)} {cells[column]}"
         text, used = _bound(parse(pattern["say"]), slots)
         if text and len(used) >= pattern.get("least", 2):
-            dates = [free[name] for name in used if name != "when" and free[name].is_moment]
-            is_past = all(map(is_over, dates)) if dates else when.is_past if when and "when" in used else row.is_past
+            dates = [free[name] for name in used if name != "when" and cells_are("moment", free[name])]
+            is_past = (
+                all(map(is_over, dates))
+                if dates
+                else when.is_past
+                if when and "when" in used
+                else row.was(pattern["topic"])
+            )
             when = None if "when" in used else when
             free = {name: column for name, column in free.items() if name not in used}
-            is_lasting = pattern["topic"] in ("place", "contact")
-            yield spoken(in_the_past(text) if is_past and not is_lasting else text, pattern["topic"])
+            yield spoken(in_the_past(text) if is_past else text, pattern["topic"])
 
 
 def _bound(parts: Parts, slots: Mapping[Any, str]) -> tuple[str | None, list[str]]:
@@ -155,7 +159,9 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
 def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Clause]:
     """Siblings have their shared words said once, and a least and a greatest become a range."""
     for family in families:
-        members = [c for c in clauses if c.column and c.column.name in family.members and c.value]
+        members = [
+            c for c in clauses if c.column and c.column.name in family.members and c.value and c.column.is_measure
+        ]
         own = {clause: family.members[clause.column.name] for clause in members if clause.column}
         name = escape(f"{family.before} {family.after}".strip())
         if not all(map(is_known, name.split())):
@@ -164,8 +170,8 @@ def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Claus
             (c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi"
         )
         if {own[clause] for clause in ends} in _RANGES and not family.before and name not in ("price", "score"):
-            span = f"between {ends[0].value} and {ends[1].value}"
-            ranged = Clause("has", f"{article(name)} {name} of {span}", name, ends[0].topic, value=span)
+            span = f"from {ends[0].value} to {ends[1].value}"
+            ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic)
             clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
         elif len(members) > 2 and _can_share(family, name):
             shared = f"{article(name)} {name} of "
