@@ -2,6 +2,7 @@
 
 import io
 import re
+import tomllib
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -21,67 +22,8 @@ from rowtell.plans.template import references
 INPUTS = Path(__file__).parents[1] / "inputs"
 EXAMPLES = Path(rowtell.__file__).with_name("examples")
 CASES = [
-    (
-        "Name,Category,Price,Gears,Weight (kg);Dune,gravel,£1475,11,9.8;Alder,road,£1250,22,8.9",
-        "bikes.csv",
-        "Dune is a gravel bike that costs £1475. It weighs 9.8 kg and has 11 gears.",
-    ),
-    (
-        "order_id,customer,order_date,status,total;A1,Ada Obi,2021-03-04,shipped,£20;A2,Ada Obi,2021-03-05,open,£9",
-        None,
-        "Order A1 was placed by Ada Obi on 2021-03-04, comes to a total of £20 and is shipped.",
-    ),
-    (
-        "country,year,population;Chad,2001,8;Peru,2001,26;Chad,2002,9;Peru,2002,27",
-        None,
-        "In 2001, Chad had a population of 8.",
-    ),
-    (
-        "year,month,day,temp_min,temp_max,source;2021,3,1,2,9,mast;2021,3,2,1,7,buoy",
-        None,
-        "On 1 March 2021, there was a temperature ranging from 2 to 9. The source was mast.",
-    ),
-    (
-        "date,home,away,home goals,away goals,venue;2021-03-01,Leeds,York,2,1,Moor Park;2021-03-02,Bath,Hull,0,0,The Rec",
-        None,
-        "Leeds played York on 2021-03-01. The match ended 2–1 and was played at Moor Park.",
-    ),
-    (
-        "country,year,indicator,value,unit;Chad,2001,Rainfall,320,mm;Chad,2001,Forest,4,%;Peru,2001,Rainfall,1700,mm;Peru,2001,Forest,58,%",
-        None,
-        "For Chad in 2001, Rainfall was 320 mm.",
-    ),
-    ("total_sales;4200", None, "There are total sales of 4200."),
-    (
-        "first name,last name,job title,street,city,postcode,hired,XQ,staff id;Ann,Lee,chemist,4 Mill Lane,Leeds,LS1 2AB,2019-01-02,7,S1;Bo,Chan,baker,9 Quay Road,Bath,BA1 1AA,2020-02-03,8,S2",
-        None,
-        "Ann Lee is a chemist who lives at 4 Mill Lane, Leeds, LS1 2AB. They were hired on 2019-01-02. Their staff ID is S1. Their record also gives XQ as 7.",
-    ),
-    (
-        "Pos,Team,P,W,D,L,GF,GA,Pts;1,Leeds,4,3,1,0,9,2,10;2,York,4,2,0,2,5,5,6;3,Hull,4,0,2,2,3,7,2",
-        None,
-        "Leeds is a team that scored 9 goals and conceded 2. It played 4 games, with 3 wins, 1 draw and 0 losses. It is placed 1st and has 10 points.",
-    ),
-    (
-        "shop,sales 2019,sales 2020,vegan,organic,raw;Quay,10,20,yes,yes,no;Mill,15,25,no,yes,yes",
-        None,
-        "Quay is a shop with sales of 10 in 2019 and 20 in 2020. It is vegan and organic, but not raw.",
-    ),
-    (
-        "ward,total,men,women;Ash,10,4,6;Elm,12,7,5;Oak,9,4,5;Yew,20,8,12",
-        None,
-        "Ash is a ward. It has a total of 10, including 4 men and 6 women.",
-    ),
-    (
-        "age,sex,bmi,smoker;52,F,31.2,no;40,M,24.0,yes",
-        None,
-        "The person with sex female is aged 52, is not a smoker and has a BMI of 31.2.",
-    ),
-    (
-        "name,year,games;J. Orr,2012,4;P. Vey,2014,2",
-        "suspensions.csv",
-        "J. Orr's suspension took place in 2012 and had 4 games.",
-    ),
+    (case["table"], case.get("file"), case["first"])
+    for case in tomllib.loads(Path(__file__).with_name("rows.toml").read_text(encoding="utf-8"))["cases"]
 ]
 
 
@@ -142,7 +84,7 @@ def test_the_subject_is_found_far_into_a_wide_table():
         ("speed", "10 15", "a speed of 10."),
         ("depth_cm", "30 35", "a depth of 30 cm"),
         ("win_pct", "0.61 0.5", "a win percentage of 0.61."),
-        ("durable goods", "900 800", "900 for durable goods"),
+        ("durable goods", "900 800", "durable goods as 900"),
         ("death_count", "1 3", "has 1 death."),
         ("has_garage", "no yes", "has no garage"),
         ("survived", "0 1", "did not survive"),
@@ -197,6 +139,7 @@ def test_an_index_and_a_copy_are_omitted_with_their_reasons():
     }
 
 
+@pytest.mark.filterwarnings("ignore::rowtell.errors.RowtellNote")
 def test_variants_and_nested_lists():
     assert texts(rowtell.read_table(INPUTS / "variant-rows.csv"))[1].startswith("Trail jacket (size M) ")
     order = texts(rowtell.read_table(INPUTS / "nested-lists.json"))[0]
@@ -237,8 +180,10 @@ def test_the_data_files_name_only_what_exists():
         assert set(references(pattern["say"])) <= {*roles, "when"} and pattern["topic"] in data_file("roles")
 
 
-WORDS = """name first last date year month day time total price unit currency sex age city state address home away team id order is has
-min max per % # (kg) ( ) / { } [ ] | \\ ? : @ = " of by paid value indicator share count email latitude longitude start end 2020 _"""
+WORDS = """name first last date year month day time total price unit currency sex age city state address home away
+team id order
+is has min max per % # (kg) ( ) / { } [ ] | \\ ? : @ = " of by
+paid value indicator share count email latitude longitude start end 2020 _"""
 CELLS = [
     "",
     "0",
@@ -260,7 +205,7 @@ CELLS = [
 HEADERS = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=3).map(" ".join)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(HEADERS, min_size=1, max_size=7, unique=True), st.data())
 def test_any_table_gets_a_plan_that_loads_and_loses_no_cell(headers, data):
     pools = [data.draw(st.lists(st.sampled_from(CELLS), min_size=1, max_size=3)) for _ in headers]

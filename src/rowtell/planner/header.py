@@ -100,6 +100,12 @@ def with_unit(header: Header) -> Header:
         return header
     if len(words) > 1 and words[0].lower() in ("%", "pct", "percent", "percentage") and words[1] != "/":
         return replace(header, words=tuple(words[2:] if words[1] == "of" and words[2:] else words[1:]), unit="%")
+    if (
+        len(words) > 1
+        and words[0].lower() in ("sqft", "sqm", "usd", "eur", "gbp")
+        and words[1] not in PREPOSITIONS | {"/"}
+    ):
+        words.append(words.pop(0))
     units: list[str] = []
     while len(words) > 1 and (unit := _unit(words[-1], words[:-1])):
         is_pair = not units or (unit in SCALES) != (units[0] in SCALES)

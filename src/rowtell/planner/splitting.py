@@ -93,7 +93,7 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
 
 def _run_together(text: str) -> list[str] | None:
     """The fewest and commonest words that spell the text, if it is made of words."""
-    if not 5 <= len(text) <= _LONGEST_RUN or not text.isalpha():
+    if not 5 <= len(text) <= _LONGEST_RUN or not text.isalpha() or re.search("[^t]able$|ability$|ness$|less$", text):
         return None
     best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
     for end in range(2, len(text) + 1):

@@ -26,8 +26,8 @@ class Family:
 
 def keys(columns: Sequence[Column]) -> list[tuple[str, ...]]:
     labels = [column for column in columns if column.can_name and column.blanks < 0.1]
-    if single := [(column.name,) for column in labels if column.is_unique]:
-        return single
+    if any(column.is_unique for column in labels):
+        return [(column.name,) for column in labels if column.is_unique]
     varied = [column for column in labels if not column.is_constant][:_MOST_KEY_COLUMNS]
     for size in (2, 3):
         for group in combinations(varied, size):
@@ -66,7 +66,7 @@ def time_column(columns: Sequence[Column]) -> str | None:
 
 
 def families(columns: Sequence[Column]) -> list[Family]:
-    groups: defaultdict[tuple[object, ...], dict[str, str]] = defaultdict(dict)
+    groups: defaultdict[tuple[str, str, str, str | None], dict[str, str]] = defaultdict(dict)
     for column in columns:
         words = column.header.words
         for start, stop in combinations(range(len(words) + 1) if len(words) < 12 else (), 2):
@@ -77,6 +77,6 @@ def families(columns: Sequence[Column]) -> list[Family]:
     for frame, members in sorted(groups.items(), key=lambda item: (-len(item[1]), -len(f"{item[0][:2]}"))):
         members = {name: own for name, own in members.items() if name not in taken}
         if len(set(members.values())) == len(members) > 1:
-            found.append(Family(str(frame[0]), str(frame[1]), members))
+            found.append(Family(frame[0], frame[1], members))
             taken.update(members)
     return found

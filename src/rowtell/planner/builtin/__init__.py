@@ -77,7 +77,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         values = {value: SEXES[value.lower()] for value in column.values if SEXES.get(value.lower(), value) != value}
     values = values or entry.get("values", {})
     others = [filled(entry["also"], column, draft.cells[column], role)] if role and "also" in entry else []
-    is_list = entry.get("role") == "items" and column.share(lambda value: "; " in value) > 0
+    separators = (mark for mark in ";," if entry.get("list") and any(mark in value for value in column.examples))
     return ColumnPlan(
         clause.phrase,
         "plain",
@@ -88,7 +88,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         values=values,
         unit=column.unit if is_read else None,
         ordinal=entry.get("ordinal", False) and row.shape != "series",
-        list=";" if is_list else None,
+        list=next(separators, None),
         html=column.share(_HTML.search) > 0.3,
     )
 

@@ -21,6 +21,7 @@ from rowtell.plans.template import Choice, escape, reference, written
 Form = Literal["verb", "has", "figure", "attribute", "flag", "answer", "quote", "id", "raw", "sentence"]
 
 _LONG_HEADER = 7
+_MOST_ZEROS = 0.3
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,13 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     """`cell` is the column's slot, with its unit."""
     words = own_words(column.header.words, row.noun)
     label = escape(joined(words))
-    if role and "say" in role.entry and row.can_say(role.entry):
+    if (
+        column.zeros > _MOST_ZEROS
+        and (column.header.head in word_list("never_zero") or column.unit in ("g", "kg"))
+        and word_class(column.header.head) != "stuff"
+    ):
+        clause = raw(column)  # such a 0 may stand for "not set"
+    elif role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
         if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
             clause = replace(clause, text=in_the_past(clause.text))
@@ -58,32 +65,25 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     elif column.header.head in word_list("code") and column.kind in ("code", "text") and not column.is_contact:
         clause = Clause("id", cell, escape(column.label))
     elif not role and (row.is_foreign or not is_understood(column)):
-        clause = _raw(column)
+        clause = raw(column)
     elif column.kind == "flag":
         return _flag(column, words, row)
     elif column.is_measure:
-        clause = _measure(column, _with_topic(words, row), cell)
+        clause = _measure(column, words, cell)
     else:
         clause = _other(column, words, cell, row)
     clause = replace(clause, column=column, label=clause.label or label, topic=role.topic if role else clause.topic)
     return replace(clause, phrase=as_phrase(_whole(clause, row), column))
 
 
-def _raw(column: Column) -> Clause:
-    return Clause("raw", reference(column.name), escape(column.header.text))
+def raw(column: Column) -> Clause:
+    return Clause("raw", reference(column.name), escape(column.header.text), column=column)
 
 
 def _mentioned(words: Sequence[str]) -> str:
     """Words that would be read as part of the sentence are quoted: "goals for", "height 90"."""
     is_loose = words[-1] in PREPOSITIONS or not words[-1][0].isalpha() or (len(words) > 2 and not is_noun_phrase(words))
     return escape(f'"{joined(list(words))}"' if is_loose and words[-1] != ")" else joined(list(words)))
-
-
-def _with_topic(words: list[str], row: Row) -> list[str]:
-    """A bare "Total" is a total of what the table is about."""
-    if not row.topic or words not in (["total"], ["value"], ["amount"]):
-        return words
-    return ["total"] * (words == ["total"]) + row.topic.split()
 
 
 def slot(column: Column) -> str:
@@ -106,6 +106,8 @@ def spoken(text: str, topic: str = "details") -> Clause:
     """The clause that a wording in a data file stands for."""
     if found := re.fullmatch(r"its (.+?) is (.+)", text):
         return Clause("attribute", found[2], found[1], topic)
+    if text.startswith("the "):
+        return Clause("sentence", text, topic=topic)
     if text.startswith("has ") and not re.match(r"has (?:been|check)\b", text):
         return Clause("has", text[4:], topic=topic)
     return Clause("verb", text, topic=topic)
@@ -153,14 +155,14 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
         return Clause("has", f"{cell} for {_mentioned(part or base)}{tail}", label, shared=f"a {base[0]} of ")
     if not is_noun_phrase(base):
         return Clause("figure", f"{cell} for {_mentioned(words)}", label)
-    is_quantity = _is_quantity(head)
+    is_quantity = _is_quantity(head) or head in word_list("has_of")
     if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
         return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
     dimension = data_file("units")["dimensions"].get(column.unit or "")
     if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
         name, head = f"{name} {dimension}", dimension
     elif not is_quantity and column.unit in (None, "%"):
-        return Clause("figure", f"{cell} for {label}", label, value=cell)
+        return Clause("figure", f"{cell} for {label}", label, value=cell if len(words) == 1 else "")
     is_bare = is_plural(head) or head in word_list("uncounted")
     shared = f"{name} of " if is_bare else f"{article(name)} {name} of "
     return Clause("has", cell + tail, name, shared=shared, value=cell + tail)
@@ -196,7 +198,7 @@ def _without_tail(words: list[str]) -> tuple[list[str], str]:
         return base, f"{tail} {escape(joined(words[at:]))}"
     if words[1:] and re.fullmatch(r"\d+-\d+", words[-1]) and is_plural(words[-2]):
         return words[:-1], f" ({words[-1]})"
-    if "per" in words[1:-1] and "(" not in words and "capita" not in words:
+    if "per" in words[1:-1] and "(" not in words and "capita" not in words[:-1]:
         at = words.index("per", 1)
         return words[:at], f" {escape(joined(words[at:]))}"
     for base, period in ((words[:-1], words[-1]), (words[1:], words[0])):
@@ -215,21 +217,15 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
         return joined(words[2:])
     if len(words) == 1 and words[0] in word_list("counted_states") and column.is_count:
         return words[0]
-    if len(words) == 1 and is_plural(head) and head in unit_spellings():
-        return head
     if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head) or words[-1] in PREPOSITIONS:
         return None
     if words[-1] in ("count", "quantity") and len(words) > 1 and is_plural(words[-2]):
         return joined(words[:-1])
     if words[-1] == "count" and words[1:] and column.is_count and words[-2] in word_list("counted"):
         return f"{joined(words[:-1])}s"
-    is_countable = (
-        is_plural(head)
-        and word_class(head) != "stuff"
-        and head not in word_list("sums")
-        and (head in word_list("countable") or not names_a_measure(head))
-    )
-    if not (is_countable and column.is_count and head in words[-3:] + words[:1]):
+    is_mass = word_class(head) == "stuff" or head in word_list("sums") or names_a_measure(head)
+    is_countable = column.is_count and (head in word_list("countable") or not is_mass)
+    if not (is_plural(head) and (is_countable or head in unit_spellings()) and head in words[-3:] + words[:2]):
         return None
     return f"{joined(words[1:])} in total" if words[0] == "total" else joined(words)
 
@@ -244,17 +240,18 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("verb", f"{verb} {MOMENT_PREPOSITIONS[column.kind]} {cell}", topic="history")
     is_done_by = words[-1] in PREPOSITIONS and words[:-2] in ([], ["last"]) and is_participle(words[-2:][0])
     if is_done_by and row.shape != "series":
-        return Clause("verb", f"was {escape(joined(words))} {cell}", topic="people")
+        verb = "is" if words[-2] in word_list("standing") else "was"
+        return Clause("verb", f"{verb} {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
     if not is_noun_phrase(words) or words[0] in ("is", "has"):
-        return _raw(column)
+        return raw(column)
     if column.is_prose:
         return Clause("quote", cell)
     if column.is_contact:
         return Clause("attribute", cell, topic="contact")
     if is_number_of(column) and len(words) > 1:
         return Clause("id", cell, escape(column.label))
-    if words[1:] and words[-1] == "name" and word_class(words[-2]) not in (None, "adjective", "idea"):
+    if words[1:] and words[-1] == "name" and word_class(words[-2]) in ("person", "group", "place"):
         words = words[:-1]
     label = escape(joined(words))
     start = f"{article(label)} {label}"
@@ -294,13 +291,16 @@ def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
     does, done = (data_file("words")[table] for table in ("does", "done"))
     if not all(map(is_known, rest)) or not {"no", "not", "non", "or"}.isdisjoint(rest):
         return None
+    if not verb and text in data_file("words")["flags"]:
+        yes, no = data_file("words")["flags"][text].split("|")
+        return yes, no
     if verb == "can":
         return f"can {text}", f"cannot {text}"
     if text in done:
         return text, f"did not {done[text]}"
     if not verb and rest[0] in does:
         return text, f"does not {' '.join((does[rest[0]], *rest[1:]))}"
-    if (verb == "has" and is_noun(last)) or (not verb and text.lower() in word_list("features")):
+    if (verb == "has" and is_noun(last)) or (not verb and last.lower() in word_list("features")):
         is_bare = is_plural(last) or last.lower() in word_list("mass_features") or word_class(last) == "stuff"
         return f"has {'' if is_bare else article(text) + ' '}{text}", f"has no {text}"
     if verb == "has":
@@ -319,7 +319,7 @@ def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
         return f"was {text}", f"was not {text}"
     if is_state or text.replace("-", " ") in data_file("words")["states"]:
         return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
-    is_one = word_class(last) == "person" and (verb or (row.is_person and len(rest) == 1))
+    is_one = word_class(last) == "person" and (verb or (row.is_person and last in word_list("one_is")))
     if (is_one or (verb and word_class(last) in ("thing", "place", "group", "event"))) and not is_plural(last):
         return f"is {article(text)} {text}", f"is not {article(text)} {text}"
     return None

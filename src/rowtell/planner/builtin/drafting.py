@@ -42,7 +42,7 @@ class Draft:
         units = [self.units[column] for column in columns if column in self.units]
         free = _unsaid([column for column in columns if column not in units], lead)
         places = list(together.addresses(free, row))
-        introduction = self._introduction(free, [after for _, after in places if after]) if opens and not lead else ""
+        introduction = self._introduction(free, [after for _, after in places if after]) if opens else ""
         clauses = [clause for clause, after in places if not (after and after in introduction)]
         free = _unsaid(free, introduction, *(clause.text for clause in clauses))
         clauses += self._joint_clauses(free)
@@ -55,8 +55,6 @@ class Draft:
                 f"[{clause.text.partition(' ')[2]}, ]" for clause in sorted(wheres, key=lambda c: not c.column)
             )
             clauses = [clause for clause in clauses if clause not in wheres]
-        if row.topic and any(row.topic in clause.shared for clause in clauses):
-            row = replace(row, topic=None)
         groups = grouped(clauses, row)
         if introduction:
             return [_extended(introduction, groups, row), *sentences_of(list(filter(None, groups)), row)]
@@ -92,6 +90,8 @@ class Draft:
         )
         is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns")
         is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.6)
+        if row.shape in ("panel", "series", "fixture") or (row.lead and not (before or heads)):
+            return ""
         if heads and row.noun != UNKNOWN:
             noun = f"{{first: {heads[0]}|{{@noun}}}}"
         elif heads or is_news:
@@ -103,7 +103,7 @@ class Draft:
         words = "".join(f"[ {text}]" for text in before[:_MOST_BEFORE]) + f" {noun}"
         for at, text in enumerate([*after, *places][:_MOST_AFTER]):
             words += f"[{',' if at and not text.startswith('in ') else ''} {text}]"
-        return f"{{@name}} {'was' if row.is_past else 'is'} {article(row.noun)}{words}"
+        return f"{row.lead or '{@name}'} {'was' if row.is_past else 'is'} {article(row.noun)}{words}"
 
 
 def _extended(introduction: str, groups: list[Group], row: Row) -> str:

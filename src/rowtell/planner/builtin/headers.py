@@ -53,7 +53,7 @@ def is_known(word: str) -> bool:
     if lower in word_list("acronyms", "abbreviations") or (len(word) <= 3 and word.isupper()):
         return len(word) > 2 and lower in word_list("acronyms", "abbreviations")
     if len(word) <= 3:
-        is_full = len(word) == 3 and is_word(lower) and word_class(lower) is not None
+        is_full = len(word) == 3 and word[1:].islower() and is_word(lower) and word_class(lower) is not None
         return is_full or lower in PREPOSITIONS or lower in word_list("joining_words")
     return is_word(re.sub(r"['’]s?$", "", lower)) or is_proper(lower) or word_class(lower) is not None
 
@@ -80,7 +80,7 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
         if at and words[at + 1 : at + 2] != ["capita"] and (word in PREPOSITIONS or word == "("):
             return is_noun_phrase(words[:at]) and at < len(words) - 1
     *narrowing, head = words
-    if narrowing and is_participle(head):
+    if narrowing and (is_participle(head) or (head.isdigit() and len(head) == 1)):
         return is_noun_phrase(narrowing)
     is_narrowed = all(
         word[0].isdigit()
@@ -110,5 +110,5 @@ def is_participle(word: str) -> bool:
 
 def is_foreign(columns: Sequence[Column]) -> bool:
     """Whether the headers are in another language, so that one which looks English may mean something else."""
-    words = [word for column in columns for word in column.header.words if len(word) > 4 and word.isalpha()]
+    words = [word for column in columns for word in column.header.words if len(word) > 3 and word.isalpha()]
     return len(words) > 1 and 2 * sum(map(is_known, words)) < len(words)

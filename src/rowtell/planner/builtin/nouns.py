@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePath
 
-from rowtell.english import PREPOSITIONS, is_plural, names_a_measure, singular
+from rowtell.english import PREPOSITIONS, is_plural, singular
 from rowtell.planner.builtin.headers import is_known, is_noun
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -48,12 +48,13 @@ def header_noun(column: Column) -> str | None:
     return _spelled(noun) if class_of(noun) or is_concrete else None
 
 
-def titled_noun(profile: Profile) -> str | None:
+def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
     """From a caption, sheet or file that is called after its rows: "List of lighthouses", "store_data.csv"."""
     for words, is_broken_down in _titles(profile):
         noun = singular(words[-1])
         is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
-        if class_of(noun) and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
+        is_concrete = class_of(noun) or (is_named and word_class(noun) in ("thing", "place"))
+        if is_concrete and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
             return _spelled(noun)
     return None
 
@@ -69,15 +70,6 @@ def titled_event(profile: Profile) -> str | None:
             and not _words(profile) & {*word_list("tallies"), singular(words[-1])}
         ):
             return singular(words[-1])
-    return None
-
-
-def titled_measure(profile: Profile) -> str | None:
-    """What a table of figures measures: "CO2 emissions", in "co2-emissions-by-nation.csv"."""
-    for words, _ in _titles(profile):
-        is_measure = names_a_measure(words[-1]) or words[-1] in word_list("money_sums") | word_list("uncounted")
-        if is_measure and 1 < len(words) < 6 and all(map(is_known, words)):
-            return " ".join(words)
     return None
 
 

@@ -15,11 +15,10 @@ from rowtell.planner.builtin.nouns import (
     cued_noun,
     header_noun,
     titled_event,
-    titled_measure,
     titled_noun,
 )
 from rowtell.planner.builtin.subjects import Subject, find_subject, is_bare_name, is_number_of, name_parts, sides_of
-from rowtell.planner.builtin.times import When, when_of
+from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
 from rowtell.planner.vocabulary import word_list
@@ -44,8 +43,6 @@ class Row:
     has_pronoun: bool = False
     """Whether a column says that a person is "he" or "she"."""
     is_past: bool = False
-    topic: str | None = None
-    """What a table of figures measures, by its title."""
     is_foreign: bool = False
     """Whether the headers are in another language."""
 
@@ -53,7 +50,11 @@ class Row:
     def tags(self) -> frozenset[str]:
         """The words by which the data files speak of this row."""
         last = self.noun.split()[-1].lower() if self.noun.strip() else ""
-        marks = {"person": self.is_person, "past": self.is_past, "wide": last in word_list("wide", "nouns")}
+        marks = {
+            "person": self.is_person,
+            "dead": self.is_past and not self.lead,
+            "wide": last in word_list("wide", "nouns"),
+        }
         return frozenset(filter(None, (self.shape, last, class_of(self.noun), *filter(marks.get, marks))))
 
     def suits(self, entry: dict[str, Any]) -> bool:
@@ -76,7 +77,7 @@ class Row:
         if _is_name(column) or name_parts(self.subject, self.noun):
             return "name" if column is self.subject[0] or column in name_parts(self.subject, self.noun) else "code"
         is_own = column is self.subject[0] and (self.noun != UNKNOWN or is_headed(column, "id, number"))
-        return "id" if is_own and (is_number_of(column) or header_noun(column) == self.noun) else "code"
+        return "id" if is_own and (is_number_of(column) or self.noun in (header_noun(column), column.label)) else "code"
 
 
 def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) -> Row:
@@ -88,21 +89,24 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         found = find_subject(columns, hint, when_of(columns, hint or ""))
     else:
         found = tuple(map(profile.column, subject))
+    if any(map(is_bare_name, found)):
+        hints += filter(None, [titled_noun(profile, is_named=True)])
+    is_given = noun is not None or subject is not None
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
     row = _shaped(row, columns)
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
-    if row.shape in ("series", "panel") or class_of(noun) == "region":
-        row = replace(row, topic=titled_measure(profile))
-    elif row.when and row.shape == "named" and noun == UNKNOWN and subject is None and (event := titled_event(profile)):
+    is_vague = row.shape == "named" and noun == UNKNOWN and not is_given
+    if row.when and is_vague and (event := titled_event(profile)):
         name = " ".join(reference(column.name) for column in found)
         opening = f"{name}'s {{@noun}}" if row.is_person else f"the {{@noun}} for {name}"
         row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
     if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
         row = replace(row, lead=f"{row.when.lead}{{@name}}")
     is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
-    is_dated = bool(row.lead) or class_of(row.noun) == "event"
-    return replace(row, is_past=is_dead or (is_dated and bool(row.when and row.when.is_past)))
+    dates = [column for column in columns if cells_are("moment", column)]
+    is_over_now = row.when.is_past if row.when else bool(dates) and all(map(is_over, dates))
+    return replace(row, is_past=is_dead or (is_over_now and (bool(row.lead) or class_of(row.noun) == "event")))
 
 
 def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
@@ -132,13 +136,18 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness), default=None
     )
     own = header_noun(first) if first and not name_parts(others) else None
-    if first and class_of(own or "") == "deal" and first.uniqueness < 0.9:
-        return f"{own} line"
+    if (
+        others
+        and is_number_of(others[0])
+        and class_of(deal := header_noun(others[0]) or "") == "deal"
+        and others[0].uniqueness <= 0.95
+    ):
+        return f"{deal} line"
     is_named = first is not None and _is_name(first)
     if own and (class_of(own) or is_named):
         return own
     numbers = [header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique]
-    nouns = (*filter(class_of, numbers if others else ()), *hints, own or "")
+    nouns = (*filter(class_of, numbers if is_named else ()), *hints, own or "")
     if (
         first
         and first.kind == "code"
@@ -178,16 +187,21 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         name = name if _is_name(others[0]) or len(others) > 1 else f"{{@noun}} {name}"
         lead = f"{when.lead}{{first: {name}|this {{@noun}}}}"
         return replace(row, shape="panel", opening=f"{name}[ {when.phrase}]", lead=lead)
-    if is_long or is_timed or not (is_one or (is_entity and len(others) == 2)):
+    if row.noun.endswith(" line") and is_number_of(others[0]) and not others[0].is_unique:
+        product = "".join(f" for {_labelled(column)}" for column in others[1:2])
+        opening = f"{'the' if product else 'this'} line[{product}] {'in' if product else 'of'} {_labelled(others[0])}"
+        return replace(row, shape="numbered", opening=opening.replace("[]", ""))
+    if (
+        is_long
+        or is_timed
+        or (others[1:] and all(map(is_number_of, others)))
+        or not (is_one or (is_entity and len(others) == 2))
+    ):
         return _by_labels(row, others, when if is_timed else None, columns)
     if not is_one:
         main, other = sorted(others, key=lambda column: header_noun(column) != row.noun and not is_bare_name(column))
         name = reference(main.name) if _is_name(main) else f"{{@noun}} {reference(main.name)}"
         return replace(row, shape="named" if _is_name(main) else "numbered", opening=f"{name}[ ({_labelled(other)})]")
-    if class_of(row.noun) == "line" and row.noun.endswith(" line") and not others[0].is_unique:
-        return replace(
-            row, shape="numbered", opening=f"this line of {escape(row.noun[:-5])} {reference(others[0].name)}"
-        )
     return replace(row, shape="named" if row.kind_of(subject[0]) == "name" else "numbered")
 
 
@@ -215,6 +229,8 @@ def _labelled(column: Column) -> str:
     is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
     if is_plain and (header_noun(column) or column.header.head in word_list("variables") or column.length > 8):
         return reference(column.name)
+    if is_number_of(column) and (noun := header_noun(column)):
+        return f"{escape(noun)} {reference(column.name)}"
     return f"{escape(column.label if is_understood(column) else column.header.text)} {reference(column.name)}"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rowtell.english import article, names_several, singular
-from rowtell.planner.builtin.clauses import Clause, choice
+from rowtell.planner.builtin.clauses import Clause, choice, raw
 from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.together import listed
@@ -52,8 +52,8 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
         is_apart = clause.topic == "contact" or (
             bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
         )
-        is_apart = clause.shared if clause.form == "flag" else is_apart
-        streams.setdefault((clause.form, clause if is_alone and _size([clause]) > 1 else is_apart), []).append(clause)
+        company = clause if is_alone and _size([clause]) > 1 else clause.shared or is_apart
+        streams.setdefault((clause.form, company), []).append(clause)
     cut = {key: _even(stream, _most(stream)) for key, stream in streams.items()}
     hosts, guests = cut.get(("verb", False), []), cut.get(("has", False), [])
     if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4:
@@ -82,17 +82,22 @@ def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
         if clause.form == "flag":
             yield _single_flag(clause) if count < 2 + (clause.shared in _HAS) and clause.shared != "marked" else clause
             continue
-        if clause.form == "figure" and count < 3 and clause.value and not names_several(clause.label):
+        if clause.form == "figure" and count < 3 and clause.column and not clause.value and " for " in clause.text:
+            clause = raw(clause.column)
+        elif clause.form == "figure" and count < 3 and clause.value and not names_several(clause.label):
             label = f"{clause.label} figure"
             clause = replace(clause, form="has", label=label, text=f"{article(label)} {label} of {clause.value}")
-        elif clause.form == "verb" and (found := re.match(r"was recorded |(?:is|was) (?=in )", clause.text)):
+        elif clause.form == "verb" and (found := re.match(r"was (?:recorded|born) |(?:is|was) (?=in )", clause.text)):
             clause = replace(clause, shared=found[0], text=clause.text[found.end() :])
         alike.setdefault((clause.form, clause.shared) if clause.shared else number, []).append(clause)
     for first, *others in alike.values():
         if not others:
             yield replace(first, text=first.shared + first.text, shared="")
         for run in _even([first, *others], _MOST_IN_A_LIST) if others else ():
-            items = listed([clause.text for clause in run], "comma" if first.form == "verb" else "and")
+            items = listed(
+                [clause.text for clause in run],
+                "and" if first.form != "verb" else "space" if "born" in first.shared else "comma",
+            )
             yield Clause(first.form, first.shared + items, topic=first.topic)
 
 
@@ -142,7 +147,7 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "has":
         return f"{does(also + has, also + have)} {listed(owned)}"
     if form == "figure":
-        figures = "a figure" if len(group) == 1 else f"{row.topic or ''} figures".lstrip()
+        figures = "a figure" if len(group) == 1 else "figures"
         return f"{does(also + has, also + have)} {figures} of {listed([clause.text for clause in group])}"
     if form == "answer":
         answers = [f'{clause.text} to "{clause.label}"' for clause in group]
@@ -156,7 +161,9 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "attribute" and lead:
         return f"{it} {has} {listed([f'{clause.text} as {{@its}} {clause.label}' for clause in group])}"
     if form == "raw":
-        return f"{it} is listed with {_pairs(group)}" if lead or opens else _closing(group, "{@its}")
+        return (
+            f"{it} is listed with {_pairs(group)}" if lead or opens else f"{{@its}} record also gives {_pairs(group)}"
+        )
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
     return _stated(group, row, "{@its}")
@@ -178,14 +185,14 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
         counted = Choice(group[0].column.name, (one,), (were,), "one") if group[0].column else were
         text = f"there {one if is_one else written((counted,))} {also}{texts}"
     elif form == "figure":
-        several = f"{'other' if also else 'the'} {row.topic + ' ' if row.topic else ''}figures {were}"
+        several = f"{'other' if also else 'the'} figures {were}"
         text = f"{several if group[1:] else 'the figure ' + _be('', row.is_past)} {texts}"
     elif form == "flag":
         text = f"the record is {_flags(group)}"
     elif form == "answer":
         text = listed([f'the answer to "{c.label}" {_be("", row.is_past)} {c.text}' for c in group])
     elif form == "raw":
-        text = f"the record gives {_pairs(group)}" if opens else _closing(group, "the")
+        text = f"the record {'' if opens else 'also '}gives {_pairs(group)}"
     else:
         text = texts if form == "sentence" else _stated(group, row, "the")
     word, _, rest = text.partition(" ")
@@ -217,26 +224,6 @@ def _after_they(clause: Clause) -> str:
     if clause.column and clause.column.kind == "flag":
         return choice(clause.column, *map(agreed, clause.phrase.split("|")))
     return agreed(clause.text)
-
-
-def _closing(group: Group, its: str) -> str:
-    import os
-
-    style = os.environ.get("CL", "A")
-    words = lambda c: c.label.replace("_", " ")
-    if style == "B":
-        return (
-            listed([f'{its} "{words(c)}" is {c.text}' for c in group])
-            if len(group) < 4
-            else f"{its} other values are " + listed([f'{c.text} for "{words(c)}"' for c in group])
-        )
-    if style == "C":
-        return (
-            f"{its} other details are " + listed([f"{words(c)} ({c.text})" for c in group])
-            if group[1:]
-            else f"{its} {words(group[0])} is {group[0].text}"
-        )
-    return f"{its} record also gives {_pairs(group)}"
 
 
 def _pairs(group: Group) -> str:

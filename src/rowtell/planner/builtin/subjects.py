@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.headers import is_headed, is_understood
@@ -26,11 +26,13 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
     times = when.columns if when and set(when.columns) <= set(columns) else ()
     others = [column for column in columns if column not in times]
     number = _own_number(others, noun)
+    if not number and (line := _line(others)):
+        return line
     numbered = number and header_noun(number)
     noun = numbered if numbered and (class_of(numbered) or not noun) else noun
     name = _best_name(others, noun)
     named = header_noun(name[0]) if len(name) == 1 else None
-    is_own = len(name) > 1 or (bool(name) and (is_bare_name(name[0]) or (named is not None and named == noun)))
+    is_own = len(name) > 1 or (bool(name) and _is_own_name(name[0], noun))
     uniqueness = _uniqueness(name)
     is_happening = class_of(noun or "") in (*HAPPENINGS, "task")
 
@@ -48,15 +50,18 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
         return name
     if number:
         return (number,)
-    first = next((column for column in others[:1] if is_number_of(column) and column.uniqueness > 0.1), None)
-    if first and (is_headed(first, "id") or class_of(header_noun(first) or "") == "deal") and first.uniqueness > 0.3:
-        return (first, *times) if times and not is_happening and _is_followed(first, times) else (first,)
-    is_anonymous = class_of(noun or "") in ("person", "animal") and not (name or first)
+    numbers = tuple(takewhile(lambda column: is_number_of(column) and not column.is_constant, others))
+    if numbers and is_headed(numbers[0], "id") and numbers[0].uniqueness > 0.3:
+        is_followed = times and not is_happening and numbers[0].uniqueness < 0.7 and tell_apart((numbers[0], *times))
+        return (numbers[0], *times) if is_followed else numbers[:1]
+    if len(numbers) == 2 and all(map(header_noun, numbers)) and tell_apart(numbers):
+        return numbers
+    is_anonymous = class_of(noun or "") in ("person", "animal") and not (name or numbers)
     if not (is_happening or is_anonymous) and (labels := _labels(columns, name, times)):
         return labels
     if name and (is_own or uniqueness > 0.6) and not is_happening:
         return name
-    return (first,) if first and header_noun(first) else ()
+    return tuple(column for column in numbers[:1] if header_noun(column) and column.uniqueness > 0.1)
 
 
 def sides_of(columns: Sequence[Column]) -> tuple[Subject, str] | None:
@@ -95,14 +100,27 @@ def _uniqueness(columns: Subject) -> float:
     return len(set(rows)) / max(1, len(rows))
 
 
-def _is_followed(number: Column, times: Subject) -> bool:
-    """Whether each thing has a row for each of several times."""
-    return number.uniqueness < 0.7 and tell_apart((number, *times))
+def _is_own_name(column: Column, noun: str | None) -> bool:
+    """Whether it names the row, and not the row's customer or city."""
+    named = header_noun(column)
+    is_firm = named in ("company", "business") and noun in word_list("firms", "nouns")
+    return is_bare_name(column) or is_firm or (named is not None and named == noun)
+
+
+def _line(columns: Sequence[Column]) -> Subject:
+    """An order's number that repeats, with the product that tells its lines apart."""
+    for column in columns[:3]:
+        if is_number_of(column) and class_of(header_noun(column) or "") == "deal" and 0.1 < column.uniqueness <= 0.95:
+            products = (c for c in columns if is_headed(c, "product, item, product/item id/code, sku"))
+            return (column, *sorted(products, key=is_number_of)[:1])
+    return ()
 
 
 def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
     """The column that numbers these rows, and not the things that they refer to."""
-    unique = [c for c in columns if c.uniqueness > 0.95 and not c.is_contact and not is_headed(c, "key/row id/guid")]
+    unique = [
+        c for c in columns if c.uniqueness > 0.95 and not c.is_contact and not is_headed(c, "key/row/date id/guid/key")
+    ]
     numbers = [column for column in unique if is_number_of(column)]
     for column in numbers:
         if is_headed(column, "id") or (noun and (header_noun(column) or "").endswith(noun)):
@@ -124,22 +142,29 @@ def _best_name(columns: Sequence[Column], noun: str | None) -> Subject:
     scores = {
         column: fitness + 3 * column.uniqueness - 0.1 * min(place, 8) + cells_are("words", column)
         for place, column in enumerate(texts)
-        if not column.is_contact and (fitness := _fitness(column, noun, place == 0 and columns.index(column) < 3))
+        if not column.is_contact and (fitness := _fitness(column, noun, place, columns.index(column) < 3))
     }
     return (max(scores, key=scores.__getitem__),) if scores else ()
 
 
-def _fitness(column: Column, noun: str | None, is_first: bool) -> float:
-    """How surely the header says that its cells are the rows' names."""
+def _fitness(column: Column, noun: str | None, place: int, is_early: bool) -> float:
+    """How surely the header says that its cells are the rows' names. `place` counts the columns of text."""
     named, head = header_noun(column), column.header.head
-    if is_bare_name(column) or (named and named == noun and not is_number_of(column)):
-        return 4.8 if head == "title" else 5
-    if is_number_of(column) or (column.is_prose and head not in ("name", "title")):
+    if is_bare_name(column):
+        return 4.8 if head == "title" else 5.8
+    if is_number_of(column) or (column.is_prose and head not in ("name", "title")) or _describes(column, place):
         return 0
-    if named and (class_of(named) or head in ("name", "title")):
-        return 3.3 + 0.7 * is_first - (head == "title" and named == "job")
+    if _is_own_name(column, noun):
+        return 5
+    if head in ("name", "title") or (named and class_of(named) and (is_early or column.count > 9)):
+        return 3.3 + 0.7 * (place == 0) if named else 3 * (head == "name")
     is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
-    return 3 * (head == "name" or (is_first and is_wordy and column.uniqueness >= _NEARLY_UNIQUE))
+    return 3 * (place == 0 and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE)
+
+
+def _describes(column: Column, place: int) -> bool:
+    """In a few rows, even a column of jobs or colours may have no repeats."""
+    return place > 0 and column.header.has("describing")
 
 
 def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject:
@@ -156,13 +181,19 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
     groups = (group for size in range(_MOST_LABELS + 1) for group in combinations(varied[:_LABELS_TRIED], size))
     for group in (name, *groups) if is_tracked else groups:
         least = 0.9 if name and name[0] in group and len(group) == 2 else 1
-        if (times or group) and _uniqueness((*group, *times)) >= least and _is_laid_out(group, times, varied, name):
+        if (
+            (times or group)
+            and _uniqueness((*group, *times)) >= least
+            and _is_laid_out(group, times, varied, name, columns[0])
+        ):
             return (*sorted({*group, *fixed[:2]}, key=columns.index), *times)
     return ()
 
 
-def _is_laid_out(group: Subject, times: Subject, labels: Sequence[Column], name: Subject) -> bool:
+def _is_laid_out(group: Subject, times: Subject, labels: Sequence[Column], name: Subject, first: Column) -> bool:
     """Labels can tell rows apart by chance. In a table laid out by them, they repeat and settle the other labels."""
+    if len(group) == 1 and not times:
+        return group[0] is first
     if not group or (name and set(name) <= set(group) and len(group) <= len(name) + (not times)):
         return True
     others = (label for label in labels if label not in group)

@@ -80,10 +80,13 @@ def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str
             found = {part: column for part, column in found.items() if part not in ("postcode", "region", "building")}
         cells = [reference(found[part].name) for part in parts if part in found]
         text = f"{{comma: {'|'.join(cells)}}}" if len(cells) > 1 else "".join(cells)
-        entry = next((entry for entry in data_file("patterns")["whereabouts"] if _tells(entry, owner, found, row)), {})
+        entry = next((e for e in data_file("patterns")["whereabouts"] if _tells(e, owner, found, row)), None)
         if cells and entry:
             say = in_the_past(entry["say"]) if row.was("place") else entry["say"]
-            yield spoken(say.replace("{}", text), "place"), entry.get("after", "").replace("{}", text) or None
+            yield (
+                spoken(say.replace("{}", text), entry.get("topic", "place")),
+                entry.get("after", "").replace("{}", text) or None,
+            )
         elif len(cells) > 1:
             label = f"{owner} {'address' if 'street' in found else 'location'}".strip()
             yield Clause("attribute", text, escape(label), "place"), None
@@ -99,7 +102,13 @@ def _is_place(column: Column, part: str) -> bool:
 
 def _tells(entry: dict[str, Any], owner: str, parts: Mapping[str, Column], row: Row) -> bool:
     is_owned = owner in (entry.get("owner", "").split() or [""])
-    return row.can_say(entry) and is_owned and entry.get("with") in (None, *parts) and row.suits(entry)
+    return (
+        row.can_say(entry)
+        and is_owned
+        and entry.get("with") in (None, *parts)
+        and entry.get("without") not in parts
+        and row.suits(entry)
+    )
 
 
 def patterned(
@@ -134,7 +143,7 @@ def patterned(
 
 def _bound(parts: Parts, slots: Mapping[Any, str]) -> tuple[str | None, list[str]]:
     """A pattern with columns for its roles, less the parts whose roles the table lacks, and the roles that it says."""
-    text, used = "", []
+    text, used = "", list[str]()
     for part in parts:
         if isinstance(part, Cell | Phrase):
             if part not in slots:
