@@ -7,7 +7,7 @@ TAKE_AN = (
     "|MBA|SKU|F|X-ray|LED|HTML|MP3|NHS|Émile|île|'orange'|(empty)|$8|onerous"
 )
 TAKE_A = (
-    "pear|house|user|unit|European|one-off|once|uniform|Ukrainian|1|110|180|1,800|118,000|7|US|UK|NASA|RAM|SIM|B|U"
+    "pear|horse|house|user|unit|European|one-off|once|uniform|Ukrainian|1|110|180|1,800|118,000|7|US|UK|NASA|RAM|SIM|B|U"
     "|FIFA|UPVC|USDA|year|東京|-|"
 )
 
