@@ -9,7 +9,17 @@ HEADERS = {
     "sum": ("Sales", "units_sold", "Number of deaths", "case_count", "Total cost", "Population", "Qty", "revenue_usd"),
     "mean": (
         *("Price", "unit_cost", "Score", "Sales growth", "Deaths per million", "Sales (%)", "Cumulative cases"),
-        *("Average sales", "Lead time", "Price index", "Age", "Zorblax", "Minimum amount"),
+        *(
+            "Average sales",
+            "Lead time",
+            "Price index",
+            "Age",
+            "Zorblax",
+            "Minimum amount",
+            "Wind force",
+            "Record attendance",
+            "Bill last year",
+        ),
     ),
     "none": ("Rank", "Latitude", "Month", "Time", "Floor", "Round", "month_sold", "reports_to"),
 }

@@ -70,6 +70,7 @@ def _says_which_one(column: Column) -> bool:
     if head in _words("coordinates") or (len(words) == 1 and head in _words("axes")):
         return True
     is_measured = head in _words("measures_in_company") and len(words) > 1
+    is_measured |= not _words("which_period").isdisjoint(words[1:-1])
     if column.unit or is_measured or column.kind != "number" or any(number % 1 for number in column.numbers):
         return False
     # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
