@@ -137,6 +137,13 @@ def test_sample_file(name, expected, note):
         "Department,Manager,City/Sales,Ann,York/Support,Bob,Ely/Staff,Cy,Rye",
         "Item,Cost/Rent,£900/Fuel,unknown/Tax,£30/Phone,£12",
         "Test,Before,After/Weight,80 kg,76 kg/Height,180 cm,180 cm/Pulse,70,66",
+        # Names that end like headers, and last rows that begin like notes.
+        "Team,Coach,Ground/Leeds City,Ann,Elland/York Town,Bob,Bootham/Derby County,Cy,Pride",
+        "Player,Club/Katie Price,Leeds/Jimmy Page,York/Doris Day,Bath",
+        "Expense,Paid by/Rent,Ann/Fuel,Bob/Phone,Cy/Parking,Di",
+        "Id,Name,Age/1,Ann,3/2,Bob,4/3,,7",
+        "Song,Artist/Help,Beatles/Hello,Adele/End of the Road,",
+        "Task,Owner/Paint,Ann/Sand,Bob/Order more nails from the supplier before Friday.,",
         # Blanks that may be real.
         "Region,City,People/North,Leeds,8/,York,2/South,Bath,1/,Rye,3",
         "First name,Last name,Gift/Ann,Lee,5/,,10/Bob,Ray,5/,,20",
@@ -160,6 +167,7 @@ def test_look_alikes_are_left_alone(text):
         "Name,Age,Score/Ann,30,5/Bob,41,6//Cy,Left,Early/Di,22,4",
         "Name,Age,Score,Note/Ann,30,5,ok/Bob,41,6,ok//Di,sick,away,/Ed,33,7,",
         "Name,Score/Ann,5/Bob,6//Cy,Sick/Di,12/Ed,14",
+        "Task,Owner/Paint,Ann/Sand,Bob//Varnish the deck twice,",
         "Job,Pay/Chef,30/Vet,50//Data Analyst,",
     ],
 )
@@ -302,6 +310,21 @@ def test_transposed_tables(text):
     assert flat(table_of(text, transpose=False, header_line=1)) == text
 
 
+def test_a_page_that_marks_its_rows_names():
+    page = "<table><tr><th>Boat<td>Mist<tr><th>Hull<td>oak<tr><th>Masts<td>2</table>"
+    assert flat(read(page)) == "Boat,Hull,Masts/Mist,oak,2"
+
+
+def test_figures_beside_names_of_columns_get_a_hint():
+    text = "fleet,Lisbon,Biscay/ships,12,14/tons_burden,7737,6567/sailors,1293,863"
+    assert noted(assert_reads(text, text), "use --transpose")
+
+
+def test_a_second_table_makes_no_stripes():
+    first = "Fleet,Hulls,Guns/Lisbon,12,14/Biscay,7,6/Castile,3,8"
+    assert_reads(f"{first}//Make,Model,Owner/Ford,Ka,Ann/Fiat,Uno,Bob", first)
+
+
 def test_a_form_under_a_header():
     assert_reads("Property,Value/Name,Rex/Breed,Collie/Age,4", "Name,Breed,Age/Rex,Collie,4")
 
@@ -434,6 +457,7 @@ def test_one_name_over_several_columns():
     [
         ("Team,Region/Liquid,NA/Furia,Brazil/Tigers,Korea", True),
         ("Team,From/Liquid,NA/Fnatic,EU/Tigers,Korea", True),
+        ("Office,Area/Austin,NA/Berlin,Europe/Lima,South America", True),
         ("Given,Surname/Li,NA/Ann,Lee/Bob,Ray", True),
         ("Land,Code/Namibia,NA/Norway,NO/France,FR", True),
         ("Bird,Sex/Gull,NA/Tern,female/Auk,male", False),

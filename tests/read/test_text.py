@@ -52,6 +52,7 @@ def test_random_tables_in_random_dialects_come_back_whole(rows, delimiter, line_
         ("id,tags\n1,a|b|c\n2,d|e|f\n", [["id", "tags"], ["1", "a|b|c"], ["2", "d|e|f"]]),
         ("Name;Price, EUR\nA;3,50\nB;2,10", [["Name", "Price, EUR"], ["A", "3,50"], ["B", "2,10"]]),
         ('N,Reply\n1,"| a |\n|---|\n| b |"\n', [["N", "Reply"], ["1", "| a | |---| | b |"]]),
+        ("Name,Age\nAnn,3\n\x1a", [["Name", "Age"], ["Ann", "3"]]),
         ("sep=:\nName:Age\nAnn:3\n", [["Name", "Age"], ["Ann", "3"]]),
         ('Name,Size\nNail,5" x\nBolt,2" y\n', [["Name", "Size"], ["Nail", '5" x'], ["Bolt", '2" y']]),
         ('Name,Size\n"Nail,5\nBolt,2\n', [["Name", "Size"], ['"Nail', "5"], ["Bolt", "2"]]),

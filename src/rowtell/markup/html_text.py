@@ -8,13 +8,16 @@ from lxml.etree import _Element as Element
 from lxml.html.defs import block_tags
 
 from rowtell.errors import TableError
-from rowtell.markup.rich_text import LEFT_OUT, Run
+from rowtell.markup.rich_text import EDGE, LEFT_OUT, Run
 
-_BLOCKS = block_tags - {"del", "ins"} | {"br", "section", "article", "header", "footer", "figcaption", "button"}
+_BLOCKS = block_tags - {"del", "ins"} | {"br", "section", "article", "header", "footer", "summary", "button"}
 _APART = re.compile("sr-only|visually-hidden|offscreen|badge")
+_PLAIN_TAGS = ("b", "strong", "i", "em", "u", "mark", "span", "font", "wbr", "bdi")
+_OTHER_LOOK = re.compile("font-size|position|vertical-align|float|display|opacity|mso-hide")
 _UNSEEN = {"table", "tr", "td", "th", "script", "style", "rt", "rp", "title", "datalist"}
 _MARKS = {"sup": "raised", "sub": "lowered", "s": "struck", "del": "struck", "strike": "struck"}
-_STYLED = {"super": "raised", "sub": "lowered", "line-through": "struck", "none": "hidden", "hidden": "hidden"}
+_STYLED = {"super": "raised", "text-top": "raised", "sub": "lowered", "line-through": "struck"}
+_STYLED |= dict.fromkeys(("none", "hidden", "collapse"), "hidden")
 _DECLARATION = re.compile(r"(?<![\w-])(display|visibility|vertical-align|text-decoration)(?:-line)?\s*:([^;]*)")
 _RULE = re.compile(r"([^{};]*+)(?:\{([^{}]*+)\}|([{};]|$))")
 _NAME = re.compile(r"[.#:]*[^.#:\s>]+")
@@ -71,9 +74,8 @@ class Styles:
                 gap = opened.pop()[1]
                 runs.append((gap + (one.tail or ""), opened[-1][0]))
                 continue
-            is_block = self._stands_apart(one, runs[-1][0])
             own = self.mark(one, opened[-1][0])
-            opened.append((own, "\n" * (is_block and own not in LEFT_OUT)))
+            opened.append((own, "" if own in LEFT_OUT else self._gap(one, own)))
             if one.tag in _UNSEEN or _is_footnote_link(one, own) or (one.tag == "option" and not _is_chosen(one)):
                 walk.skip_subtree()
             else:
@@ -82,11 +84,15 @@ class Styles:
             return [(f"{image.get('alt', '')} ", mark) for image in cell.iterfind(".//img")]
         return runs
 
-    def _stands_apart(self, element: Element, before: str) -> bool:
-        if element.tag == "small":  # as cents after dollars
-            return (before[-1:] + (element.text or "x")[0]).isdigit() and before != ""
+    def _gap(self, element: Element, mark: str) -> str:
+        """A class may raise, shrink or hide its text by a style sheet that is not at hand."""
         is_block = self.of(element).get("display") in ("block", "flex", "grid", "list-item")
-        return is_block or element.tag in _BLOCKS or _APART.search(element.get("class", "")) is not None
+        if is_block or element.tag in _BLOCKS or _APART.search(element.get("class", "")):
+            return "\n"
+        is_plain = element.tag in _PLAIN_TAGS and not (
+            element.get("class") or _OTHER_LOOK.search(element.get("style", ""))
+        )
+        return "" if is_plain or mark else EDGE
 
 
 @lru_cache(maxsize=1024)

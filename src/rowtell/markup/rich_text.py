@@ -8,13 +8,15 @@ Run = tuple[str, str]
 """A text and its mark: "", "raised", "lowered", "struck" or "hidden". A line break is "\\n"."""
 
 LEFT_OUT = ("struck", "hidden")
+EDGE = "\x1f"
+"""Stands where the look of the text may change. It parts two digits, and is otherwise nothing."""
 
 _SHIFTED = {
     "raised": str.maketrans("0123456789+-−=.abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼·ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"),
     "lowered": str.maketrans("0123456789+-−=aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"),
 }
 _PLAIN_WHEN_SHIFTED = re.compile(r"st|nd|rd|th|\.\d\d|\[.*\]|\(\D*\)|\W*")
-_STACKED_NUMBERS = re.compile(r"(?<=\d)[^\S\n]*+\n\s*+(?=\d(?!\d?:))")
+_STACKED_NUMBERS = re.compile(r"(?<=\d)(?:[^\S\n]*+\n\s*+|\x1f+)(?=\d(?!\d?:))")
 _BOXES = {"☑": "Yes", "☒": "Yes", "[x]": "Yes", "[X]": "Yes", "☐": "No", "[ ]": "No"}
 
 
@@ -23,7 +25,8 @@ def plain_text(runs: Sequence[Run]) -> str:
     is_mixed = len({mark for text, mark in kept if text.strip()}) > 1  # a cell that is all raised is merely small
     pieces = (("".join(text for text, _ in same), mark) for mark, same in groupby(kept, lambda run: run[1]))
     text = "".join(_shifted(text, mark) if mark and is_mixed else text for text, mark in pieces).strip()
-    return _BOXES.get(text) or _STACKED_NUMBERS.sub("; ", text)  # 100 over 200 is not 100 200
+    text = _STACKED_NUMBERS.sub("; ", text).replace(EDGE, "")  # 100 over 200 is not 100 200
+    return _BOXES.get(text, text)
 
 
 def _shifted(text: str, mark: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rowtell.errors import TableError
+from rowtell.read.layout.kinds import is_blank
 from rowtell.read.limits import MAX_SHEET_CELLS, check_width
 from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
@@ -34,6 +35,8 @@ class Grid:
     hidden_columns: set[int] = field(default_factory=set)
     header: range | None = None
     """The header's rows: at first only where the file itself marks them, and then as they were found."""
+    has_row_names: bool = False
+    """Whether the file marks the first cell of each row as its name, and no row as a header."""
     end: int | None = None
     """The index just past the last row of data, where the file marks it."""
     totals: range = range(0)
@@ -42,6 +45,12 @@ class Grid:
 
     def at(self, indices: Iterable[int]) -> list[list[str]]:
         return [self.rows[index] for index in indices]
+
+    def used(self, indices: Sequence[int]) -> tuple[list[int], list[int]]:
+        """Those of the rows that are not blank, and the places among them that follow a blank row."""
+        places = [place for place, index in enumerate(indices) if not is_blank(self.rows[index])]
+        gaps = [at for at in range(1, len(places)) if places[at] > places[at - 1] + 1]
+        return [indices[place] for place in places], gaps
 
     def place(self, indices: Sequence[int]) -> str:
         first, last = self.lines[indices[0]], self.lines[indices[-1]]

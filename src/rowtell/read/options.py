@@ -8,15 +8,7 @@ INPUT_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "parquet",
 NO_DELIMITER = "\x1f"
 """Stands for "one column": the unit separator is in no ordinary text."""
 
-_DELIMITER_NAMES = {
-    "tab": "\t",
-    "\\t": "\t",
-    "comma": ",",
-    "semicolon": ";",
-    "pipe": "|",
-    "space": " ",
-    "none": NO_DELIMITER,
-}
+_NAMED = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "space": " ", "none": NO_DELIMITER}
 
 
 @dataclass(frozen=True)
@@ -44,8 +36,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.input_format not in (None, *INPUT_FORMATS):
             raise OptionError(f"There is no input format {self.input_format!r}. Use one of {', '.join(INPUT_FORMATS)}.")
-        if self.encoding is not None:
-            _check_encoding(self.encoding)
+        try:
+            b"a,b\n".decode("utf-8" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, ValueError):
+            raise OptionError(f"There is no encoding {self.encoding!r}. Try utf-8, utf-16 or cp1252.") from None
         if self.separator is not None and not _is_mark(self.separator):
             raise OptionError("--delimiter takes one character, or tab, comma, semicolon, pipe, space or none.")
         if self.quote not in (None, "none") and not _is_mark(self.quote or ""):
@@ -69,15 +63,8 @@ class ReadOptions:
     @property
     def separator(self) -> str | None:
         """The character that `delimiter` names."""
-        return None if self.delimiter is None else _DELIMITER_NAMES.get(self.delimiter.lower(), self.delimiter)
+        return None if self.delimiter is None else _NAMED.get(self.delimiter.lower(), self.delimiter)
 
 
 def _is_mark(text: str) -> bool:
     return len(text) == 1 and text not in "\r\n\0"
-
-
-def _check_encoding(name: str) -> None:
-    try:
-        b"a,b\n".decode(name, "replace")
-    except (LookupError, ValueError):
-        raise OptionError(f"There is no encoding {name!r}. Try utf-8, utf-16, cp1252 or shift_jis.") from None

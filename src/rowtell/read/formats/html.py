@@ -90,6 +90,7 @@ def _grid(table: Element, styles: Styles, sheet: Sheet) -> Grid:
         add_cells(sheet, at, cells, styles)
     grid = sheet.grid(list(accumulate((row.line for row in rows), max)))
     grid.header = _header(grid, rows, places)
+    grid.has_row_names = all([cell.tag for cell, _ in row.cells[:2]] == ["th", "td"] for row in rows)
     return grid
 
 

@@ -28,10 +28,9 @@ _DEEPEST_LIST = 4
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        return dict(zip(unique_names(key for key, _ in pairs), (value for _, value in pairs), strict=True))
-    return record
+    if len(record := dict(pairs)) == len(pairs):
+        return record
+    return dict(zip(unique_names(key for key, _ in pairs), (value for _, value in pairs), strict=True))
 
 
 # Decimal keeps the digits as they were written: 0.10 stays 0.10.

@@ -4,13 +4,13 @@ import csv
 import re
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any, NamedTuple
 
 from rowtell.read.limits import MAX_CELL, MAX_COLUMNS, cell_too_long, check_width
 from rowtell.read.notes import add_note
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     delimiter: str
     quote: str | None = '"'
     escape: str | None = None
@@ -30,21 +30,14 @@ class Rows:
 def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) -> Rows:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))  # one for the whole process, so never lowered
     lines = [line + "\n" for line in text.removesuffix("\n").split("\n")] if text else []
-    _refuse_very_wide(lines, dialect)
-    padded = dialect.delimiter == " " or f"{dialect.delimiter} {dialect.quote}" in text or f"  {dialect.quote}" in text
+    delimiter, quote, escape = dialect
+    if len(longest := max(lines, key=len, default="")) > MAX_CELL and str(quote) not in longest:
+        check_width(longest.count(delimiter))  # before a line of millions of cells is split
+    padded = delimiter == " " or f"{delimiter} {quote}" in text or f"  {quote}" in text
+    settings: Any = {"delimiter": delimiter, "quotechar": quote, "escapechar": escape, "skipinitialspace": padded}
     parsed, done = Rows(), 0
-    unread = iter(lines)
-    while done < len(lines):
-        start = done
-        reader = csv.reader(
-            unread,
-            delimiter=dialect.delimiter,
-            quotechar=dialect.quote,
-            quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
-            escapechar=dialect.escape,
-            skipinitialspace=padded,
-            strict=True,
-        )
+    while (start := done) < len(lines):
+        reader = csv.reader(map(lines.__getitem__, range(start, len(lines))), strict=True, **settings)
         try:
             for row in reader:
                 parsed.rows.append(row)
@@ -57,8 +50,6 @@ def parse(text: str, dialect: Dialect, first_line: int = 1, final: bool = True) 
             parsed.rows.append(_lenient(lines[done][:-1], dialect, first_line + done, parsed.strays))
             parsed.lines.append(first_line + done)
             done += 1
-            if start + reader.line_num != done:
-                unread = map(lines.__getitem__, range(done, len(lines)))
     return parsed
 
 
@@ -71,12 +62,6 @@ def report_quotes(parsed: Rows, dialect: Dialect, notes: list[str]) -> None:
             if all(one.count(dialect.delimiter) == len(row) - 1 for one in inside):
                 add_note(notes, f"Quotes join lines {line}-{following - 1} into one row. If wrongly, use --quote none.")
                 return
-
-
-def _refuse_very_wide(lines: list[str], dialect: Dialect) -> None:
-    """Stop before a line of millions of cells is split."""
-    if lines and len(longest := max(lines, key=len)) > MAX_CELL and str(dialect.quote) not in longest:
-        check_width(longest.count(dialect.delimiter))
 
 
 def _lenient(line: str, dialect: Dialect, number: int, strays: list[int]) -> list[str]:

@@ -19,7 +19,8 @@ _GUESSED = (
     *("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
     *("cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "euc_jp", "koi8_r", "mac-roman"),
 )
-_AS_PROSE = bytes.maketrans(b",;\t\r\n", b"     ")  # chardet knows words by the spaces around them
+# chardet knows words by the spaces around them, and takes a colour code or an old end-of-file mark for binary.
+_AS_PROSE = bytes.maketrans(b",;\t\r\n\x1a\x1b", b" " * 7)
 _LINES_A_CELL = 200
 
 

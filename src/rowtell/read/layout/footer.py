@@ -2,23 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from statistics import mode
 
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import (
-    Row,
-    cell_at,
-    cell_kind,
-    column_kind,
-    filled,
-    is_blank,
-    is_comment,
-    is_prose,
-    is_typed,
-    is_year,
-    texts,
-)
-from rowtell.read.layout.labels import is_named, weigh
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_kind, filled, is_comment, is_prose, texts
+from rowtell.read.layout.labels import weigh
+from rowtell.read.layout.other_tables import next_table
 from rowtell.read.layout.totals import is_summary_label, is_total, is_total_label
 from rowtell.read.notes import quoted
 from rowtell.read.words import opens_with, share, words
@@ -26,7 +14,7 @@ from rowtell.read.words import opens_with, share, words
 _LONGEST_FOOTER = 60
 _MOST_TOTALS = 5
 _ABOVE, _NEAR = 200, 30
-_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(?\d+ (?:rows?|records?)\b|[-=_]{4,}$")
+_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(?\d+ (?:rows?|records?)\b|[-=_]{4,}$|End of (?:report|data)")
 _NUMBERED = re.compile(r"(?:\(\w\)|\[\w\]|\d[./)]) \w+ \w")
 
 
@@ -36,29 +24,28 @@ def without_footer(grid: Grid, header: range, body: list[int], may_hold_another:
     if below := _declared(grid, body, width):
         body = sorted(set(body).difference(below))
     if may_hold_another and header and width > 1 and not grid.options.keep_notes:
-        body = body[: _next_table(grid, body, grid.rows[header[-1]])]
+        body = body[: next_table(grid, body, grid.rows[header[-1]])]
     closing = closing_rows(grid, body, width)
     body = body[: body.index(closing[0])] if closing else body
-    while body and is_blank(grid.rows[body[-1]]):
+    while body and not filled(grid.rows[body[-1]]):
         body.pop()
     return body, sorted(below + closing)
 
 
 def closing_rows(grid: Grid, body: Sequence[int], width: int) -> list[int]:
     """The indices of the totals and notes that end the body, which are reported."""
-    places, options = [place for place, index in enumerate(body) if not is_blank(grid.rows[index])], grid.options
-    rows, start = grid.at(used := [body[place] for place in places]), len(places)
+    (used, gaps), options = grid.used(body), grid.options
+    rows, start = grid.at(used), len(used)
     while start > 1 and len(used) - start < _LONGEST_FOOTER and _may_close(rows[start - 1], width):
         start -= 1
     set_off = False
     for at in range(start, len(used)):
-        gap = places[at] > places[at - 1] + 1 and grid.lines[used[at]] > grid.lines[used[at - 1]] + 1
-        set_off = set_off or (gap and places[at - 1] - places[0] < 1.5 * at)  # not where all rows are spaced out
+        set_off = set_off or (at in gaps and 2 * gaps.index(at) < at)  # not where all rows are spaced out
         near, later = rows[max(0, at - _ABOVE) : at], rows[at + 1 :]
         if not all(_is_remark(row, near) or _is_closing_label(texts(row)[0]) for row in later):
             continue
         may_total = width > 1 and sum(not is_prose(row) for row in later) < _MOST_TOTALS
-        if may_total and is_total(rows[at], rows[:at], gap and set_off):
+        if may_total and is_total(rows[at], rows[:at], set_off and at in gaps):
             if not options.keep_totals and not (options.keep_notes and later):
                 return _reported(grid, used[at : at + 1], used[at + 1 :])
         elif not options.keep_notes and _is_note(rows[at], near, width, set_off):
@@ -86,41 +73,6 @@ def _reported(grid: Grid, totals: list[int], remarks: list[int]) -> list[int]:
         text = quoted(texts(grid.rows[remarks[0]])[0])
         grid.note(f"Set aside {grid.place(remarks)} below the table: {text}. To keep such rows, use --keep-notes.")
     return totals + remarks
-
-
-def _next_table(grid: Grid, body: list[int], header: Row) -> int | None:
-    """The place in the body at which a second table starts, with its title."""
-    places = [place for place, index in enumerate(body) if not is_blank(grid.rows[index])]
-    rows = grid.at(used := [body[place] for place in places])
-    for at in [at for at in range(1, len(used) - 1) if places[at] > places[at - 1] + 1][:_LONGEST_FOOTER]:
-        head = at + (len(filled(rows[at])) == 1)
-        row, above, below = rows[head], rows[max(0, at - _NEAR) : at], rows[head + 1 : head + _NEAR]
-        if not below or len(filled(row)) < 2 or row == header or weigh(row, above).values or weigh(row, below).values:
-            continue
-        labels, upper, lower, line = weigh(row, below).labels, _looks(above), _looks(below), grid.lines[used[head]]
-        # Names are written alike, cover the columns under them, and stand out from those by kind or by capitals.
-        cases = {cell[0].isupper() for cell in texts(row) if not is_year(cell)}
-        odd = len(set(labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
-        is_head = len(cases) == 1 and set(filled(row)) >= set(list(lower)[1:])
-        is_other = odd > (upper.keys() == lower.keys()) and upper != lower
-        is_alike = labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
-        if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (is_head and is_other):
-            place = grid.place(used[at:])
-            grid.note(f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
-            return places[at]
-        if odd:
-            grid.note(f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
-    return None
-
-
-def _looks(rows: Sequence[Row]) -> dict[int, str]:
-    """How each filled column's cells mostly begin: "A", "a", or the shape of a number, such as "99.9"."""
-
-    def look(cell: str) -> str:
-        return re.sub(r"\d", "9", cell) if cell_kind(cell) == "number" else "a" if cell[0].islower() else "A"
-
-    positions = sorted({at for row in rows for at in filled(row)})[:_ABOVE]
-    return {at: mode([look(cell) for row in rows if (cell := cell_at(row, at))]) for at in positions}
 
 
 def _is_headed_note(label: str) -> bool:
@@ -156,13 +108,12 @@ def _is_note(row: Row, above: Sequence[Row], width: int, set_off: bool) -> bool:
     if cell_kind(text) != "text" or (len(cells) > 1 and all(map(is_prose, above[-3:]))):  # a space after each separator
         return False
     length, longest = len(text.split()), max((len(peer.split()) for peer in peers), default=0)
-    if is_typed(column_kind(above, column)) and length >= 3 - set_off:
+    if column_kind(above, column) not in ("", "text") and length >= 3 - set_off:
         return True
     if length > 1 and share(text.split(), lambda word: not word[0].isupper()) < 0.5 and not re.search(r"[:.]", text):
         return False  # capitals mark a name, such as "Source Code" or "The Lord of the Rings"
     signs_off = opens_with(text, "sign_offs") and length > 1
     if set_off:
-        return opens_with(text, "notes") or signs_off or bool(_NUMBERED.match(text)) or length >= max(4, longest + 2)
-    is_signed = signs_off and length > max(2, longest) and bool(re.search(r"[\d:]|^End of", text))
-    is_sentence = text.endswith(".") and length >= max(5, longest + 3)
-    return (is_signed or is_sentence) and all(len(filled(other)) > 1 for other in above)
+        return opens_with(text, "notes") or signs_off or bool(_NUMBERED.match(text)) or length >= max(5, longest + 2)
+    is_dated = signs_off and length > max(2, longest) and re.search(r"[\d:]", text) is not None
+    return is_dated and all(len(filled(other)) > 1 for other in above)

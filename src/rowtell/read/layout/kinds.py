@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import mode
 
-from rowtell.cells import bare_number, is_number, moment_kind
+from rowtell.cells import is_number, moment_kind
 from rowtell.read.words import words
 
 Row = Sequence[str]
@@ -13,7 +13,6 @@ Row = Sequence[str]
 _BLANKS = " \t\n\x00\x1a\xa0"
 _YEAR = re.compile(r"(?:1[89]|20)\d\d|2100")
 _ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@.]+\.[^\s@]+")
-_AROUND_DIGITS = re.compile(r"^\D*?(?=[.,]?\d)|\D+$|['’ ]")
 _COMMENT = re.compile(r"#+(?: |$)|//|```")
 _LONGEST_TYPED = 80
 
@@ -75,10 +74,3 @@ def column_kind(rows: Sequence[Row], position: int) -> str:
 
 def is_typed(kind: str) -> bool:
     return kind not in ("", "text")
-
-
-def amount(cell: str) -> float | None:
-    """About what a number is worth, whatever its currency and separators."""
-    digits = _AROUND_DIGITS.sub("", cell) if is_number(cell) else ""
-    value = next((value for mark in ".," if (value := bare_number(digits, mark)) is not None), None)
-    return None if value is None else float(-value if re.match(r"\D*[-−(]", cell) else value)

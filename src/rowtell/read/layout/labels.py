@@ -5,18 +5,9 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from rowtell.cells import bare_number
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import (
-    Row,
-    amount,
-    cell_at,
-    cell_kind,
-    column_cells,
-    column_kind,
-    filled,
-    is_typed,
-    is_year,
-)
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_cells, column_kind, filled, is_typed, is_year
 from rowtell.read.words import is_field, share, words
 
 _BELOW = 30
@@ -106,7 +97,7 @@ def is_series(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _rises(row: Row, positions: list[int]) -> bool:
-    steps = {round(right - left, 9) for left, right in pairwise(amount(cell_at(row, at)) or 0 for at in positions)}
+    steps = {right - left for left, right in pairwise(bare_number(cell_at(row, at)) or 0 for at in positions)}
     return len(steps) == 1 and min(steps) > 0
 
 
@@ -115,7 +106,7 @@ def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
     years = [at for at, cell in cells.items() if cell_kind(cell) == "number"]
     if not all(is_year(cells[at]) for at in years):
         return []
-    near_years = [1500 < (amount(cell) or 0) < 2500 for at in years for cell in column_cells(below, at)]
+    near_years = [1500 < (bare_number(cell) or 0) < 2500 for at in years for cell in column_cells(below, at)]
     follow = {int(cells[right]) - int(cells[left]) for left, right in pairwise(years)} in ({1}, {-1})
     if follow and (len(years) > 2 or not all(near_years)):
         return years
@@ -125,8 +116,8 @@ def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
 def _has_shape_of(cell: str, others: list[str]) -> bool:
     """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
     is_code = sum(map(str.isdigit, cell)) > 2 and len(others) > 1
-    return is_code and share(others, lambda other: _shape(other) == _shape(cell)) >= 0.8
+    return is_code and share(others, lambda other: shape(other) == shape(cell)) >= 0.8
 
 
-def _shape(cell: str) -> str:
+def shape(cell: str) -> str:
     return re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", cell[:60]))

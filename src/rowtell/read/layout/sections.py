@@ -17,7 +17,7 @@ def find_sections(grid: Grid, header: range, body: list[int]) -> dict[int, str]:
     """The heading of each row of data, by its index. Empty where the table has no headings."""
     asked, top = grid.options.sections, header.start - 1
     head = max(grid.at(reversed(header)), key=lambda row: len(filled(row)), default=[])
-    used = [index for index in body if not is_blank(grid.rows[index])]
+    used = grid.used(body)[0]
     if asked is False or len(filled(head)) < 2 or not used:
         return {}
     headings = {top, *(before for before, index in pairwise(used) if grid.rows[index] == head)}

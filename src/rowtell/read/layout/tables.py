@@ -10,8 +10,8 @@ from rowtell.read.layout.header import find_header, first_row
 from rowtell.read.layout.kinds import cell_at, is_blank, texts
 from rowtell.read.layout.merges import fill_merges
 from rowtell.read.layout.names import unique_names
+from rowtell.read.layout.other_tables import choose_block
 from rowtell.read.layout.sections import find_sections
-from rowtell.read.layout.side_by_side import choose_block
 from rowtell.read.layout.transposed import is_transposed, transposed_table
 from rowtell.read.notes import Tally
 from rowtell.table import Table

@@ -1,15 +1,15 @@
 """Whether a closing row sums up the rows above it. Neither its name nor one sum is enough: Total is an oil company."""
 
-import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
-from rowtell.cells import CURRENCY_SIGNS
-from rowtell.read.layout.kinds import Row, amount, cell_at, cell_kind, filled, is_year
+import polars as pl
+
+from rowtell.cell_series import numerals
+from rowtell.read.cleaning import text_series
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_year
 from rowtell.read.words import is_field, words
 
-_ORNAMENTS = re.compile(rf"[%{CURRENCY_SIGNS}]|,(?=\d{{3}}\b)")
 _ROUNDING = 0.005
 _COLUMNS_SUMMED = 12
 _MANY = 5
@@ -29,7 +29,7 @@ def is_summary_label(label: str) -> bool:
 
 def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
     cells = {at: cell_at(row, at) for at in filled(row)}
-    numbers = {at: value for at, cell in cells.items() if (value := amount(cell)) is not None}
+    numbers = {at: value for at, value in zip(cells, _amounts(list(cells.values())), strict=True) if value is not None}
     texts = [at for at, cell in cells.items() if at not in numbers and cell_kind(cell)]
     label = cells[texts[0]] if texts else ""
     if not numbers:  # its formulas may have no stored results
@@ -50,14 +50,15 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
     is_mean = _plain(label) in words("averages")
     summed, fits, covers = list(numbers)[-_COLUMNS_SUMMED:], 0, False
     for at in summed:
-        values = _amounts(above, at)
+        values = _amounts(_column(above, at)).drop_nulls().to_list()
         exact = sum(values) / (len(values) if is_mean and values else 1)
         fits += len(values) > 1 and _is_near(numbers[at], exact, cells[at], len(values))
         covers |= bool(values) and min(values) >= 0 and numbers[at] >= exact > 0 and not is_year(cells[at])
         if is_total_label(label) and fits > (is_thing and len(above) < _MANY):
             return True
     if not texts:
-        return fits == len(summed) and (fits > 1 or len(above) > 2)
+        # Under rows 1 and 2, a row's own number 3 is their sum too.
+        return fits == len(summed) and (len(above) > 2 or (fits > 1 and min(cells) > filled(above[0])[0]))
     is_marked = lacks or set_off or label.endswith(":")
     if is_thing:
         return False
@@ -89,12 +90,12 @@ def _column(rows: Sequence[Row], position: int) -> list[str]:
     return [row[position].strip() for row in rows if position < len(row)]
 
 
-def _amounts(rows: Sequence[Row], position: int) -> list[float]:
-    cells = list(filter(None, _column(rows, position)))
-    with suppress(ValueError):  # most columns can be read at once
-        if math.isfinite(sum(values := list(map(float, _ORNAMENTS.sub("", "\0".join(cells)).split("\0"))))):
-            return values
-    return [value for cell in cells if (value := amount(cell)) is not None]
+def _amounts(cells: list[str]) -> pl.Series:
+    """About what each is worth, whatever its currency and separators."""
+    texts = text_series([cell or None for cell in cells])
+    if (plain := numerals(texts)).null_count() > texts.null_count():
+        plain = plain.fill_null(numerals(texts, ","))
+    return plain.cast(pl.Float64, strict=False)
 
 
 def _is_near(shown: float, exact: float, cell: str, count: int) -> bool:

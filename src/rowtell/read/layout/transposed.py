@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from rowtell.cells import flag_value
 from rowtell.errors import TableError
@@ -50,25 +51,40 @@ def is_transposed(grid: Grid, start: int) -> bool:
     even = [min(kind) for kind in kinds if len(kind) == 1]
     if len(even) < 0.7 * len(kinds):
         return False
-    fields = share(labels, lambda label: is_field(label) or label.endswith(":"))
-    worded = sum(not kind.startswith("number") for kind in even)
+    is_wide, worded = len(heads) > 1, any(not kind.startswith("number") for kind in even)
     is_mixed = len(set(even)) > 1 and not set(even) <= {"text", "flag"}
-    is_headed = len(heads) == 1 and is_listed(corner, "field_heads")
+    is_striped = is_wide and sum(upper != lower for upper, lower in pairwise(even)) > 1
+    fields = 1 if grid.has_row_names else share(labels, lambda label: _is_label(label, is_striped))
+    if not is_wide and is_listed(corner, "field_heads"):
+        return False
     # Figures alone read truly either way, as do the years of a report, unless the corner says what the columns are.
-    is_series = len(heads) > 1 and all(is_year(head) or cell_kind(head) == "moment" for head in heads)
-    is_of_things = is_listed(corner, "people") or (is_mixed and is_listed(corner, "things", "field_heads"))
-    is_open = not is_headed and ((worded and is_listed(corner, "fields")) if is_series else (worded or is_of_things))
+    if is_wide and all(is_year(head) or cell_kind(head) == "moment" for head in heads):
+        is_open = worded and is_listed(corner, "fields")
+    else:
+        is_open = worded or is_listed(corner, "people") or (is_mixed and is_listed(corner, "things", "field_heads"))
     cause = f"The first column holds what look like column names: {listed(labels, 3)}."
     is_clear = fields >= 0.5 if is_mixed else fields >= 0.75 and len(labels) > 2 and set(even) != {"flag"}
-    if is_open and is_clear and (len(heads) > 1 or is_field(corner) or ":" in corner):
+    is_of_one = is_listed(corner, "things", "people") or (is_mixed and is_field(corner)) or ":" in corner
+    if is_open and is_clear and (is_wide or is_of_one or grid.has_row_names):
         grid.note(f"{cause} Read each column as a row. To read it as it stands, use --no-transpose.")
         return True
-    is_striped = len(heads) > 1 and (len(set(even)) > 2 or 1 < worded < len(even) - 1)
     if is_open and is_mixed and (fields >= 0.3 or is_striped):
         raise TableError(f"{cause} To read each column as a row, use --transpose, and otherwise --no-transpose.")
-    if fields >= 0.75 and not is_headed:
+    is_coded = share([corner, *labels], _is_identifier) > 0.7 and share(heads, _is_identifier) < 0.35
+    if fields >= 0.75 or (is_coded and is_wide and set(even) != {"text"}):
         grid.note(f"{cause} To read each column as a row, use --transpose.")
     return False
+
+
+def _is_label(label: str, is_likely: bool) -> bool:
+    """Unless other signs make it likely, a name such as "Katie Price" or "Oak School" is no field's."""
+    is_name = " " in label and label.istitle() and not all(map(is_field, label.split()))
+    return label.endswith(":") or (is_field(label) and (is_likely or not is_name))
+
+
+def _is_identifier(label: str) -> bool:
+    """Whether it is written as programs write a column's name."""
+    return re.fullmatch(r"[a-z][\w.]*|[A-Za-z]+(?:_|[a-z][A-Z])\w+", label) is not None
 
 
 def _heads_a_form(top: Row, row: Row) -> bool:

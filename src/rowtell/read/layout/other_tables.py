@@ -1,17 +1,55 @@
-"""Tables that stand side by side. An empty column alone may be mere spacing, so it takes more to part them."""
+"""Other tables below or beside the first. A blank row or column may be mere spacing, so it takes more to part them."""
 
+import re
+from collections.abc import Sequence
 from itertools import pairwise
+from statistics import mode
 
 from rowtell.errors import TableError
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import Row, cell_at, column_cells, column_kind, filled, texts
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_cells, column_kind, filled, is_year, texts
 from rowtell.read.layout.labels import is_named, weigh
 from rowtell.read.layout.totals import is_summary_label
 from rowtell.read.limits import check_width
 from rowtell.read.notes import counted, listed
 from rowtell.read.words import is_field, is_listed
 
-_LOOK = 200
+_LOOK, _NEAR, _MOST_GAPS = 200, 30, 60
+
+
+def next_table(grid: Grid, body: list[int], header: Row) -> int | None:
+    """The place in the body at which a second table starts, with its title."""
+    used, gaps = grid.used(body)
+    rows = grid.at(used)
+    for at in [at for at in gaps[:_MOST_GAPS] if at + 1 < len(used)]:
+        head = at + (len(filled(rows[at])) == 1)
+        row, above, below = rows[head], rows[max(0, at - _NEAR) : at], rows[head + 1 : head + _NEAR]
+        if not below or len(filled(row)) < 2 or row == header or weigh(row, above).values or weigh(row, below).values:
+            continue
+        labels, upper, lower, line = weigh(row, below).labels, _looks(above), _looks(below), grid.lines[used[head]]
+        # Names are written alike, cover the columns under them, and stand out from those by kind or by capitals.
+        cases = {cell[0].isupper() for cell in texts(row) if not is_year(cell)}
+        odd = len(set(labels)) + (cases == {True} and len(below) > 1) * list(lower.values()).count("a")
+        is_head = len(cases) == 1 and set(filled(row)) >= set(list(lower)[1:])
+        is_other = odd > (upper.keys() == lower.keys()) and upper != lower
+        is_alike = labels and any(cell_at(row, at) == cell_at(header, at) for at in filled(row))
+        if is_named(row, [*above[-2:], *below[:3]]) or is_alike or (is_head and is_other):
+            place = grid.place(used[at:])
+            grid.note(f"Set aside {place}, which hold another table. To read it, use --header-line {line}.")
+            return body.index(used[at])
+        if odd:
+            grid.note(f"Kept line {line} as a row. If it heads another table, use --header-line {line}.")
+    return None
+
+
+def _looks(rows: Sequence[Row]) -> dict[int, str]:
+    """How each filled column's cells mostly begin: "A", "a", or the shape of a number, such as "99.9"."""
+
+    def look(cell: str) -> str:
+        return re.sub(r"\d", "9", cell) if cell_kind(cell) == "number" else "a" if cell[0].islower() else "A"
+
+    positions = sorted({at for row in rows for at in filled(row)})[:_LOOK]
+    return {at: mode([look(cell) for row in rows if (cell := cell_at(row, at))]) for at in positions}
 
 
 def choose_block(grid: Grid) -> bool:
