@@ -1,6 +1,7 @@
 """Have a language model answer the real requests by way of files: TABLE.request-1.txt gets TABLE.reply-1.txt."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
@@ -24,11 +25,17 @@ def advance(case: Case, folder: Path, language: str | None) -> list[Path]:
 
 
 def validity(cases: Sequence[Case], folder: Path, language: str | None) -> dict[str, Any]:
-    """A table's first replies are valid if the checks ask for no repair of them."""
-    repairs = [len(_replies(case, folder)) - len(plan_requests(case.table, language=language)) for case in cases]
+    """First replies are valid if the checks ask for no repair, and usable if none of their wording is replaced."""
+    repairs, usable = [], 0
+    for case in cases:
+        replies, parts = _replies(case, folder), len(plan_requests(case.table, language=language))
+        repairs.append(len(replies) - parts)
+        with suppress(rowtell.RowtellError):
+            usable += not rowtell.plan(case.table, reply=replies[:parts], language=language).fallback
     return {
         "Tables": len(cases),
         "First reply valid %": round(100 * repairs.count(0) / len(cases), 1),
+        "First reply usable %": round(100 * usable / len(cases), 1),
         "Repairs": sum(repairs),
         "Partly plain": sum(rowtell.Plan.load(folder / f"{case.name}.toml").fallback for case in cases),
     }
