@@ -1,6 +1,6 @@
 """Read whole columns of cells as numbers, dates or answers. A cell that is none gives null."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import polars as pl
@@ -41,7 +41,7 @@ def numerals(cells: pl.Series, decimal: str = ".") -> pl.Series:
     if decimal == "." and cells.str.contains(r"^-?[0-9]+(?:\.[0-9]+)?$").all():
         return cells
     group = "[,'’ ]" if decimal == "." else "[.'’ ]"
-    digits = rf"(?:[0-9]{{1,3}}(?:{group}[0-9]{{3}})+|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
+    digits = rf"(?:[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[0-9]+)(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+"
     signed = cells.str.replace(r"^\((.*)\)$", "-${1}").str.replace("−", "-", literal=True)
     bare = signed.str.replace(rf"^([-+]?)[A-Z]{{0,2}}[{CURRENCY_SIGNS}] ?| ?[%{CURRENCY_SIGNS}]$", "${1}")
     number = bare.str.extract(rf"^\+?(-?(?:{digits})(?:[eE][-+]?[0-9]{{1,3}})?)$")
@@ -61,12 +61,13 @@ def moments(cells: pl.Series, order: str | None = None) -> pl.Series:
     def moment(cell: str) -> Any:
         return (value := moment_value(cell, order)) and value.replace(tzinfo=None)
 
-    return mapped(only_where(cells.str.contains(r"[0-9]{4}[-/.]|[-/. ][0-9]{4}"), cells), moment, pl.Datetime("us"))
+    may_be_one = cells.str.contains(r"[0-9]{4}[-/.][0-9A-Za-z]+[-/., ]|[-/. ][0-9A-Za-z]+\.?,?[-/. ][0-9]{4}")
+    return mapped(only_where(may_be_one, cells), moment, pl.Datetime("us"))
 
 
-def answers(cells: pl.Series) -> pl.Series:
+def answers(cells: pl.Series, words: Mapping[str, bool] | None = None) -> pl.Series:
     """True for a yes and false for a no."""
-    words = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
+    words = words or dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
     return cells.str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)
 
 

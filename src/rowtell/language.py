@@ -1,13 +1,22 @@
 """How a language writes lists, numbers and dates. English needs no look-up, so Babel is imported only for others."""
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
-from rowtell.cells import MONTHS
+from rowtell.cells import FALSE_WORDS, MONTHS, TRUE_WORDS
 
+_DATA = tomllib.loads(Path(__file__).with_name("language.toml").read_text(encoding="utf-8"))
+NEGATORS, LABELS = (frozenset(_DATA[key].split()) for key in ("negators", "labels"))
+ANSWERS = {
+    word: key == "yes" for words in _DATA["words"].values() for key in ("yes", "no") for word in words[key].split()
+}
+"""Each cell, in lower case, that says yes or no in some language."""
+ANSWERS |= dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ORDINAL_ENDINGS = {"fr": "e", "es": ".º", "pt": ".º", "it": "º", "nl": "e"}
 
@@ -36,6 +45,12 @@ class Language:
     @property
     def is_english(self) -> bool:
         return is_english(self.code)
+
+    def word(self, english: str) -> str:
+        """For "yes", "no" or "entry". A language whose words are not known gets a sign."""
+        if self.is_english:
+            return english
+        return _DATA["words"].get(_locale(self.code).language, _DATA["words"]["other"])[english].split()[0]
 
     def separators(self, count: int, joiner: str = "and") -> list[str]:
         """What stands between this many items of a list."""

@@ -265,3 +265,74 @@ def test_a_point_that_may_group_thousands_is_not_made_a_decimal_comma():
     keys = {"language": "de", "columns": {"A": ColumnPlan(kind="number")}}
     assert texts("A/18.535/4.120", "{A}", **keys) == ["18.535", "4.120"]
     assert texts("A/18.535/4.12", "{A}", **keys) == ["18,535", "4,12"]
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [
+        ("{C} ([{A}][, {B}]) is here.", ["c (a, b) is here.", "c (b) is here.", "c is here."]),
+        ('{C} "[{A}]" ([{B}], [{A}]).', ['c "a" (b, a).', "c (b).", "c."]),
+        ("{C} – [{A}] – [{B}].", ["c – a – b.", "c – b.", "c."]),
+        ("[{A}] / [{B}]: the {C}", ["a / b: the c", "b: the c", "The c"]),
+    ],
+)
+def test_no_sign_is_left_over_from_a_dropped_part(template, expected):
+    assert texts("A;B;C/a;b;c/;b;c/;;c", template) == expected
+
+
+def test_a_template_can_hold_two_sentences():
+    assert texts("Name;A;B/Elm;Acme Inc.;3", "{Name} is by {A}. {@it} is new![ {@its} size is {B}...]") == [
+        "Elm is by Acme Inc. It is new! Its size is 3..."
+    ]
+
+
+@pytest.mark.parametrize(
+    "sentence", ["is {A?|not }used", "is{A?|n't} used", "is {A?no longer |}sold", "has {A#one|many}"]
+)
+def test_a_blank_cell_claims_nothing(sentence):
+    assert texts("Name;A/Elm;", f"{{Name}} {sentence}.") == ["Elm is a product."]
+
+
+def test_one_is_one_however_it_is_written():
+    assert texts("N/1.0/2.0", "For {N#a night|{N} nights}.") == ["For a night.", "For 2.0 nights."]
+    columns = {"N": ColumnPlan(values={"1": "one"})}
+    assert texts("N/1", "There {N#is|are} {N} rooms.", columns=columns) == ["There is one room."]
+
+
+@pytest.mark.parametrize("words", ["Q{N} sales rose", "It is ${N} plus taxes", "Level {N} employees get it"])
+def test_a_number_that_counts_nothing_leaves_a_plural(words):
+    assert texts("N/1", words) == [words.replace("{N}", "1")]
+
+
+def test_another_language_has_its_own_yes_no_and_entry():
+    arguments = "Name;G;P/Elm;Ja;3/;nein;4/Oak;offen;4", "{@it} ist {G?gefährlich|harmlos}.", "Teuer: {teuer}."
+    assert texts(*arguments, language="de", noun="entry", computed={"teuer": "P > 3"}) == [
+        "Elm ist gefährlich. Teuer: nein.",
+        "Eintrag ist harmlos. Teuer: ja.",
+        "Oak. G: offen. Teuer: ja.",
+    ]
+
+
+def test_a_brief_text_in_another_language_says_cells():
+    assert texts("Name;A/Elm;1", "{Name} hat {A}.", language="de", options={"brief": True}) == ["Elm. A: 1."]
+
+
+def test_a_cell_that_gives_the_pronoun_is_not_said_as_well():
+    keys = {"pronoun": "Sex", "person": True, "columns": {"Sex": ColumnPlan(values={"F": "she"})}}
+    assert texts("Name;Sex;A/Ann;F;1/Kim;X;2", "{@it} earns {A}.", **keys) == [
+        "Ann earns 1.",
+        "Kim earns 2. Kim has the Sex X.",
+    ]
+
+
+def test_a_computed_subject_names_the_row():
+    keys = {"subject": ("loud",), "computed": {"loud": "upper(A)"}}
+    assert texts("A;B/elm;3", "{loud} is old.", "{@it} costs {B}.", **keys) == ["ELM is old. It costs 3."]
+
+
+def test_a_point_that_may_group_thousands_is_not_rounded_or_computed_with():
+    arguments, keys = ("A/1.200", "{twice}"), {"language": "de", "computed": {"twice": "A * 2"}}
+    assert texts("A/1.200", "{A}", language="de", columns={"A": ColumnPlan(number_format=".0f")}) == ["1.200"]
+    assert texts(*arguments, **keys, columns={"A": ColumnPlan(decimal=",")}) == ["2400"]
+    with pytest.raises(RowtellError, match="decimals or thousands"):
+        texts(*arguments, **keys)

@@ -154,3 +154,61 @@ def test_where_in_the_command():
     table = "Name,Price\nElm,5\nOak,50\n"
     assert output_of("describe", "-", "--where", "Price > 10", input=table).startswith("Oak")
     assert "single quotes" in error_of("describe", "-", "--where", "Name = Oak", input=table)
+
+
+MIXED = [
+    {"A": "2024-03-01", "B": "2024-02-27"},
+    {"A": "10", "B": "9"},
+    {"A": "2024-03-01", "B": "2"},
+    {"A": "5", "B": "ask"},
+    {"A": None, "B": "1.5"},
+]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("A - B", ["3", "1", "2024-02-28", "Blank", "Blank"]),
+        ("B + A", ["Blank", "19", "2024-03-03", "Blank", "Blank"]),
+        ("A > B", ["yes", "yes", "Blank", "Blank", "Blank"]),
+        ("least(A, B)", ["2024-02-27", "9", "Blank", "Blank", "1.5"]),
+        ("B + 3 = A", ["yes", "no", "no", "Blank", "Blank"]),
+    ],
+)
+def test_each_row_is_read_as_numbers_or_dates_whatever_the_others_hold(sql, expected):
+    assert computed(sql, MIXED) == expected == [computed(sql, [row])[0] for row in MIXED]
+
+
+def test_a_group_is_read_as_numbers_or_dates_whatever_the_others_hold():
+    rows = {"K": list("aabbcc"), "V": ["10", "9", "2024-03-01", "2024-02-27", "3", "2024-01-01"]}
+    plan = Plan({"V": ColumnPlan(quiet=True)}, sentences=("{K}[ {x}]",), group_by=("K",), computed={"x": "min(V)"})
+    assert list(rowtell.describe(rows, plan=plan).texts())[::2] == ["a 9", "b 2024-02-27", "c"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("CASE WHEN Kg < 3 THEN Kg / 2 ELSE Kg END", ["1,13", "4,50"]),
+        ("split_part(Size, 'x', 1) * 2", ["3,00", "2400,00"]),
+    ],
+)
+def test_a_decimal_comma_holds_for_picked_numbers_and_pieces_of_cells(sql, expected):
+    columns = dict.fromkeys(("Kg", "Size"), ColumnPlan(decimal=",", quiet=True)) | {
+        "x": ColumnPlan(number_format=".2f")
+    }
+    plan = Plan(columns, sentences=("{x}",), computed={"x": sql})
+    assert list(rowtell.describe({"Kg": ["2,25", "4,5"], "Size": ["1,5x2", "1.200x3"]}, plan=plan).texts()) == expected
+
+
+def test_a_leading_zero_groups_no_thousands():
+    assert computed("A + 0", [{"A": "0,500"}, {"A": "1,500.5"}]) == ["Blank", "1500.5"]
+
+
+def test_a_rounding_to_one_decimal_shows_one():
+    assert computed("round(100 * A / 40, 1)", [{"A": "7.00"}]) == ["17.5"]
+
+
+def test_a_long_chain_of_choices_is_refused():
+    chain = {f"c{at + 1}": f"CASE WHEN TRUE THEN c{at} END" for at in range(400)}
+    with pytest.raises(RowtellError, match="Shorten the chain"):
+        list(rowtell.describe([{"c0": 0}], plan=Plan(sentences=("{c400}",), computed=chain)))

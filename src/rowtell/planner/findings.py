@@ -124,7 +124,9 @@ class _Checker:
         plan, found = self._plan, []
         for name in self._table.columns:
             column = plan.column(name)
-            is_meant = name in plan.skip or column.kind == "index" or column.duplicate_of or column.quiet
+            is_meant = (
+                name in (*plan.skip, plan.pronoun) or column.kind == "index" or column.duplicate_of or column.quiet
+            )
             if name in self._filled and name not in self._accounted and not is_meant:
                 found.append(_finding("never_said", None, name))
         for number in self._forms:

@@ -9,11 +9,12 @@ import polars as pl
 
 from rowtell.cell_series import answers, by_distinct, mapped, numerals, only_where
 from rowtell.english import takes_an
+from rowtell.language import ANSWERS
 from rowtell.plans.column import MOMENT_KINDS, ColumnPlan
 from rowtell.plans.reading import PRONOUNS
 from rowtell.plans.sql import parse_sql
-from rowtell.render.binding import Binding
-from rowtell.render.computing import Computer, Value
+from rowtell.render.binding import WITH_FIGURES, Binding
+from rowtell.render.computing import Computer, Spelling, Value
 from rowtell.render.drafts import NO, SEVERAL, YES, Question
 from rowtell.render.formats import items_of
 from rowtell.render.grammar import STOPS
@@ -52,7 +53,9 @@ class BatchCells:
         if name not in self._plan.computed:
             return self._batch.frame.to_series(self._binding.positions[name])
         value = self.value(name)
-        return self._figures(name, value.read("text")) if value.kind == "number" else value.read("text")
+        if value.kind not in WITH_FIGURES:
+            return value.read("text")
+        return self._figures(name, value.read("figure")).fill_null(value.read("text"))
 
     @_kept
     def value(self, name: str) -> Value:
@@ -64,7 +67,9 @@ class BatchCells:
                 self.value(earlier)
             return Computer(len(self.rows), self.value, self.groups).value(parse_sql(self._plan.computed[name]))
         separator = self._plan.column(name).list or ","
-        return Value.of_cells(self.raw(name), name, binding.decimal(name), binding.date_order(name), separator)
+        return Value.of_cells(
+            self.raw(name), Spelling(name, binding.decimal(name), binding.date_order(name), separator)
+        )
 
     @_kept
     def shown(self, name: str) -> pl.Series:
@@ -100,7 +105,7 @@ class BatchCells:
             # Two products spread the bits: with one, two columns would change together.
             mixed = (self.rows.cast(pl.UInt64) + zlib.crc32(name.encode())) * 0x9E3779B97F4A7C15
             return (mixed ^ (mixed // 2**29)) * 0xBF58476D1CE4E5B9 // 2**40 % 60
-        if test in ("fits", "answer", "unsaid"):
+        if test in ("fits", "answer", "single", "unsaid"):
             return self.meaning(question)
         shown = self.shown(name)
         return shown.is_not_null() if test == "present" else _OF_SHOWN[test](shown)
@@ -111,6 +116,8 @@ class BatchCells:
         cells = self.raw(name)
         if question.test == "answer":
             return by_distinct(cells, lambda some: _answers(some, self._binding.decimal(name))).fill_null(0)
+        if question.test == "single":
+            return by_distinct(cells, lambda some: _amounts(some, self._binding.decimal(name)) == 1)
         if question.test == "fits":
             return by_distinct(cells, lambda some: _fits(some, column)).fill_null(True)
         return (
@@ -118,11 +125,11 @@ class BatchCells:
         )
 
     def _format(self, name: str) -> Callable[[str], str] | None:
-        return self._binding.format(name, name in self._plan.computed and self.value(name).kind == "number")
+        return self._binding.format(name, self.value(name).kind if name in self._plan.computed else "cell")
 
     def _figures(self, name: str, figures: pl.Series) -> pl.Series:
         """Results are written like their inputs: 120.00 less 99.50 is 20.50."""
-        if inputs := self._plan.inputs(name):
+        if (inputs := self._plan.inputs(name)) and not _is_rounded_short(self._plan.computed[name]):
             cents = (
                 self.raw(column).str.contains(f"[{self._binding.decimal(column)}][0-9]{{2}}\\D*$") for column in inputs
             )
@@ -170,10 +177,19 @@ def uniform(states: pl.Series) -> State:
     return least if least == states.max() else states
 
 
+def _is_rounded_short(sql: str) -> bool:
+    node = parse_sql(sql)
+    return node.kind == "round" and node.arguments[-1].value == "1"
+
+
 def _answers(cells: pl.Series, decimal: str) -> pl.Series:
-    said, count = pl.lit(answers(cells)), pl.lit(numerals(cells, decimal).cast(pl.Float64, strict=False))
+    said, count = pl.lit(answers(cells, ANSWERS)), pl.lit(_amounts(cells, decimal))
     answer = pl.when(said).then(YES).when(~said | (count == 0)).then(NO).when(count > 0).then(SEVERAL).otherwise(0)
     return pl.select(answer.cast(pl.UInt8)).to_series()
+
+
+def _amounts(cells: pl.Series, decimal: str) -> pl.Series:
+    return numerals(cells, decimal).cast(pl.Float64, strict=False)
 
 
 def _fits(cells: pl.Series, column: ColumnPlan) -> pl.Series:
@@ -196,7 +212,7 @@ def _start_with_vowels(cells: pl.Series) -> pl.Series:
 
 
 _OF_SHOWN: dict[str, Callable[[pl.Series], pl.Series]] = {
-    "one": lambda cells: (cells == "1") | (cells == "-1"),
+    "one": lambda cells: (cells == "1") | (cells == "-1") | (cells == "one"),
     "stop": _ends_in_a_stop,
     "vowel": lambda cells: by_distinct(cells, _start_with_vowels),
     "pronoun": lambda cells: cells.str.to_lowercase().replace_strict(PRONOUNS, range(1, len(PRONOUNS) + 1), default=0),

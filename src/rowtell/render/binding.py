@@ -4,13 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from rowtell.cells import date_order, flag_value, is_number
+from rowtell.cells import date_order, is_number
 from rowtell.errors import PlanError
-from rowtell.language import Language
+from rowtell.language import ANSWERS, Language
 from rowtell.plans import Plan
 from rowtell.plans.template import Choice, parse, walk
 from rowtell.render.formats import cell_format
 from rowtell.table import Table, suggest_column
+
+WITH_FIGURES = ("number", "figure")
 
 
 class Binding:
@@ -36,10 +38,16 @@ class Binding:
         self.skipped = frozenset({*plan.skip, *self.unplanned})
         read_as_values = {column for name in plan.computed for column in plan.inputs(name)}
         self._orders = {name: date_order(row[self.positions[name]] for row in table.sample) for name in read_as_values}
-        measures = (name for name in self.named if plan.column(name).kind in ("number", "amount"))
         self._unsure_marks = {
-            name for name in measures if not self.language.is_english and _has_unsure_mark(table, name)
+            name
+            for name in self.named
+            if not self.language.is_english and not plan.column(name).decimal and _has_unsure_mark(table, name)
         }
+        for name in sorted(self._unsure_marks & read_as_values) if self.language.marks == (",", ".") else ():
+            raise PlanError(
+                f"The points in {name!r} may mark decimals or thousands. In the plan, give that column "
+                'decimal = "." for decimals, or decimal = "," for thousands.'
+            )
 
     def decimal(self, name: str) -> str:
         """A computed column is written with its first input's mark."""
@@ -49,11 +57,16 @@ class Binding:
     def date_order(self, name: str) -> str | None:
         return self.plan.column(name).date_order or self._orders.get(name)
 
-    def format(self, name: str, holds_figures: bool) -> Callable[[str], str] | None:
+    def format(self, name: str, result: str) -> Callable[[str], str] | None:
+        """`result` is the kind of a computed column's value."""
         column = self.plan.column(name)
-        column = replace(column, kind="amount") if holds_figures and column.kind == "text" else column
-        if name in self._unsure_marks and not column.decimal:
-            column = replace(column, kind="text")
+        column = replace(column, kind="amount") if result in WITH_FIGURES and column.kind == "text" else column
+        if result == "flag" and not self.language.is_english:
+            column = replace(
+                column, values={**{word: self.language.word(word) for word in ("yes", "no")}, **column.values}
+            )
+        if name in self._unsure_marks:
+            column = replace(column, kind="text", number_format=None)
         return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
 
 
@@ -78,9 +91,9 @@ def unanswered_choices(plan: Plan, table: Table) -> list[str]:
                 continue
             at, counts = table.columns.index(name), plan.column(name).kind != "flag"
             cells = [row[at] for row in table.sample if row[at]]
-            if cells and not any(flag_value(cell) is not None or (counts and is_number(cell)) for cell in cells):
+            if cells and not any(cell.lower() in ANSWERS or (counts and is_number(cell)) for cell in cells):
                 doubts.append(
                     f"Sentence {number} chooses by {name!r}, whose cells, such as {cells[0][:40]!r}, are no yes, no or "
-                    "count. Give the column values, or choose by a computed column."
+                    "count. Choose by a computed column, such as open = \"Status = 'open'\"."
                 )
     return doubts

@@ -12,7 +12,16 @@ from rowtell.plans.template import (
 )
 from rowtell.render import naming
 from rowtell.render.drafts import NAMED, NOT_CHOSEN, UNNAMED, Draft, Form, Place, Question, form_of
-from rowtell.render.grammar import HOLE, OPEN, agreed, closed_up, visible, with_capital, with_one_stop
+from rowtell.render.grammar import (
+    HOLE,
+    OPEN,
+    agreed,
+    closed_up,
+    visible,
+    with_capital,
+    with_capitals_after_stops,
+    with_one_stop,
+)
 from rowtell.render.passages import Passage, in_sentences
 from rowtell.render.speaker import Speaker, Voice, Wording
 
@@ -37,7 +46,9 @@ class _Composition:
                 self._speaker.sequence(parse(sentence), (0,), voice), isinstance(parse(sentence)[0], str)
             )
         else:
-            is_kept = self._phrases(sentence, (0,), self._passage.most_phrases)
+            is_kept = self._phrases(sentence, (0,), most := self._passage.most_phrases)
+            if most and not is_kept and not self._is_english:
+                self._pairs([name for name in sentence if self._is_owed(name)][:most], (0, 3))
         self._whole.add(Draft(accounts=dict.fromkeys(self._speaker.wordless, NOT_CHOSEN)))
         plain = [name for name in self._passage.owed if self._is_owed(name)]
         for at, columns in enumerate(in_sentences(self._passage.owed) if plain else ()):
@@ -60,13 +71,13 @@ class _Composition:
             is_label = name in self._plan.subject or self._plan.column(name).kind in ("id", "code", "index")
             return not (test == "one" and is_label) and bool(self._ask(name, test))
 
-        text = closed_up(draft.text)
+        text = closed_up(with_capitals_after_stops(draft.text))
         text = text if starts_with_words or text[0] == OPEN else with_capital(text)
         text = with_one_stop(agreed(text, ask) if self._is_english else text, ask, needs_stop)
         if visible(text)[:1] == HOLE and self._plan.column(holes[0].column).case == "lower":
             draft.marks[draft.marks.index(holes[0])] = holes[0]._replace(has_capital=True)
         self._whole.add(replace(draft, text=f" {text}" if self._speaker.progress else text))
-        has_name = draft.names_the_row or not any(self._ask(name, "present") for name in self._plan.subject)
+        has_name = draft.names_the_row or not self._has_name()
         self._speaker.progress = NAMED if has_name else max(self._speaker.progress, UNNAMED)
         return True
 
@@ -87,12 +98,14 @@ class _Composition:
     def _pairs(self, columns: Sequence[str], at: Place) -> None:
         pairs = [naming.plain_pair(self._plan, name) for name in columns]
         for number, (name, pair) in enumerate(zip(columns, pairs, strict=True)):
+            if self._is_owed(name) and not self._speaker.progress and self._has_name():
+                self._keep(self._speaker.sequence((Word("name"),), (*at, -1), Voice("plain")), needs_stop=True)
             if self._is_owed(name):
                 self._keep(self._speaker.sequence(pair, (*at, number), Voice("plain", name)), needs_stop=True)
 
     def _closing(self) -> bool:
         plan, noun = self._plan, self._plan.noun
-        has_name = any(self._ask(name, "present") for name in plan.subject)
+        has_name = self._has_name()
         parts: Parts
         if not self._is_english:
             parts = (Word("name"),) if has_name or not self._speaker.progress else ()
@@ -105,6 +118,9 @@ class _Composition:
                 f"nothing is listed for this {noun}" if self._wording.sees_all else f"{article(noun)} {noun} is listed",
             )
         return self._keep(self._speaker.sequence(parts, (0,), Voice("plain")), needs_stop=True)
+
+    def _has_name(self) -> bool:
+        return any(self._ask(name, "present") for name in self._plan.subject)
 
     def _is_owed(self, name: str) -> bool:
         is_open = name not in self._whole.accounts and not self._ask(name, "account")

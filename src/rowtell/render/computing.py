@@ -7,7 +7,8 @@ that cannot be read so, an overflow and a division by zero all give null.
 import operator
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from dataclasses import dataclass
+from functools import cache, partial, reduce
 from typing import Any, Literal
 
 import polars as pl
@@ -15,12 +16,16 @@ import polars as pl
 from rowtell.cell_series import NUMBER, answers, moments, numbers, only_where
 from rowtell.cells import DAY_AND_MONTH, moment_value
 from rowtell.errors import PlanError
+from rowtell.language import ANSWERS
 from rowtell.plans.sql import AGGREGATES, Node
 from rowtell.render.formats import items_of
 
-Kind = Literal["number", "date", "flag", "text", "cell"]
+Kind = Literal["number", "date", "flag", "text", "cell", "figure"]
+"""It follows from the SQL alone, never from a batch. A "figure" is a worked-out number in some rows, and a date or a
+cell in others. To read a value as figures gives the text of those numbers alone."""
 
 _LARGEST = 9e19
+_MOST_PICKS = 100
 _MICROSECONDS_IN_A_DAY = 86_400_000_000
 _COMPARISONS = {
     "=": operator.eq,
@@ -42,28 +47,53 @@ _OF_TEXT: dict[str, Callable[..., pl.Series]] = {
 }
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How a column writes its cells, and so how a piece of one is read."""
+
+    name: str | None = None
+    decimal: str = "."
+    order: str | None = None
+    separator: str = ","
+
+    def read(self, cells: pl.Series, kind: Kind) -> pl.Series:
+        if kind == "number":
+            return numbers(cells, self.decimal)
+        if kind == "flag":
+            return _first(answers(cells, ANSWERS), _is_some(numbers(cells, self.decimal)))
+        if kind == "date" and not self.order and len(unclear := cells.filter(cells.str.contains(DAY_AND_MONTH))):
+            cure = f'In the plan, give {self.name!r} date_order = "dmy" or "mdy"' if self.name else "Put its year first"
+            raise PlanError(f"The date {unclear[0]!r} may start with its day or its month. {cure}.")
+        return moments(cells, self.order) if kind == "date" else cells
+
+
 class Value:
     """A column of results, of one kind, that can be read as any other."""
 
-    def __init__(self, kind: Kind, read: Callable[[Kind], pl.Series], separator: str = ",") -> None:
-        self.kind, self.separator = kind, separator
-        self.read = cache(read)
+    def __init__(
+        self, kind: Kind, read: Callable[[Kind], pl.Series], spelling: Spelling = Spelling(), picks: int = 0
+    ) -> None:
+        if picks > _MOST_PICKS:  # each is a deeper call, when it is read
+            raise PlanError(f"The plan passes a value through over {_MOST_PICKS} choices in SQL. Shorten the chain.")
+        self.kind, self.spelling, self.picks = kind, spelling, picks
+        self._read = cache(read)
+
+    def read(self, kind: Kind) -> pl.Series:
+        if kind != "figure" or self.kind == "figure":
+            return self._read(kind)
+        text = self._read("text")
+        return text if self.kind == "number" else text.clear(len(text))
+
+    def dates(self) -> pl.Series:
+        """Like `read("date")`, but quick where all are numbers."""
+        number = self.read("number") if self.kind in ("number", "cell") else None
+        if number is not None and (self.kind == "number" or number.count() == self.read("text").count()):
+            return _no_dates(number)
+        return self.read("date")
 
     @staticmethod
-    def of_cells(cells: pl.Series, name: str, decimal: str, order: str | None, separator: str = ",") -> "Value":
-        def read(kind: Kind) -> pl.Series:
-            if kind == "number":
-                return numbers(cells, decimal)
-            if kind == "flag":
-                return _first(answers(cells), _is_some(numbers(cells, decimal)))
-            if kind == "date" and not order and len(unclear := cells.filter(cells.str.contains(DAY_AND_MONTH))):
-                raise PlanError(
-                    f"The date {unclear[0]!r} in {name!r} may start with its day or its month. "
-                    'In the plan, give that column date_order = "dmy" or "mdy".'
-                )
-            return moments(cells, order) if kind == "date" else cells
-
-        return Value("cell", read, separator)
+    def of_cells(cells: pl.Series, spelling: Spelling, kind: Kind = "cell") -> "Value":
+        return Value(kind, partial(spelling.read, cells), spelling)
 
     @staticmethod
     def of(kind: Kind, series: pl.Series) -> "Value":
@@ -72,10 +102,21 @@ class Value:
                 return series
             if (kind, wanted) == ("flag", "number"):
                 return series.cast(pl.Int8).cast(NUMBER)
-            text = series if kind == "text" else _text(kind, series)
-            return text if wanted in ("text", "cell") else Value.of_cells(text, "the SQL", ".", None).read(wanted)
+            return Spelling().read(_text(kind, series), wanted)
 
         return Value(kind, read)
+
+    @staticmethod
+    def of_either(number: pl.Series, dates: pl.Series) -> "Value":
+        """Each row has a number, a date or neither."""
+        figures = Value.of("number", number)
+
+        def read(kind: Kind) -> pl.Series:
+            if kind == "text" and dates.count():
+                return _first(figures.read(kind), _text("date", dates))
+            return dates if kind == "date" else figures.read(kind)
+
+        return Value("figure", read)
 
 
 class Computer:
@@ -95,7 +136,7 @@ class Computer:
             return self._aggregated(name, first, bool(node.value))
         if name in _OF_TEXT:
             text = _OF_TEXT[name](first.read("text"), *constants).str.strip_chars()
-            return Value.of("text", only_where(text != "", text))
+            return Value.of_cells(only_where(text != "", text), first.spelling, "text")
         if name in ("case", "coalesce", "nullif", "least", "greatest"):
             return _picked(name, values)
         if (number := _measured(name, first, constants)) is not None:
@@ -109,7 +150,7 @@ class Computer:
         texts = pl.Series(
             [{"true": "yes", "false": "no", "null": None}.get(node.kind, node.value or None)], dtype=pl.String
         )
-        one = Value.of_cells(texts, "the SQL", ".", None)
+        one = Value.of_cells(texts, Spelling())
         kinds: dict[str, Kind] = {"true": "flag", "false": "flag", "number": "number", "text": "text", "null": "cell"}
         kind = "date" if node.kind == "text" and moment_value(node.value) else kinds[node.kind]
         return Value(kind, lambda wanted: repeated(one.read(wanted)))
@@ -123,50 +164,41 @@ class Computer:
         count = over(lambda cells: cells.drop_nulls().n_unique() if is_distinct else cells.count(), text)
         if name == "count":
             return Value.of("number", count.cast(NUMBER))
-        kind = _ordered_kind([value]) if name in ("min", "max") else "number"
-        series = value.read(kind)
-        # A figure for the group is unknown if one of its cells cannot be read.
-        is_whole = (over(pl.Expr.count, series) == count) & (count > 0)
+
+        def whole(series: pl.Series) -> pl.Series:
+            """A figure for the group is unknown if one of its cells cannot be read."""
+            return only_where((over(pl.Expr.count, series) == count) & (count > 0), series)
+
+        series = whole(value.read("number"))
         if name in ("min", "max"):
-            return Value.of(kind, only_where(is_whole, over(getattr(pl.Expr, name), series)))
-        is_whole &= over(pl.Expr.sum, series.cast(pl.Float64).abs()) < _LARGEST
-        total = Value.of("number", only_where(is_whole, over(pl.Expr.sum, only_where(is_whole, series))))
+            extreme, dates = getattr(pl.Expr, name), value.dates()
+            return Value.of_either(over(extreme, series), over(extreme, whole(dates)) if dates.count() else dates)
+        is_known = (over(pl.Expr.count, series) > 0) & (over(pl.Expr.sum, series.cast(pl.Float64).abs()) < _LARGEST)
+        total = Value.of("number", only_where(is_known, over(pl.Expr.sum, only_where(is_known, series))))
         return total if name == "sum" else _calculated("/", total, Value.of("number", count.cast(NUMBER)))
 
 
 def _calculated(sign: str, left: Value, right: Value) -> Value:
-    if sign in "+-" and "date" in (_ordered_kind([left]), _ordered_kind([right])):
-        return _with_days(sign, left, right)
     first, second = left.read("number"), right.read("number")
     rough = _ARITHMETIC["/" if sign == "%" else sign](first.cast(pl.Float64), second.cast(pl.Float64))
     is_safe = rough.is_finite() & (rough.abs() < _LARGEST)
-    return Value.of("number", _ARITHMETIC[sign](only_where(is_safe, first), only_where(is_safe, second)))
+    number = _ARITHMETIC[sign](only_where(is_safe, first), only_where(is_safe, second))
+    if sign not in "+-" or left.kind == right.kind == "number":
+        return Value.of("number", number)
+    start, end = left.dates(), right.dates()
+    if not (start.count() or end.count()):
+        return Value.of_either(number, start)
+    if sign == "+":
+        return Value.of_either(number, _first(_moved(start, second), _moved(end, first)))
+    apart = (start - end).dt.total_microseconds().cast(NUMBER) / pl.Series([_MICROSECONDS_IN_A_DAY]).cast(NUMBER)
+    return Value.of_either(_first(number, apart), _moved(start, -second))
 
 
-def _with_days(sign: str, left: Value, right: Value) -> Value:
-    """The days between two dates, or a date some days later or earlier."""
-    if _ordered_kind([right]) == "date" and sign == "-":
-        apart = (left.read("date") - right.read("date")).dt.total_microseconds()
-        return Value.of("number", apart.cast(NUMBER) / pl.Series([_MICROSECONDS_IN_A_DAY]).cast(NUMBER))
-    date, days = (right, left) if _ordered_kind([right]) == "date" else (left, right)
-    count = days.read("number").cast(pl.Float64)
-    step = (
-        (only_where(count.abs() < 1e6, count) * _MICROSECONDS_IN_A_DAY).round().cast(pl.Int64).cast(pl.Duration("us"))
-    )
-    moved = _ARITHMETIC[sign](date.read("date"), step)
-    return Value.of("date", only_where(moved.dt.year().is_between(1, 9999), moved))
-
-
-def _ordered_kind(values: Sequence[Value]) -> Kind:
-    """Whether to read these as dates or as numbers."""
-    if declared := [value.kind for value in values if value.kind in ("number", "date")]:
-        return declared[0]
-    has_dates = any(
-        value.read("number").count() < value.read("text").count()
-        and value.read("date").count() > value.read("number").count()
-        for value in values
-    )
-    return "date" if has_dates else "number"
+def _moved(dates: pl.Series, days: pl.Series) -> pl.Series:
+    count = days.cast(pl.Float64)
+    step = (only_where(count.abs() < 1e6, count) * _MICROSECONDS_IN_A_DAY).round().cast(pl.Int64)
+    moved = dates + step.cast(pl.Duration("us"))
+    return only_where(moved.dt.year().is_between(1, 9999), moved)
 
 
 def _compared(sign: str, left: Value, right: Value) -> pl.Series:
@@ -178,11 +210,17 @@ def _compared(sign: str, left: Value, right: Value) -> pl.Series:
         if kind in kinds:
             # "unknown" is not 0, but it is neither above nor below it.
             return _first(as_kind(kind), as_kind("text")) if is_equality else as_kind(kind)
-    if is_equality:
+    if is_equality and "figure" not in kinds:
         return as_kind("text") if "text" in kinds else _first(as_kind("number"), as_kind("text"))
-    ordered = _ordered_kind([left, right])
-    are_words = left.read(ordered).is_null() & right.read(ordered).is_null()
-    return _first(as_kind(ordered), only_where(are_words & ("text" in kinds), as_kind("text")))
+    ordered = _first(as_kind("number"), _COMPARISONS[sign](left.dates(), right.dates()))
+    if not (is_equality or "text" in kinds):
+        return ordered
+    are_words = _is_word(left) & _is_word(right)
+    return _first(ordered, only_where(are_words | is_equality, as_kind("text")))
+
+
+def _is_word(value: Value) -> pl.Series:
+    return value.read("number").is_null() & value.dates().is_null()
 
 
 def _tested(name: str, values: Sequence[Value], constants: Sequence[str]) -> pl.Series:
@@ -212,7 +250,7 @@ def _measured(name: str, value: Value, constants: Sequence[str]) -> pl.Series | 
     if name == "length":
         return value.read("text").str.len_chars()
     if name == "items":
-        counts = [cell and len(items_of(cell, value.separator)) for cell in value.read("text")]
+        counts = [cell and len(items_of(cell, value.spelling.separator)) for cell in value.read("text")]
         return pl.Series(counts, dtype=pl.Int64)
     if name not in ("abs", "floor", "ceil", "round"):
         return None
@@ -225,18 +263,23 @@ def _measured(name: str, value: Value, constants: Sequence[str]) -> pl.Series | 
 def _picked(name: str, values: Sequence[Value]) -> Value:
     """Each row's result is one of the arguments."""
     if name in ("least", "greatest"):
-        kind = _ordered_kind(values)
         extreme = pl.min_horizontal if name == "least" else pl.max_horizontal
-        return Value.of(
-            kind, pl.select(extreme(value.read(kind).alias(str(at)) for at, value in enumerate(values))).to_series()
-        )
+        texts = [value.read("text") for value in values]
+
+        def among(columns: list[pl.Series]) -> pl.Series:
+            """A blank is passed over, but a cell that cannot be read might be the extreme."""
+            are_read = (one.is_null() == text.is_null() for one, text in zip(columns, texts, strict=True))
+            named = (one.alias(str(at)) for at, one in enumerate(columns))
+            return only_where(reduce(operator.and_, are_read), pl.select(extreme(named)).to_series())
+
+        return Value.of_either(among([value.read("number") for value in values]), among(list(map(Value.dates, values))))
     if name == "case":
         conditions, results = [value.read("flag") for value in values[:-1:2]], [*values[1::2], values[-1]]
     elif name == "coalesce":
         conditions, results = [value.read("text").is_not_null() for value in values[:-1]], list(values)
     else:
-        differs = ~_compared("=", *values).fill_null(False)
-        return Value(values[0].kind, lambda kind: only_where(differs, values[0].read(kind)), values[0].separator)
+        nothing = Value(values[0].kind, lambda kind: values[0].read(kind).clear(len(conditions[0])))
+        conditions, results = [_compared("=", *values)], [nothing, values[0]]
 
     def read(kind: Kind) -> pl.Series:
         chosen: Any = pl
@@ -244,14 +287,12 @@ def _picked(name: str, values: Sequence[Value]) -> Value:
             chosen = chosen.when(condition).then(result.read(kind))
         return pl.select(chosen.otherwise(results[-1].read(kind))).to_series()
 
-    kinds = {value.kind for value in results} - {"cell"}
-    return Value(kinds.pop() if len(kinds) == 1 and kinds != {"number"} else _mixed_kind(results), read)
-
-
-def _mixed_kind(results: Sequence[Value]) -> Kind:
-    """A cell that is picked stays as it is written, so only numbers alone make a number."""
-    filled = [value for value in results if value.read("text").count()]
-    return "number" if filled and all(value.kind == "number" for value in filled) else "cell"
+    kinds = {value.kind for value in results}
+    if kinds != {"number"} and kinds & {"number", "figure"}:
+        kinds = {"figure"}
+    kinds.discard("cell")
+    spelling = next((value.spelling for value in results if value.spelling.name), Spelling())
+    return Value(kinds.pop() if len(kinds) == 1 else "cell", read, spelling, 1 + max(value.picks for value in results))
 
 
 def _text(kind: Kind, series: pl.Series) -> pl.Series:
@@ -263,6 +304,10 @@ def _text(kind: Kind, series: pl.Series) -> pl.Series:
     is_endless = (series.round(12) != series) & (series.abs().cast(pl.Float64) >= 0.001)
     cut = _first(only_where(is_endless, series).round(6, mode="half_away_from_zero"), series)
     return cut.cast(pl.String).str.strip_chars_end("0").str.strip_suffix(".")
+
+
+def _no_dates(like: pl.Series) -> pl.Series:
+    return pl.repeat(None, len(like), dtype=pl.Datetime("us"), eager=True)
 
 
 def _is_some(counts: pl.Series) -> pl.Series:

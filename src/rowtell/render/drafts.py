@@ -20,7 +20,18 @@ Place = tuple[int, ...]
 class Question(NamedTuple):
     column: str
     test: Literal[
-        "present", "fits", "answer", "unsaid", "one", "vowel", "stop", "pronoun", "pick", "account", "progress"
+        "present",
+        "fits",
+        "answer",
+        "unsaid",
+        "single",
+        "one",
+        "vowel",
+        "stop",
+        "pronoun",
+        "pick",
+        "account",
+        "progress",
     ]
 
 

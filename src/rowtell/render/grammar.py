@@ -8,14 +8,18 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from rowtell.english import after_one, is_plural, noun_phrase, takes_an
+from rowtell.language import LABELS
 from rowtell.render.formats import capitalised
 
-HOLE, OPEN, CLOSE, GAP, SEAM = "\x01\x02\x03\x04\x05"
-"""A cell; the start and end of the words for a yes or no; where a part dropped; where two parts meet."""
+HOLE, OPEN, CLOSE, GAP, SEAM, ROW = "\x01\x02\x03\x04\x05\x06"
+"""A cell; the start and end of the words for a yes or no; where a part dropped; where two parts meet; where the
+row's name or pronoun starts, which `with_capitals_after_stops` removes first."""
 
 STOPS = (".", "!", "?", "。")
 _UNSEEN = "[\x02-\x05]*"
 _AT_A_GAP = f"[\x02\x03\x05]*{GAP}{_UNSEEN}"
+_NEAR = 80
+_DASH = "[–—·/-]"
 _ARTICLE = re.compile(rf"(?<![\w/&'’.{HOLE}-])([Aa])n?({_UNSEEN} {_UNSEEN}[\"'“‘($€£]?{_UNSEEN})(?=[\w{HOLE}])")
 
 Ask = Callable[[int, str], bool]
@@ -24,11 +28,25 @@ Ask = Callable[[int, str], bool]
 
 def closed_up(text: str) -> str:
     """Remove the space or comma that a dropped part leaves over. What comes first by a drop gets a capital."""
+    text = re.sub(f"(?<=\\()(?:{_AT_A_GAP}[ ,;]*)+", _unseen, text)
+    text = re.sub(f'\\({_AT_A_GAP}\\)|(?<![^ ])["“]{_AT_A_GAP}["”]', _unseen, text)
     text = re.sub(f" ({_AT_A_GAP})(?=[ .,;:!?)]|$)", r"\1", text)
-    text = re.sub(f"[,;]({_AT_A_GAP})(?=[.,;:!?]|$)", r"\1", text)
-    if start := re.match(f"(?:{_AT_A_GAP}[ ,;]*)+", text):
-        return re.sub("[ ,;]", "", start[0]) + with_capital(text[start.end() :])
+    text = re.sub(f"(?:[,;]| {_DASH})({_AT_A_GAP})(?=[.,;:!?)]| {_DASH}[ {GAP}]|$)", r"\1", text)
+    if start := re.match(f"(?:{_AT_A_GAP}(?:[ ,;:]|{_DASH} )*)+", text):
+        return _unseen(start) + with_capital(text[start.end() :])
     return text
+
+
+def _unseen(found: re.Match[str]) -> str:
+    return re.sub("[^\x02-\x05]", "", found[0])
+
+
+def with_capitals_after_stops(text: str) -> str:
+    """A template can hold two sentences, and the second can start with {@it}."""
+    first, *rest = text.split(ROW)
+    for words in rest:
+        first += with_capital(words) if re.search(r"[.!?] +$", visible(first[-_NEAR:])) else words
+    return first
 
 
 def with_capital(text: str) -> str:
@@ -40,20 +58,28 @@ def agreed(text: str, ask: Ask) -> str:
     """ "A" or "an" agrees with what follows it, and a plural with a count of 1."""
 
     def article(found: re.Match[str]) -> str:
-        before, after = visible(text[: found.start()]), text[found.end() :]
+        before, after = (
+            visible(text[max(0, found.start() - _NEAR) : found.start()]),
+            text[found.end() : found.end() + _NEAR],
+        )
         is_name = found[1] == "A" and re.search(f"[\\w,{HOLE}] $", before)  # as in "vitamin A"
         if is_name or not (after[0] == HOLE or re.search("[\x02-\x05]", found[2])):
             return found[0]
-        is_vowel = ask(before.count(HOLE), "vowel") if after[0] == HOLE else takes_an(after)
+        is_vowel = ask(text.count(HOLE, 0, found.start()), "vowel") if after[0] == HOLE else takes_an(after)
         return f"{found[1]}{'n' if is_vowel else ''}{found[2]}"
 
     runs = _ARTICLE.sub(article, text).replace(GAP, "").split(HOLE)
     for hole, run in enumerate(runs[1:]):
         words = re.split("[\x02-\x05]", run)[0]
-        has_article = re.search(r"\b[Aa]n? \W?$", visible(runs[hole]))  # "a 1 star hotel"
-        if not has_article and _may_count(words) and ask(hole, "one"):
+        if _may_count(words) and not _is_label(visible(runs[hole])) and ask(hole, "one"):
             runs[hole + 1] = after_one(words) + run[len(words) :]
     return HOLE.join(runs)
+
+
+def _is_label(before: str) -> bool:
+    """Whether a number after these words counts nothing: "a 1 star hotel", "Q1 sales", "$1 plus taxes"."""
+    last = re.search(r"(\w+) \W?$", before[-_NEAR:])
+    return bool(re.search(r"[\w.#$€£¥]$", before[-1:]) or (last and last[1].lower() in {"a", "an", *LABELS}))
 
 
 @lru_cache(maxsize=4096)
@@ -68,11 +94,12 @@ def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:
     if needs_stop:
         is_closed = ask(text.count(HOLE) - 1, "stop") if seen.endswith(HOLE) else seen.endswith(STOPS)
         return text if is_closed else f"{text}."
-    if re.search("[.!?][\x02-\x05]+\\.$", text):
-        return text[:-1]
-    if text.endswith(".") and seen.endswith(f"{HOLE}.") and ask(text.count(HOLE) - 1, "stop"):
-        return text[:-1]
-    return text
+
+    def stop(found: re.Match[str]) -> str:
+        is_closed = ask(text.count(HOLE, 0, found.start()), "stop") if found[1] == HOLE else found[2]
+        return found[0][:-1] if is_closed else found[0]
+
+    return re.sub(f"([.!?{HOLE}])({_UNSEEN})\\.(?={_UNSEEN}(?: |$))", stop, text)
 
 
 def visible(text: str) -> str:

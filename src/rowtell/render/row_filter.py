@@ -32,11 +32,13 @@ class RowFilter:
                 "The condition of --where sees one row at a time. Leave out min, max, sum, avg and count."
             )
         columns = {
-            name: replace(column, phrase=None, runners_up=())
+            name: replace(column, phrase=None, runners_up=(), duplicate_of=None)
             for name, column in plan.columns.items()
             if name in table.columns
         }
-        self._binding = Binding(Plan(dict.fromkeys(table.columns, ColumnPlan()) | columns, computed=computed), table)
+        self._binding = Binding(
+            Plan(dict.fromkeys(table.columns, ColumnPlan()) | columns, computed=computed, language=plan.language), table
+        )
 
     def __call__(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rowtell.errors import PlanError
+from rowtell.language import NEGATORS
 from rowtell.plans.column import MOMENT_KINDS
 from rowtell.plans.reading import PRONOUNS
 from rowtell.plans.template import (
@@ -32,7 +33,7 @@ from rowtell.render.drafts import (
     Mark,
     Place,
 )
-from rowtell.render.grammar import CLOSE, GAP, HOLE, OPEN, SEAM, closed_up, visible
+from rowtell.render.grammar import CLOSE, GAP, HOLE, OPEN, ROW, SEAM, closed_up, visible
 from rowtell.render.passages import Passage
 
 _POSSESSIVES = {"it": "its", "he": "his", "she": "her", "they": "their", None: "their"}
@@ -77,8 +78,10 @@ class Speaker:
         return self._behind_empty_sides - self._tried
 
     def is_needless(self, name: str) -> bool:
-        """Whether the cell only numbers its row, or repeats another."""
+        """Whether the cell only numbers its row, repeats another, or is a pronoun."""
         column = self._plan.column(name)
+        if name == self._plan.pronoun and not column.phrase and name not in PRONOUNS and self._ask(name, "pronoun"):
+            return True
         original = column.duplicate_of if column.duplicate_of not in (None, *self._wording.skipped) else None
         if original and original not in self._plan.subject:
             source = self._plan.column(original)
@@ -136,7 +139,9 @@ class Speaker:
         is_name = voice.source == "subject"
         draft = self._stating(Mark(at, name, voice.source, True), HOLE)
         return replace(
-            draft, names_the_row=not self._wording.namers.isdisjoint(self._plan.inputs(name)), tells=not is_name
+            draft,
+            names_the_row=not self._wording.namers.isdisjoint((name, *self._plan.inputs(name))),
+            tells=not is_name,
         )
 
     def _is_taken_out(self, name: str, voice: Voice) -> bool:
@@ -170,17 +175,18 @@ class Speaker:
     def _word(self, word: str, at: Place, voice: Voice) -> Draft | None:
         plan = self._plan
         if word == "noun":
-            return Draft(f"{SEAM}{plan.nouns if plan.nouns and self._is_plural() else plan.noun}{SEAM}")
+            noun = self._wording.language.word("entry") if plan.noun == "entry" else plan.noun
+            return Draft(f"{SEAM}{plan.nouns if plan.nouns and self._is_plural() else noun}{SEAM}")
         if word != "name" and voice.is_named and self._is_english:
             pronoun = self._pronoun()
             if word == "its" or pronoun:
-                return Draft(_POSSESSIVES[pronoun] if word == "its" else pronoun or "")
+                return Draft(f"{ROW}{_POSSESSIVES[pronoun] if word == 'its' else pronoun}")
         is_again = word != "name" and self.progress == NAMED and not plan.repeat_subject
         parts = self._wording.later_name if is_again else self._wording.first_name
         draft = self.sequence(parts, (*at, is_again), Voice("subject"))
         assert draft
         text = closed_up(draft.text).replace(GAP, SEAM) + (f"{SEAM}'s" if word == "its" else SEAM)
-        return replace(draft, text=SEAM + text, names_the_row=True, tells=False)
+        return replace(draft, text=ROW + SEAM + text, names_the_row=True, tells=False)
 
     def _pronoun(self) -> str | None:
         """None for a person who is neither he nor she, and so is named again."""
@@ -194,6 +200,8 @@ class Speaker:
 
     def _choice(self, choice: Choice, at: Place, voice: Voice) -> Draft | None:
         name = choice.column or voice.own or ""
+        if choice.test == "one" and not self._ask(name, "present"):
+            return None
         if choice.test != "yes":
             holds = self._holds(choice.test, name, voice)
             draft = self.sequence(choice.yes if holds else choice.no, (*at, not holds), voice)
@@ -207,7 +215,7 @@ class Speaker:
         if answer == SEVERAL and (kind == "flag" or (choice.column is None and kind not in ("number", "amount"))):
             answer = 0
         if not answer:  # an empty side claims nothing, so it suits a row whose answer is unknown
-            return None if choice.yes and choice.no else Draft(GAP)
+            return None if (choice.yes and choice.no) or _negates(choice.yes or choice.no) else Draft(GAP)
         taken, other = (choice.no, choice.yes) if answer == NO else (choice.yes, choice.no)
         side = self.sequence(taken, (*at, 1 + (answer == NO)), voice)
         if side is None:
@@ -222,7 +230,7 @@ class Speaker:
 
     def _holds(self, test: str, name: str, voice: Voice) -> bool:
         if test == "one":
-            return bool(self._ask(name, "one"))
+            return bool(self._ask(name, "one") or self._ask(name, "single"))
         return self._is_plural() if test == "plural" else not voice.is_named
 
     def _accounts(self, names: Iterable[str], account: int) -> dict[str, int]:
@@ -255,3 +263,9 @@ class Speaker:
         for separator, item in zip(("", *separators), items, strict=False):
             whole.add(replace(item, text=f"{separator}{SEAM}{item.text}{SEAM}"))
         return whole
+
+
+def _negates(side: Parts) -> bool:
+    """Whether to leave these words out would claim their opposite."""
+    words = re.findall(r"[\w'’]+", side[-1].lower()) if side and isinstance(side[-1], str) else ()
+    return bool(words) and (words[-1] in NEGATORS or words[-1][-3:] in ("n't", "n’t"))
