@@ -114,6 +114,7 @@ def test_the_tense_follows_the_rows_time():
 def test_a_person_is_never_it_and_is_he_or_she_only_by_a_column():
     rows = "Ann Lee,{}2019-01-02,40000,3,Quay;Bo Chan,{}2020-02-03,41000,4,Mill"
     plain = texts(table("employee,hire date,salary,rating,desk;" + rows.format("", "")))
+    plain += texts(table("First name,Job title,Age,Desk;Ann,Chemist,30,Quay;Bo,Baker,41,Mill"))
     assert not re.search(r"(?i)\b(it|its|he|she|his|her)\b", " ".join(plain))
     she, he = texts(table("employee,sex,hire date,salary,rating,desk;" + rows.format("F,", "M,")))
     assert "She " in she and "His " in he
@@ -153,7 +154,7 @@ def test_a_saved_plan_takes_another_noun_subject_or_phrase():
     price = replace(plan.columns["Price"], phrase="sells for {}", source="user")
     text = texts(read, replace(plan, columns={**plan.columns, "Price": price}))[0]
     assert "sells for £1250" in text and "costs" not in text
-    assert texts(read, plan, brief=True)[0] == "Alder is a road bike, costs £1250 and weighs 8.9 kg."
+    assert texts(read, plan, brief=True)[0] == "Alder is a red road bike that costs £1250."
 
 
 @pytest.mark.parametrize(("text", "file", "first"), CASES)

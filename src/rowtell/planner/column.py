@@ -1,6 +1,7 @@
 """What planning knows of a column: its header, its kind, and what its sampled cells are like."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -107,7 +108,11 @@ class Column:
     @cached_property
     def values(self) -> tuple[str, ...]:
         """The different cells, in order, without blanks."""
-        return tuple(dict.fromkeys(filter(None, self.cells)))
+        return tuple(self.tally)
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
 
     @property
     def uniqueness(self) -> float:

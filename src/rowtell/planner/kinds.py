@@ -92,8 +92,11 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
 
     def most(test: Callable[[str], object]) -> bool:
         # A few odd cells are judged by how often they occur, so that one "unknown" among three sizes is a stray.
-        cells = values if len(values) > 10 else [cell for cell in column.cells if cell][:200]
-        return sum(bool(test(cell[:60])) for cell in cells) >= (_MOST if len(cells) > 5 else _MOST_OF_FEW) * len(cells)
+        weights = dict.fromkeys(values, 1) if len(values) > 10 else column.tally
+        whole = sum(weights.values())
+        return (
+            sum(n for cell, n in weights.items() if test(cell[:60])) >= (_MOST if whole > 5 else _MOST_OF_FEW) * whole
+        )
 
     if _is_flag(column, zero_one_columns, counted_heads):
         return "flag"
@@ -154,9 +157,10 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
             or (names_a_measure(header.name) and word_class(header.head) != "adjective")
             or header.name.isupper()
         )
-    strays = [cell for cell in column.cells if cell and flag_value(cell) is None]
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))
-    return has_pair and len(strays) <= 0.1 * len(column.cells)
+    return has_pair and sum(n for cell, n in column.tally.items() if flag_value(cell) is None) <= 0.1 * len(
+        column.cells
+    )
 
 
 def _is_a_state(header: Header) -> bool:

@@ -19,9 +19,9 @@ from rowtell.planner.profile import Profile
 from rowtell.planner.vocabulary import data_file
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.sql import sql_name
-from rowtell.plans.template import CONTROL
+from rowtell.plans.template import CONTROL, references
 
-_BRIEF_COLUMNS = 6
+_BRIEF_CELLS = range(2, 7)
 _PRONOUN = "pronoun"
 _BLOB = re.compile(r"(?:0x|\\x|data:[\w/+]+;base64,)[\w+/=]{150,}")
 _HTML = re.compile(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>")
@@ -39,13 +39,14 @@ def make_plan(profile: Profile, options: PlanOptions) -> Plan:
     sections = {c.name: replace(_section(c, draft, row), aggregate=aggregates.get(c.name)) for c in profile.columns}
     sections |= {c.name: replace(sections[c.name], duplicate_of=first.name) for c, first in copied.items()}
     computed = {_PRONOUN: _pronoun(draft.sex)} if draft.sex and _PRONOUN not in sections else {}
+    sentences = draft.sentences(told, opens=True)
     return Plan(
         columns=sections,
         noun=row.noun,
         subject=tuple(column.name for column in row.subject),
         opening=row.opening,
-        sentences=tuple(draft.sentences(told, opens=True)),
-        brief=_most_telling([column for column in told if column not in draft.units.values()], draft),
+        sentences=tuple(sentences),
+        brief=_brief(sentences[0], told, draft) if sentences else (),
         skip=tuple(column.name for column in blobs),
         person=row.is_person,
         pronoun=_PRONOUN if computed else None,
@@ -100,14 +101,20 @@ def _pronoun(column: Column) -> str:
     return f"CASE {' '.join(f'WHEN {cell} IN {tuple(cells.split())} THEN {pronoun!r}' for pronoun, cells in words)} END"
 
 
-def _most_telling(columns: Sequence[Column], draft: Draft) -> tuple[str, ...]:
-    """The first column of each topic comes before the second of any, so that a brief has some breadth."""
-    order, seen = topics(), dict[str, int]()
-    ranks = {}
-    for column in columns:
+def _brief(first: str, columns: Sequence[Column], draft: Draft) -> str:
+    """The first sentence if it is of a brief's size, and else one sentence of the most telling columns."""
+    names = set(references(first))
+    if sum(column.name in names for column in columns) in _BRIEF_CELLS:
+        return first
+
+    def rank(column: Column) -> tuple[bool, bool, int]:
         clause = draft.clauses[column]
-        is_dull = clause.form in ("id", "raw", "quote", "flag") or clause.topic == "contact" or column.is_constant
-        is_dull |= column.header.has("coordinate") or column.blanks > 0.5
-        seen[clause.topic] = seen.get(clause.topic, -1) + (not is_dull and clause.topic != "details")
-        ranks[column.name] = (is_dull, clause.form == "attribute", seen[clause.topic] > 0, order.index(clause.topic))
-    return tuple(sorted(ranks, key=ranks.__getitem__))[:_BRIEF_COLUMNS]
+        is_dull = clause.form in ("id", "raw", "quote", "flag") or clause.topic == "contact" or column.blanks > 0.5
+        return is_dull or column.is_constant, clause.form == "attribute", topics().index(clause.topic)
+
+    ranked = sorted((column for column in columns if column not in draft.units.values()), key=rank)
+    for count in (3, 2, 1):
+        chosen = {*ranked[:count], *map(draft.units.get, ranked[:count])}
+        if len(sentences := draft.sentences([column for column in columns if column in chosen], opens=True)) == 1:
+            return sentences[0]
+    return first

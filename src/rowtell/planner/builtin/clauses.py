@@ -48,12 +48,8 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     """`cell` is the column's slot, with its unit."""
     words = own_words(column.header.words, row.noun)
     label = escape(joined(words))
-    if (
-        column.zeros > _MOST_ZEROS
-        and (column.header.head in word_list("never_zero") or column.unit in ("g", "kg"))
-        and word_class(column.header.head) != "stuff"
-    ):
-        clause = raw(column)  # such a 0 may stand for "not set"
+    if _may_be_unset(column):
+        clause = raw(column)
     elif role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
         if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
@@ -74,6 +70,13 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
         clause = _other(column, words, cell, row)
     clause = replace(clause, column=column, label=clause.label or label, topic=role.topic if role else clause.topic)
     return replace(clause, phrase=as_phrase(_whole(clause, row), column))
+
+
+def _may_be_unset(column: Column) -> bool:
+    """A weight or a price that is often 0 has 0 for "not set"."""
+    head = column.header.head
+    is_never_zero = head in word_list("never_zero") or (column.unit in ("g", "kg") and word_class(head) != "stuff")
+    return is_never_zero and column.zeros > _MOST_ZEROS
 
 
 def raw(column: Column) -> Clause:
@@ -131,6 +134,7 @@ def _whole(clause: Clause, row: Row) -> str:
         "id": f"has the {label} {text}",
     }
     is_stated = clause.form == "attribute" and clause.column is not None and clause.column.is_measure
+    text = clause.value if clause.form == "sentence" else text
     whole = forms[clause.form] if clause.form in forms and not is_stated else f"has {label} recorded as {text}"
     return in_the_past(whole) if row.is_past and clause.form in ("has", "figure") else whole
 
@@ -186,6 +190,7 @@ def _long(column: Column, words: list[str], cell: str, is_share: bool) -> Clause
             "sentence",
             f"{cell} {escape(found[2])}",
             shared=f"of {escape(found[1])}, ",
+            value=cell,
             label=escape(f"percentage of {label}"),
         )
     return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))

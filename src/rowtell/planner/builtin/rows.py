@@ -249,6 +249,6 @@ def _is_person(row: Row, columns: Sequence[Column]) -> bool:
     is_styled = name.share(_PERSONAL_NAME.match) >= 0.5
     has_cues = any(column.header.has("of_people") for column in columns)
     is_animal = any(column.header.has("of_animals") for column in columns)
-    is_parts = any(is_headed(column, "last/family name, surname") for column in row.subject)
+    is_parts = any(is_headed(column, "first/given/last/family name, forename, surname") for column in row.subject)
     is_full = has_given_names and name.share(lambda value: " " in value) > 0.8
     return is_parts or is_styled or is_full or (has_cues and not is_animal)
