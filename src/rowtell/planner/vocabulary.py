@@ -33,7 +33,7 @@ def word_class(word: str) -> str | None:
     classes, word = _word_classes(), word.lower()
     guess = "adjective" if len(word) > 6 and word.endswith(("able", "ible", "less")) else None
     guess = "measure" if len(word) > 9 and word.endswith(("bility", "ness")) else guess
-    found = classes.get(singular(word)) or classes.get(word, guess)
+    found = classes.get(singular(word)) or classes.get(word) or classes.get(word.rpartition("-")[2], guess)
     return "idea" if found == "adjective" and is_plural(word) else found
 
 

@@ -76,6 +76,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
     values = month_names(column) if row.when and column in row.when.columns else {}
     if entry.get("role") == "sex":
         values = {value: SEXES[value.lower()] for value in column.values if SEXES.get(value.lower(), value) != value}
+    is_extended = clause.form == "has" and clause.shared and clause.label.startswith(f"{column.label} ")
     values = values or entry.get("values", {})
     others = [filled(entry["also"], column, draft.cells[column], role)] if role and "also" in entry else []
     separators = (mark for mark in ";," if entry.get("list") and any(mark in value for value in column.examples))
@@ -83,7 +84,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         clause.phrase,
         "plain",
         row.kind_of(column),
-        CONTROL.sub(" ", column.label if is_read else column.header.text),
+        CONTROL.sub(" ", clause.label if is_extended else column.label if is_read else column.header.text),
         runners_up=tuple(as_phrase(in_the_past(text) if row.is_past else text, column) for text in others),
         review=clause.form == "raw" and column not in row.subject and column.kind != "index",
         values=values,

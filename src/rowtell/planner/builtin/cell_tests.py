@@ -61,7 +61,9 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "text": lambda column, _: column.kind == "text" and not column.is_prose,
     "label": lambda column, _: column.kind in ("text", "code") or column.is_count,
     "short label": lambda column, _: column.kind in ("text", "code") and column.share(lambda v: len(v) <= 2) == 1,
-    "own label": lambda column, _: column.share(lambda value: value.lower().startswith(f"{column.header.head} ")) == 1,
+    "own label": lambda column, _: (
+        column.share(lambda value: value.lower().startswith(f"{column.header.lower_words[0]} ")) == 1
+    ),
     "words": lambda column, _: _words(column),
     "lower case": lambda column, _: column.share(str.islower) >= 0.9,
     "bare name": lambda column, _: _bare_name(column),

@@ -8,6 +8,7 @@ from typing import Literal
 from rowtell.cells import CURRENCY_SIGNS, MONTHS, moment_kind
 from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure
 from rowtell.planner.builtin.cell_tests import cells_are
+from rowtell.planner.builtin.flags import choice, yes_and_no
 from rowtell.planner.builtin.headers import is_known, is_noun, is_noun_phrase, is_participle, is_understood, own_words
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
@@ -16,7 +17,7 @@ from rowtell.planner.builtin.times import in_the_past, is_over
 from rowtell.planner.column import Column
 from rowtell.planner.splitting import joined
 from rowtell.planner.vocabulary import data_file, unit_spellings, word_class, word_list
-from rowtell.plans.template import Choice, escape, reference, written
+from rowtell.plans.template import escape, reference
 
 Form = Literal["verb", "has", "figure", "attribute", "flag", "answer", "quote", "id", "raw", "sentence"]
 
@@ -38,7 +39,7 @@ class Clause:
     shared: str = ""
     """Words before the text, which are said once for all the clauses that have them."""
     value: str = ""
-    """What follows "the label is", if a clause of the form "has" can be said so."""
+    """What follows "the label is", if a measure can be said so. For a flag, the words of its no."""
     phrase: str = ""
     """The same as a phrase, if it is of one column."""
     column: Column | None = None
@@ -166,7 +167,8 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
         name, head = f"{name} {dimension}", dimension
     elif not is_quantity and column.unit in (None, "%"):
-        return Clause("figure", f"{cell} for {label}", label, value=cell if len(words) == 1 else "")
+        is_attribute = len(words) == 1 and word_class(head) != "stuff" and not is_plural(head)
+        return Clause("figure", f"{cell} for {label}", label, value=cell * is_attribute)
     is_bare = is_plural(head) or head in word_list("uncounted")
     shared = f"{name} of " if is_bare else f"{article(name)} {name} of "
     return Clause("has", cell + tail, name, shared=shared, value=cell + tail)
@@ -175,23 +177,17 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
 def _is_quantity(head: str) -> bool:
     if (word_class(head) == "adjective" and head.endswith("ity")) or head in word_list("countable"):
         return False
-    return (
-        names_a_measure(head)
-        or word_class(head) == "measure"
-        or head in word_list("uncounted") | word_list("money_sums")
-    )
+    is_listed = head in word_list("uncounted") or head in word_list("money_sums")
+    return is_listed or names_a_measure(head) or word_class(head) == "measure"
 
 
 def _long(column: Column, words: list[str], cell: str, is_share: bool) -> Clause:
     """A long header is a description already, and is kept in its order."""
     label = joined(words)
     if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
+        whole, part = map(escape, found.groups())
         return Clause(
-            "sentence",
-            f"{cell} {escape(found[2])}",
-            shared=f"of {escape(found[1])}, ",
-            value=cell,
-            label=escape(f"percentage of {label}"),
+            "sentence", f"{cell} {part}", escape(f"percentage of {label}"), shared=f"of {whole}, ", value=cell
         )
     return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
 
@@ -248,7 +244,8 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         verb = "is" if words[-2] in word_list("standing") else "was"
         return Clause("verb", f"{verb} {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
-    if not is_noun_phrase(words) or words[0] in ("is", "has"):
+    is_answer = column.share(lambda value: value.lower() in word_list("answers")) > 0.5
+    if is_answer or not is_noun_phrase(words) or words[0] in ("is", "has"):
         return raw(column)
     if column.is_prose:
         return Clause("quote", cell)
@@ -261,7 +258,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     label = escape(joined(words))
     start = f"{article(label)} {label}"
     is_amount = _is_quantity(head) and column.kind == "text" and column.share(lambda v: re.search(r"\d", v)) > 0.8
-    if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head) and label != "year":
+    if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head) and head != "year":
         return Clause("has", f"{start} of {cell}", label, "history" if column.is_moment else "details", value=cell)
     if words[-1] == head and cells_are("adjectives", column) and head in word_list("described"):
         return Clause("has", f"a {cell} {label}", label, value=cell)
@@ -270,61 +267,13 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
 
 def _flag(column: Column, words: list[str], row: Row) -> Clause:
     words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
-    sides = _sides(words, row) if row.shape != "series" else None
+    sides = yes_and_no(words, row) if row.shape != "series" else None
     if sides is None:
         label = f'"{escape(joined(words[1:] if words[0] == "is" and words[1:] else words))}"'
         phrase = f"is marked as {label}|is not marked as {label}"
         return Clause("flag", label, shared="marked", value=label, phrase=phrase, column=column)
     yes, no = (escape(in_the_past(side) if row.is_past else side) for side in sides)
     if found := re.fullmatch(r"(is|was) not (.+)|(has|had) no (.+)", no):
-        verb = found[1] or found[3]
-        return Clause(
-            "flag", yes[len(verb) + 1 :], shared=verb, value=found[2] or found[4], phrase=f"{yes}|{no}", column=column
-        )
+        verb, denied = filter(None, found.groups())
+        return Clause("flag", yes[len(verb) + 1 :], shared=verb, value=denied, phrase=f"{yes}|{no}", column=column)
     return Clause("verb", choice(column, yes, no), phrase=f"{yes}|{no}", column=column)
-
-
-def choice(column: Column, yes: str, no: str) -> str:
-    """The sides are templates already, so they go in after the name has been spelled."""
-    return written((Choice(column.name, (), ()),)).removesuffix("|}") + f"{yes}|{no}}}"
-
-
-def _sides(words: list[str], row: Row) -> tuple[str, str] | None:
-    """A yes and a no in words, where the header says how the row stands to them."""
-    verb, rest = (words[0], words[1:]) if words[0] in ("is", "was", "has", "can") and words[1:] else ("", words)
-    text, last = joined(rest), rest[-1]
-    does, done = (data_file("words")[table] for table in ("does", "done"))
-    if not all(map(is_known, rest)) or not {"no", "not", "non", "or"}.isdisjoint(rest):
-        return None
-    if not verb and text in data_file("words")["flags"]:
-        yes, no = data_file("words")["flags"][text].split("|")
-        return yes, no
-    if verb == "can":
-        return f"can {text}", f"cannot {text}"
-    if text in done:
-        return text, f"did not {done[text]}"
-    if not verb and rest[0] in does:
-        return text, f"does not {' '.join((does[rest[0]], *rest[1:]))}"
-    if (verb == "has" and is_noun(last)) or (not verb and last.lower() in word_list("features")):
-        is_bare = is_plural(last) or last.lower() in word_list("mass_features") or word_class(last) == "stuff"
-        return f"has {'' if is_bare else article(text) + ' '}{text}", f"has no {text}"
-    if verb == "has":
-        return None
-    if not verb and rest[1:] and is_participle(last) and is_noun(rest[-2]) and row.noun not in rest:
-        return f"has {text}", f"does not have {text}"
-    if not verb and word_class(text) == "stuff" and "product" in row.tags:
-        return f"has {text}", f"has no {text}"
-    is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
-    if (
-        "animal" in row.tags
-        and len(rest) == 1
-        and last.endswith("ing")
-        and word_class(last) in ("event", "adjective", None)
-    ):
-        return f"was {text}", f"was not {text}"
-    if is_state or text.replace("-", " ") in data_file("words")["states"]:
-        return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
-    is_one = word_class(last) == "person" and (verb or (row.is_person and last in word_list("one_is")))
-    if (is_one or (verb and word_class(last) in ("thing", "place", "group", "event"))) and not is_plural(last):
-        return f"is {article(text)} {text}", f"is not {article(text)} {text}"
-    return None

@@ -50,10 +50,8 @@ class Draft:
         own = together.with_parts(own, parts_of_totals(self._profile))
         clauses += together.in_families(own, self._profile.families)
         if row.shape == "series" and lead:  # where the figures were taken is said beside when
-            wheres = [clause for clause in clauses if clause.form == "verb"]
-            lead += "".join(
-                f"[{clause.text.partition(' ')[2]}, ]" for clause in sorted(wheres, key=lambda c: not c.column)
-            )
+            wheres = sorted((clause for clause in clauses if clause.form == "verb"), key=lambda c: not c.column)
+            lead += "".join(f"[{clause.text.partition(' ')[2]}, ]" for clause in wheres)
             clauses = [clause for clause in clauses if clause not in wheres]
         groups = grouped(clauses, row)
         if introduction:
@@ -72,18 +70,17 @@ class Draft:
         clauses = list(together.patterned(roles, self.cells, when, row))
         is_unsaid = when and row.shape != "series" and not any(when.text in clause.text for clause in clauses)
         if when and is_unsaid and (when.columns[1:] or when.preposition != "in"):
-            is_seen = "animal" in row.tags or "sample" in row.tags
-            clauses.append(
-                Clause("verb", f"was recorded {when.phrase}" if is_seen else f"is dated {when.text}", topic="event")
+            text = (
+                f"is dated {when.text}" if row.tags.isdisjoint({"animal", "sample"}) else f"was recorded {when.phrase}"
             )
+            clauses.append(Clause("verb", text, topic="event"))
         return clauses
 
     def _introduction(self, free: Sequence[Column], places: Sequence[str]) -> str:
         """Such as "Dune is a red gravel bike from Leeds", if that tells more than the name does."""
         row = self._row
-        roles = sorted(
-            ((self.roles[c], c) for c in free if c in self.roles and c.blanks < 0.5), key=lambda pair: pair[0].order
-        )
+        known = sorted((c for c in free if c in self.roles and c.blanks < 0.5), key=lambda c: self.roles[c].order)
+        roles = [(self.roles[column], column) for column in known]
         before, heads, after = (
             [filled(role.entry[key], column, self.cells[column], role) for role, column in roles if key in role.entry]
             for key in ("before", "head", "after")

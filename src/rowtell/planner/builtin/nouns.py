@@ -54,6 +54,9 @@ def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
         noun = singular(words[-1])
         is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
         is_concrete = class_of(noun) or (is_named and word_class(noun) in ("thing", "place"))
+        is_sure &= not any(
+            c.is_measure and c.header.head == words[-1] != noun for c in profile.columns
+        )  # it is counted
         if is_concrete and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
             return _spelled(noun)
     return None

@@ -6,22 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from rowtell.english import singular
+from rowtell.planner.builtin import nouns
 from rowtell.planner.builtin.cell_tests import cells_are
-from rowtell.planner.builtin.headers import is_foreign, is_headed, is_noun, is_understood, keys_of
-from rowtell.planner.builtin.nouns import (
-    HAPPENINGS,
-    UNKNOWN,
-    class_of,
-    cued_noun,
-    header_noun,
-    titled_event,
-    titled_noun,
-)
+from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
+from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, header_noun
 from rowtell.planner.builtin.subjects import Subject, find_subject, is_bare_name, is_number_of, name_parts, sides_of
 from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
-from rowtell.planner.vocabulary import word_list
+from rowtell.planner.vocabulary import word_class, word_list
 from rowtell.plans.template import escape, reference
 
 Shape = Literal["named", "numbered", "unnamed", "panel", "series", "fixture"]
@@ -50,11 +44,8 @@ class Row:
     def tags(self) -> frozenset[str]:
         """The words by which the data files speak of this row."""
         last = self.noun.split()[-1].lower() if self.noun.strip() else ""
-        marks = {
-            "person": self.is_person,
-            "dead": self.is_past and not self.lead,
-            "wide": last in word_list("wide", "nouns"),
-        }
+        is_wide = last in word_list("wide", "nouns")
+        marks = {"person": self.is_person, "dead": self.is_past and not self.lead, "wide": is_wide}
         return frozenset(filter(None, (self.shape, last, class_of(self.noun), *filter(marks.get, marks))))
 
     def suits(self, entry: dict[str, Any]) -> bool:
@@ -83,21 +74,21 @@ class Row:
 def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) -> Row:
     """`subject` and `noun` are the user's, if given."""
     columns = [column for column in profile.columns if column.count]
-    hints = [hint for hint in (titled_noun(profile), cued_noun(profile)) if hint]
+    hints = [hint for hint in (nouns.titled_noun(profile), nouns.cued_noun(profile)) if hint]
     hint = noun or next(iter(hints), None)
     if subject is None:
         found = find_subject(columns, hint, when_of(columns, hint or ""))
     else:
         found = tuple(map(profile.column, subject))
     if any(map(is_bare_name, found)):
-        hints += filter(None, [titled_noun(profile, is_named=True)])
+        hints += filter(None, [nouns.titled_noun(profile, is_named=True)])
     is_given = noun is not None or subject is not None
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
     row = _shaped(row, columns)
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
     is_vague = row.shape == "named" and noun == UNKNOWN and not is_given
-    if row.when and is_vague and (event := titled_event(profile)):
+    if row.when and is_vague and (event := nouns.titled_event(profile)):
         name = " ".join(reference(column.name) for column in found)
         opening = f"{name}'s {{@noun}}" if row.is_person else f"the {{@noun}} for {name}"
         row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
@@ -130,34 +121,26 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         return "match"
     if sum(column.header.is_question for column in columns) > 1 and not others:
         return "respondent"
-    if subject and not others:
-        return UNKNOWN
-    first = max(
-        others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness), default=None
-    )
-    own = header_noun(first) if first and not name_parts(others) else None
-    if (
-        others
-        and is_number_of(others[0])
-        and class_of(deal := header_noun(others[0]) or "") == "deal"
-        and others[0].uniqueness <= 0.95
-    ):
-        return f"{deal} line"
-    is_named = first is not None and _is_name(first)
-    if own and (class_of(own) or is_named):
-        return own
-    numbers = [header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique]
-    nouns = (*filter(class_of, numbers if is_named else ()), *hints, own or "")
-    if (
-        first
-        and first.kind == "code"
-        and len(first.header.words) == 1
-        and is_noun(first.label)
-        and first.label.islower()
-        and not is_number_of(first)
-    ):
-        nouns = (first.label, *nouns)
-    return next((noun for noun in nouns if noun and not (is_named and class_of(noun) in HAPPENINGS)), UNKNOWN)
+    if not others:  # a row with a time for its subject, or with a count, sums up many
+        is_sum = subject or (not when and any(c.is_measure and c.header.has("tallies") for c in columns))
+        return UNKNOWN if is_sum else next(iter(hints), UNKNOWN)
+    first = max(others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness))
+    leading = header_noun(others[0]) or ""
+    if is_number_of(others[0]) and class_of(leading) == "deal" and others[0].uniqueness <= 0.95:
+        return f"{leading} line"
+    own = "" if name_parts(others) else header_noun(first) or _bare_noun(first)
+    if not _is_name(first):
+        return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), own or UNKNOWN)
+    numbered = (header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique)
+    named = (noun for noun in (*filter(class_of, numbered), *hints) if class_of(noun) not in HAPPENINGS)
+    return own or next(named, UNKNOWN)
+
+
+def _bare_noun(column: Column) -> str:
+    """A subject's header of one noun says what its cells are: "Disease", "Plot"."""
+    word = column.label
+    is_kind = word.islower() and word_class(word) in ("idea", "event", "stuff") and not is_bare_name(column)
+    return singular(word) if is_kind and word not in word_list("no_nouns", "nouns") and not is_number_of(column) else ""
 
 
 def _shaped(row: Row, columns: Sequence[Column]) -> Row:
@@ -188,15 +171,10 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         lead = f"{when.lead}{{first: {name}|this {{@noun}}}}"
         return replace(row, shape="panel", opening=f"{name}[ {when.phrase}]", lead=lead)
     if row.noun.endswith(" line") and is_number_of(others[0]) and not others[0].is_unique:
-        product = "".join(f" for {_labelled(column)}" for column in others[1:2])
-        opening = f"{'the' if product else 'this'} line[{product}] {'in' if product else 'of'} {_labelled(others[0])}"
-        return replace(row, shape="numbered", opening=opening.replace("[]", ""))
-    if (
-        is_long
-        or is_timed
-        or (others[1:] and all(map(is_number_of, others)))
-        or not (is_one or (is_entity and len(others) == 2))
-    ):
+        start = f"the line[ for {_labelled(others[1])}] in" if others[1:] else "a line of"
+        return replace(row, shape="numbered", opening=f"{start} {_labelled(others[0])}")
+    is_pair = is_entity and len(others) == 2 and not all(map(is_number_of, others))
+    if is_long or is_timed or not (is_one or is_pair):
         return _by_labels(row, others, when if is_timed else None, columns)
     if not is_one:
         main, other = sorted(others, key=lambda column: header_noun(column) != row.noun and not is_bare_name(column))

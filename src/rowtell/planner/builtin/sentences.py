@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from rowtell.english import article, names_several, singular
-from rowtell.planner.builtin.clauses import Clause, choice, raw
+from rowtell.english import names_several, singular
+from rowtell.planner.builtin.cell_tests import cells_are
+from rowtell.planner.builtin.clauses import Clause, raw
+from rowtell.planner.builtin.flags import choice
 from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.together import listed
@@ -14,10 +16,11 @@ from rowtell.planner.vocabulary import data_file
 from rowtell.plans.template import Choice, Phrase, references, written
 
 # The engine composes a sentence once for each pattern of blanks, so even a list has few cells.
-_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 3, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
+_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 2, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
 _MOST_IN_A_LIST = 8
 _LAST_FORMS = ("flag", "answer", "quote", "contact", "id", "raw")
 _HAS = ("has", "had")
+_MARKED = ("marked as ", "not as ", "not marked as ")
 _BACKGROUND = ("identity", "place", "history")
 
 Group = list[Clause]
@@ -41,31 +44,48 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
 
     def rank(clause: Clause) -> tuple[int, bool, bool]:
         place = order.index(clause.form if clause.form in _LAST_FORMS else clause.topic)
+        if clause.form == "raw":
+            return place, False, False
         if clause.column and clause.column.blanks > 0.5:  # so that it does not leave a sentence to one clause
             place = max(place, order.index("details"))
         return place, bool(clause.column and clause.column.is_constant), bool(row.lead) and clause.form == "attribute"
 
-    ranked = sorted(_merged(clauses), key=rank)
+    ranked = sorted(_with_one_closing(sorted(_merged(clauses), key=rank)), key=rank)
     streams: dict[tuple[str, object], Group] = {}
     for clause in ranked:
-        is_alone = clause.form in ("verb", "has") and (" and " in clause.text or "{and:" in clause.text)
-        is_apart = clause.topic == "contact" or (
-            bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
-        )
-        company = clause if is_alone and _size([clause]) > 1 else clause.shared or is_apart
-        streams.setdefault((clause.form, company), []).append(clause)
+        is_alone = bool(references(clause.text)[1:] and re.search(" and |{and:", clause.text))
+        is_background = bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
+        company = clause.shared or is_background or clause.topic == "contact"
+        streams.setdefault((clause.form, clause if is_alone else company), []).append(clause)
     cut = {key: _even(stream, _most(stream)) for key, stream in streams.items()}
     hosts, guests = cut.get(("verb", False), []), cut.get(("has", False), [])
     if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4:
         hosts[-1] += guests.pop(0)
     groups = [group for stream in cut.values() for group in stream]
     groups.sort(key=lambda group: min(map(ranked.index, group)))
+    if row.lead and row.shape != "fixture":  # the sentence with the row's time should be one that every row gets
+        groups[:2] = sorted(groups[:2], key=lambda group: all(map(_is_patchy, group)))
     if groups[1:] and groups[0][0].form == "attribute" and groups[1][0].form in ("verb", "has"):
         if row.shape != "series":  # so that a row does not open with "X's"
             groups[:2] = groups[1], groups[0]
         elif len(groups[0]) == 1 and row.lead:
             groups[:2] = [groups[0] + groups[1]]
     return groups
+
+
+def _is_patchy(clause: Clause) -> bool:
+    column = clause.column
+    return column is not None and (len(column.numbers) if column.is_measure else column.count) < len(column.cells)
+
+
+def _with_one_closing(clauses: Group) -> Group:
+    """Two attributes at most are "its X is Y", so that there is no chain. The others join the closing list."""
+    attributes = [clause for clause in clauses if clause.form == "attribute" and clause.topic != "contact"]
+    kept = sorted(attributes, key=lambda clause: bool(clause.column and not cells_are("words", clause.column)))[:2]
+    closing = [clause for clause in attributes if clause not in kept] + [c for c in clauses if c.form == "raw"]
+    closing += [clause for clause in clauses if clause.form == "id" and closing]
+    labelled = (c if c.form == "raw" else Clause("raw", c.text, f"the {c.label}", column=c.column) for c in closing)
+    return [*(clause for clause in clauses if clause not in closing), *labelled]
 
 
 def _most(stream: Group) -> int:
@@ -82,11 +102,8 @@ def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
         if clause.form == "flag":
             yield _single_flag(clause) if count < 2 + (clause.shared in _HAS) and clause.shared != "marked" else clause
             continue
-        if clause.form == "figure" and count < 3 and clause.column and not clause.value and " for " in clause.text:
-            clause = raw(clause.column)
-        elif clause.form == "figure" and count < 3 and clause.value and not names_several(clause.label):
-            label = f"{clause.label} figure"
-            clause = replace(clause, form="has", label=label, text=f"{article(label)} {label} of {clause.value}")
+        if clause.form == "figure" and count < 3 and clause.column and " for " in clause.text:
+            clause = replace(clause, form="attribute", text=clause.value) if clause.value else raw(clause.column)
         elif clause.form == "verb" and (found := re.match(r"was (?:recorded|born) |(?:is|was) (?=in )", clause.text)):
             clause = replace(clause, shared=found[0], text=clause.text[found.end() :])
         alike.setdefault((clause.form, clause.shared) if clause.shared else number, []).append(clause)
@@ -94,11 +111,8 @@ def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
         if not others:
             yield replace(first, text=first.shared + first.text, shared="")
         for run in _even([first, *others], _MOST_IN_A_LIST) if others else ():
-            items = listed(
-                [clause.text for clause in run],
-                "and" if first.form != "verb" else "space" if "born" in first.shared else "comma",
-            )
-            yield Clause(first.form, first.shared + items, topic=first.topic)
+            joiner = "and" if first.form != "verb" else "space" if "born" in first.shared else "comma"
+            yield Clause(first.form, first.shared + listed([clause.text for clause in run], joiner), topic=first.topic)
 
 
 def _single_flag(clause: Clause) -> Clause:
@@ -106,10 +120,6 @@ def _single_flag(clause: Clause) -> Clause:
     if clause.shared in _HAS:
         return replace(clause, form="has", shared="", text=choice(clause.column, clause.text, f"no {clause.value}"))
     return replace(clause, form="verb", shared="", text=choice(clause.column, *clause.phrase.split("|")))
-
-
-def _size(clauses: Sequence[Clause]) -> int:
-    return sum(len(references(clause.text)) for clause in clauses)
 
 
 def _even(clauses: Group, most: int) -> list[Group]:
@@ -140,9 +150,8 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "verb":
         verbs = [said(clause) for clause in group if clause.form == "verb"]
         plurals = [_after_they(clause) for clause in group if clause.form == "verb"]
-        verbs, plurals = (
-            [*ones, f"{own} {listed(owned)}"] if owned else ones for ones, own in ((verbs, has), (plurals, have))
-        )
+        if owned:
+            verbs, plurals = [*verbs, f"{has} {listed(owned)}"], [*plurals, f"{have} {listed(owned)}"]
         return does(listed(verbs), listed(plurals))
     if form == "has":
         return f"{does(also + has, also + have)} {listed(owned)}"
@@ -161,9 +170,8 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "attribute" and lead:
         return f"{it} {has} {listed([f'{clause.text} as {{@its}} {clause.label}' for clause in group])}"
     if form == "raw":
-        return (
-            f"{it} is listed with {_pairs(group)}" if lead or opens else f"{{@its}} record also gives {_pairs(group)}"
-        )
+        start = f"{it} is listed with" if lead or opens else "{@its} record also gives"
+        return f"{start} {_pairs(group)}"
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
     return _stated(group, row, "{@its}")
@@ -173,11 +181,7 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
     """A row of figures is no "it"."""
     form, were = group[0].form, "were" if row.is_past else "are"
     texts = listed([clause.text for clause in group])
-    if (
-        form == "has"
-        and len(group) < 3
-        and all(clause.value and clause.column and clause.column.is_measure for clause in group)
-    ):
+    if form == "has" and len(group) < 3 and all(c.value and c.column and c.column.is_measure for c in group):
         text = _stated([replace(clause, form="attribute", text=clause.value) for clause in group], row, "the")
     elif form == "has":
         is_one = re.match(r"an? |[a-z]", group[0].text) and not names_several(group[0].text)
@@ -234,9 +238,7 @@ def _flags(group: Group) -> str:
     """The yeses and then the noes: "vegan and organic, but not raw"."""
     flags = [(clause.column, clause) for clause in group if clause.column]
     denial = "no " if group[0].shared in _HAS else "not "
-    start, contrast, only = (
-        ("marked as ", "not as ", "not marked as ") if group[0].shared == "marked" else ("", denial, denial)
-    )
+    start, contrast, only = _MARKED if group[0].shared == "marked" else ("", denial, denial)
     if len(flags) == 1:
         return choice(flags[0][0], start + group[0].text, only + group[0].value)
     yes = listed([choice(column, clause.text, "") for column, clause in flags])

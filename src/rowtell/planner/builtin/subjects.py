@@ -34,7 +34,10 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
     named = header_noun(name[0]) if len(name) == 1 else None
     is_own = len(name) > 1 or (bool(name) and _is_own_name(name[0], noun))
     uniqueness = _uniqueness(name)
-    is_happening = class_of(noun or "") in (*HAPPENINGS, "task")
+    # A table of flights may still sum them up, by the month or by the day.
+    grain = when.preposition if when and times and not number else None
+    is_summed = grain == "in" or (grain == "on" and not any(column.can_name for column in others))
+    is_happening = class_of(noun or "") in (*HAPPENINGS, "task") and not is_summed
 
     if number and is_happening:
         is_titled = is_own and len(name) == 1 and name[0].is_unique and name[0].length < 25

@@ -20,7 +20,7 @@ from rowtell.plans.template import Cell, Items, Optional, Parts, Phrase, escape,
 
 _LEAST_VALUES_TO_MATCH = 5
 _MOST_PARTS = 7
-_RANGES = ({"minimum", "maximum"}, {"low", "high"}, {"lowest", "highest"})
+_RANGES = (("minimum", "maximum"), ("low", "high"), ("lowest", "highest"))
 
 
 def copies(columns: Sequence[Column], subject: Sequence[Column]) -> dict[Column, Column]:
@@ -65,7 +65,7 @@ def _holds_units(column: Column, head: str) -> bool:
     return column.kind in ("text", "code") and is_unit == 1 and column.uniqueness < 1 + (column.count < 8)
 
 
-def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str | None]]:
+def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str]]:
     """Each address as one clause, with its words after the row's noun, if it has any."""
     parts = data_file("patterns")["address"]
     owners: defaultdict[str, dict[str, Column]] = defaultdict(dict)
@@ -83,13 +83,11 @@ def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str
         entry = next((e for e in data_file("patterns")["whereabouts"] if _tells(e, owner, found, row)), None)
         if cells and entry:
             say = in_the_past(entry["say"]) if row.was("place") else entry["say"]
-            yield (
-                spoken(say.replace("{}", text), entry.get("topic", "place")),
-                entry.get("after", "").replace("{}", text) or None,
-            )
+            clause = spoken(say.replace("{}", text), entry.get("topic", "place"))
+            yield clause, entry.get("after", "").replace("{}", text)
         elif len(cells) > 1:
             label = f"{owner} {'address' if 'street' in found else 'location'}".strip()
-            yield Clause("attribute", text, escape(label), "place"), None
+            yield Clause("attribute", text, escape(label), "place"), ""
 
 
 def _is_place(column: Column, part: str) -> bool:
@@ -102,13 +100,8 @@ def _is_place(column: Column, part: str) -> bool:
 
 def _tells(entry: dict[str, Any], owner: str, parts: Mapping[str, Column], row: Row) -> bool:
     is_owned = owner in (entry.get("owner", "").split() or [""])
-    return (
-        row.can_say(entry)
-        and is_owned
-        and entry.get("with") in (None, *parts)
-        and entry.get("without") not in parts
-        and row.suits(entry)
-    )
+    has_parts = entry.get("with") in (None, *parts) and entry.get("without") not in parts
+    return is_owned and has_parts and row.can_say(entry) and row.suits(entry)
 
 
 def patterned(
@@ -118,9 +111,8 @@ def patterned(
     free = {role.name: column for column, role in roles.items() if role.name}
     for pattern in data_file("patterns")["patterns"]:
         tests = pattern.get("cells", {}).items()
-        if not (row.can_say(pattern) and row.suits(pattern)) or not all(
-            name in free and cells_are(test, free[name]) for name, test in tests
-        ):
+        has_cells = all(name in free and cells_are(test, free[name]) for name, test in tests)
+        if not (has_cells and row.can_say(pattern) and row.suits(pattern)):
             continue
         slots: dict[Cell | Phrase, str] = {Phrase("when"): when.phrase} if when else {}
         for name, column in free.items():
@@ -128,14 +120,9 @@ def patterned(
             slots[Phrase(name)] = f"{MOMENT_PREPOSITIONS.get(column.kind)} {cells[column]}"
         text, used = _bound(parse(pattern["say"]), slots)
         if text and len(used) >= pattern.get("least", 2):
-            dates = [free[name] for name in used if name != "when" and cells_are("moment", free[name])]
-            is_past = (
-                all(map(is_over, dates))
-                if dates
-                else when.is_past
-                if when and "when" in used
-                else row.was(pattern["topic"])
-            )
+            dates = [*(when.columns if when and "when" in used else ()), *filter(None, map(free.get, used))]
+            dates = [column for column in dates if cells_are("moment", column)]
+            is_past = all(map(is_over, dates)) if dates else row.was(pattern["topic"])
             when = None if "when" in used else when
             free = {name: column for name, column in free.items() if name not in used}
             yield spoken(in_the_past(text) if is_past else text, pattern["topic"])
@@ -168,21 +155,18 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
 def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Clause]:
     """Siblings have their shared words said once, and a least and a greatest become a range."""
     for family in families:
-        members = [
-            c for c in clauses if c.column and c.column.name in family.members and c.value and c.column.is_measure
-        ]
-        own = {clause: family.members[clause.column.name] for clause in members if clause.column}
+        measures = ((clause, clause.column.name) for clause in clauses if clause.column and clause.column.is_measure)
+        own = {clause: family.members[name] for clause, name in measures if name in family.members and clause.value}
         name = escape(f"{family.before} {family.after}".strip())
         if not all(map(is_known, name.split())):
             continue
-        ends = sorted(
-            (c for c in members if any(own[c] in ends for ends in _RANGES)), key=lambda c: own[c][:2] in "ma hi"
-        )
-        if {own[clause] for clause in ends} in _RANGES and not family.before and name not in ("price", "score"):
+        sides = {words: clause for clause, words in own.items()}
+        ends = next(([sides[low], sides[high]] for low, high in _RANGES if low in sides and high in sides), None)
+        if ends and not family.before and name not in ("price", "score"):
             span = f"from {ends[0].value} to {ends[1].value}"
             ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic)
             clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
-        elif len(members) > 2 and _can_share(family, name):
+        elif len(own) > 2 and _can_share(family, name):
             shared = f"{article(name)} {name} of "
             clauses = [
                 replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c

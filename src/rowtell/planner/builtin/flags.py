@@ -1,0 +1,50 @@
+"""Words for the yes and the no of a column."""
+
+from rowtell.english import article, is_plural
+from rowtell.planner.builtin.headers import is_known, is_noun, is_participle
+from rowtell.planner.builtin.rows import Row
+from rowtell.planner.column import Column
+from rowtell.planner.splitting import joined
+from rowtell.planner.vocabulary import data_file, word_class, word_list
+from rowtell.plans.template import Choice, written
+
+
+def choice(column: Column, yes: str, no: str) -> str:
+    """The sides are templates already, so they go in after the name has been spelled."""
+    return written((Choice(column.name, (), ()),)).removesuffix("|}") + f"{yes}|{no}}}"
+
+
+def yes_and_no(words: list[str], row: Row) -> tuple[str, str] | None:
+    """A yes and a no in words, where the header says how the row stands to them."""
+    verb, rest = (words[0], words[1:]) if words[0] in ("is", "was", "has", "can") and words[1:] else ("", words)
+    text, last = joined(rest), rest[-1]
+    does, done = (data_file("words")[table] for table in ("does", "done"))
+    if not all(map(is_known, rest)) or not {"no", "not", "non", "or"}.isdisjoint(rest):
+        return None
+    if not verb and text in data_file("words")["flags"]:
+        yes, no = data_file("words")["flags"][text].split("|")
+        return yes, no
+    if verb == "can":
+        return f"can {text}", f"cannot {text}"
+    if text in done:
+        return text, f"did not {done[text]}"
+    if not verb and rest[0] in does:
+        return text, f"does not {' '.join((does[rest[0]], *rest[1:]))}"
+    if (verb == "has" and is_noun(last)) or (not verb and last.lower() in word_list("features")):
+        is_bare = is_plural(last) or last.lower() in word_list("mass_features") or word_class(last) == "stuff"
+        return f"has {'' if is_bare else article(text) + ' '}{text}", f"has no {text}"
+    if verb == "has":
+        return None
+    if not verb and rest[1:] and is_participle(last) and is_noun(rest[-2]) and row.noun not in rest:
+        return f"has {text}", f"does not have {text}"
+    if not verb and word_class(text) == "stuff" and "product" in row.tags:
+        return f"has {text}", f"has no {text}"
+    is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
+    if "animal" in row.tags and text.endswith("ing") and word_class(text) in ("event", "adjective"):
+        return f"was {text}", f"was not {text}"
+    if is_state or text.replace("-", " ") in data_file("words")["states"]:
+        return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
+    is_one = word_class(last) == "person" and (verb or (row.is_person and last in word_list("one_is")))
+    if (is_one or (verb and word_class(last) in ("thing", "place", "group", "event"))) and not is_plural(last):
+        return f"is {article(text)} {text}", f"is not {article(text)} {text}"
+    return None
