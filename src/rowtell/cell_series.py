@@ -52,7 +52,8 @@ def numbers(cells: pl.Series, decimal: str = ".") -> pl.Series:
     """Amounts as NUMBER. One that is too large or too small for it gives null, and never 0."""
     plain = numerals(cells, decimal)
     exact = plain.cast(NUMBER, strict=False)
-    return only_where((exact != 0) | (plain.cast(pl.Float64, strict=False) == 0), exact)
+    is_too_small = only_where(exact == 0, plain).cast(pl.Float64, strict=False) != 0
+    return only_where(~is_too_small.fill_null(False), exact) if is_too_small.any() else exact
 
 
 def moments(cells: pl.Series, order: str | None = None) -> pl.Series:

@@ -336,3 +336,8 @@ def test_a_point_that_may_group_thousands_is_not_rounded_or_computed_with():
     assert texts(*arguments, **keys, columns={"A": ColumnPlan(decimal=",")}) == ["2400"]
     with pytest.raises(RowtellError, match="decimals or thousands"):
         texts(*arguments, **keys)
+
+
+def test_a_check_finds_a_cell_that_is_no_ordinal():
+    plan = Plan({"A": ColumnPlan(ordinal=True)}, sentences=("It came {A}.",))
+    assert [(one.kind, one.cells) for one in rowtell.check(plan, {"A": ["2", "DNF"]}).findings] == [("misfit", ["DNF"])]

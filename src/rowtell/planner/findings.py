@@ -185,7 +185,7 @@ class _Checker:
             fits = pl.repeat(True, len(raw), eager=True)
             if column.kind in ("number", *MOMENT_KINDS) and not column.list:
                 fits &= cells.meaning(Question(name, "fits"))
-            if (column.number_format or column.date_format) and not column.list:
+            if (column.number_format or column.date_format or column.ordinal or column.pad) and not column.list:
                 decimal = self.renderer.binding.decimal(name)
                 fits &= mapped(raw, lambda cell: suits(cell, column, decimal), pl.Boolean)  # noqa: B023
             if name in choosers:

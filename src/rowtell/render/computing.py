@@ -301,9 +301,10 @@ def _text(kind: Kind, series: pl.Series) -> pl.Series:
     if kind == "date":
         return series.dt.to_string("%Y-%m-%d %H:%M:%S").str.strip_suffix(" 00:00:00")
     # A quotient with no end is cut to six decimals, unless that would hide a small number.
-    is_endless = (series.round(12) != series) & (series.abs().cast(pl.Float64) >= 0.001)
-    cut = _first(only_where(is_endless, series).round(6, mode="half_away_from_zero"), series)
-    return cut.cast(pl.String).str.strip_chars_end("0").str.strip_suffix(".")
+    if (is_long := series.round(12) != series).any():
+        is_endless = is_long & (series.abs().cast(pl.Float64) >= 0.001)
+        series = _first(only_where(is_endless, series).round(6, mode="half_away_from_zero"), series)
+    return series.cast(pl.String).str.strip_chars_end("0").str.strip_suffix(".")
 
 
 def _no_dates(like: pl.Series) -> pl.Series:

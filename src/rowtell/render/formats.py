@@ -15,7 +15,6 @@ from rowtell.render.markup import decoded, html_text
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 _SMALL_WORDS = PREPOSITIONS & {"as", "at", "by", "for", "in", "of", "on", "to"} | {"a", "an", "and", "or", "the"}
 _MIDNIGHT = re.compile(r"(?<=\d)[ T]0?0:00(?::00(?:\.0+)?)?$")
-_WHOLE = re.compile(r"(?<=\d)[.,]0$")
 
 
 def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language) -> Callable[[str], str] | None:
@@ -30,7 +29,7 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language
     def shown(cell: str) -> str:
         if cell in column.values:
             return column.values[cell]
-        if (column.ordinal or column.pad) and re.fullmatch("[0-9]{1,30}", digits := _WHOLE.sub("", cell)):
+        if digits := _digits(cell, column):
             return language.ordinal(str(int(digits))) if column.ordinal else digits.zfill(column.pad or 0)
         if column.date_format and (date := _dated(cell, column.date_format, column.date_order, language)):
             return date
@@ -48,8 +47,12 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language
 
 
 def suits(cell: str, column: ColumnPlan, decimal: str) -> bool:
-    """Whether the column's number or date format can be applied to the cell."""
-    if cell in column.values or (column.number_format and bare_number(cell, decimal) is not None):
+    """Whether the column's formats can be applied to the cell."""
+    if (
+        cell in column.values
+        or _digits(cell, column)
+        or (column.number_format and bare_number(cell, decimal) is not None)
+    ):
         return True
     return bool(column.date_format and _dated(cell, column.date_format, column.date_order, Language()))
 
@@ -61,6 +64,12 @@ def items_of(cell: str, separator: str) -> list[str]:
 def capitalised(text: str) -> str:
     """ "iPhone" keeps its case."""
     return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+
+
+def _digits(cell: str, column: ColumnPlan) -> str | None:
+    """The whole number that an ordinal or padding needs."""
+    found = (column.ordinal or column.pad) and re.fullmatch(r"([0-9]{1,30})(?:[.,]0)?", cell)
+    return found[1] if found else None
 
 
 def _rounded(number: Decimal, spec: str) -> str:

@@ -267,5 +267,5 @@ class Speaker:
 
 def _negates(side: Parts) -> bool:
     """Whether to leave these words out would claim their opposite."""
-    words = re.findall(r"[\w'’]+", side[-1].lower()) if side and isinstance(side[-1], str) else ()
+    words = re.findall(r"[\w'’]+", side[-1].lower()) if side and isinstance(side[-1], str) else []
     return bool(words) and (words[-1] in NEGATORS or words[-1][-3:] in ("n't", "n’t"))
