@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -64,6 +65,7 @@ def test_records():
     assert flat(read({"name": "Ann", "at": {"city": "Oslo"}})) == "name,at.city/Ann,Oslo"
     assert flat(read([namedtuple("Pet", "name age")("Rex", 3)])) == "name,age/Rex,3"
     assert flat(read([{"name": "A", "n": 1}, {"name": "B", "n": 2}, {"name": "Total", "n": 3}])).endswith("Total,3")
+    assert flat(read({"a": [], "b": []})) == "a,b"
     for source in (3, [], [[1, 2]], {}):
         with pytest.raises(TableError):
             read(source)
@@ -108,6 +110,8 @@ def test_a_typed_column_is_written_as_its_python_values_are(column):
 def test_values_that_python_or_polars_cannot_hold():
     days = pa.array([3_000_000, 2**31 - 1, 1 - 2**31, None], pa.date32())
     assert flat(read(pa.table({"a": days}))) == "a/+10183-09-21/infinity/-infinity/"
+    lengths = pa.array([(0, 2, 0), (3, 0, 0), (1, 0, 60 * 10**9)], pa.month_day_nano_interval())
+    assert flat(read(pa.table({"a": lengths}))) == "a/2 days/3 months/1 month, 0:01:00"
     columns = [
         pa.array([[1.1, 2.0]], pa.list_(pa.float32())),
         pa.array([2**63 - 1], pa.timestamp("us")),
@@ -116,6 +120,7 @@ def test_values_that_python_or_polars_cannot_hold():
         pa.array([[("k", 1)]], pa.map_(pa.string(), pa.int8())),
     ]
     table = read(pa.table(columns, names=["a"] * 5))
+    assert "POLARS_IGNORE_TIMEZONE_PARSE_ERROR" not in os.environ
     assert list(table) == [("1.1, 2", "infinity", "1969-12-31 20:30:00-03:30", "1.50", "k: 1")]
 
 

@@ -115,6 +115,12 @@ def test_a_large_file(tmp_path, encoding):
     assert numbered(table.source.batches())[-1] == (50_000, 70_001, "n49999", "y" * 300, "5")
 
 
+def test_cells_of_many_lines():
+    cell = ("word " * 20 + "\n") * 400
+    table = read("Name,Text\n" + "".join(f'n{number},"{cell}"\n' for number in range(60)))
+    assert (list(table), table.notes) == ([(f"n{number}", tidy(cell)) for number in range(60)], [])
+
+
 def test_a_long_stream_is_read_once(monkeypatch):
     data = orders(30_000, products=["x" * 80]).encode()
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))

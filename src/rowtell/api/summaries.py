@@ -15,7 +15,7 @@ from rowtell.errors import OptionError, RowtellWarning
 from rowtell.plans.column import DATE_ORDERS
 from rowtell.summary.result import Statement
 from rowtell.table import Batch, Table
-from rowtell.write.output import _opened, output_format
+from rowtell.write.output import opened, output_format
 
 if TYPE_CHECKING:
     from rowtell.summary.questions import Question
@@ -162,5 +162,5 @@ def _target(output: PathLike | BinaryIO) -> Path | BinaryIO:
 
 
 def _write(table: Table, texts: Iterable[str], output: PathLike | BinaryIO) -> None:
-    with _opened(table, _target(output)) as file:
+    with opened(table, _target(output)) as file:
         file.writelines(text.encode(errors="replace") for text in texts)

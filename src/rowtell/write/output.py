@@ -37,7 +37,7 @@ def write(
     table: Table, describer: Describer, batches: Iterable[Batch], output: Path | BinaryIO, format: str | None = None
 ) -> None:
     format = output_format(output, format)
-    with _opened(table, output) as file:
+    with opened(table, output) as file:
         if format != "xlsx":
             for piece in _pieces(table, describer, batches, format):
                 file.write(piece)
@@ -91,7 +91,7 @@ def _described(table: Table, describer: Describer, batches: Iterable[Batch]) -> 
 
 
 @contextmanager
-def _opened(table: Table, output: Path | BinaryIO) -> Iterator[BinaryIO]:
+def opened(table: Table, output: Path | BinaryIO) -> Iterator[BinaryIO]:
     if isinstance(output, Path):
         refuse_input(output, table.path, table.file_stat)
         with whole_file(output) as draft, draft.open("wb") as file:

@@ -33,8 +33,7 @@ class Pass:
                 yield self._block(held)
                 held = b""
             held += chunk
-        held = held[: held.find(b"\n", len(held.rstrip(blank))) + 1]
-        if cut := held.rfind(b"\n", 0, max(len(held) - self._part, 0)) + 1:
+        if cut := held.rfind(b"\n", 0, max(len(held.rstrip(blank)) - self._part, 0)) + 1:
             yield self._block(held[:cut])
         yield self._exact(held[cut:], closes=True)
         self._tally.report(self._layout.notes)

@@ -22,7 +22,7 @@ from rowtell.read.notes import Tally
 from rowtell.read.options import NO_DELIMITER, ReadOptions
 from rowtell.table import Table
 
-_HEAD_CHARACTERS, _HEAD_LINES = 1 << 16, 150
+_HEAD_ROWS, _HEAD_SIZES = 150, (1 << 16, 1 << 17, 1 << 19)
 _ROWS_A_STOP = 2
 
 
@@ -31,10 +31,8 @@ def read(text: Text, options: ReadOptions) -> Table:
         raise TableError("The first line is over 2 MB long, which is the limit. Check the file's format.")
     dialect, skipped = find_dialect(text.start, text.content.suffix, options)
 
-    def grid_of(part: str, final: bool = True) -> Grid:
+    def grid_of(part: str, final: bool) -> Grid:
         parsed = parse(part.partition("\n")[2] if skipped else part, dialect, 1 + skipped, final)
-        if parsed.rest and len(parsed.rows) < _HEAD_LINES:  # a quote that never closes, most likely
-            return grid_of(part)
         grid = Grid(parsed.rows, parsed.lines, replace(options, delimiter=dialect.delimiter), text.notes)
         report_quotes(parsed, dialect, text.notes)
         if options.delimiter is None and dialect.delimiter == NO_DELIMITER:
@@ -42,11 +40,16 @@ def read(text: Text, options: ReadOptions) -> Table:
         return grid
 
     if not text.content.is_whole or len(text.start) > SMALL_TEXT:
-        *_, rest = text.start.split("\n", _HEAD_LINES + (options.header_line or 0))
-        head = text.start[: max(len(text.start) - len(rest), text.start.rfind("\n", 0, _HEAD_CHARACTERS) + 1) or None]
-        if layout := find_layout(start := grid_of(head, final=False)):
+        head = _head(text.start, dialect, _HEAD_ROWS + (options.header_line or 0))
+        if layout := find_layout(start := grid_of(head, text.content.is_whole and len(head) >= len(text.start))):
             return layout.finish(_long_table(text, dialect, head, start, layout))
-    return table_from_grid(grid_of(text.whole()))
+    return table_from_grid(grid_of(text.whole(), True))
+
+
+def _head(start: str, dialect: Dialect, rows: int) -> str:
+    """Enough lines to hold so many rows."""
+    heads = (start[: start.find("\n", size) + 1 or None] for size in _HEAD_SIZES)
+    return next((head for head in heads if len(parse(head, dialect, final=False).rows) >= rows), start)
 
 
 def _report_one_column(grid: Grid) -> None:

@@ -125,13 +125,11 @@ def _from_pandas(values: Any) -> pl.Series:
     kind, array = values.dtype, values.array
     if kind.name == "category":
         return texts(_from_pandas(array.categories)).gather(pl.Series(array.codes).replace(-1, None))
-    if type(kind).__module__.startswith("numpy") and (kind.kind in "iub" or kind.name in ("float32", "float64")):
-        return pl.Series(values.to_numpy())
-    if (kind.kind in "iubfMU" or kind.name in ("str", "string")) and kind.name != "float16" and find_spec("pyarrow"):
-        import pyarrow as pa
-
-        with suppress(pa.ArrowException, UnicodeError, TypeError, ValueError):
-            return arrow_columns({"": pa.array(values)})[0]
+    is_simple = type(kind).__module__.startswith("numpy") and kind.kind in "iubf"
+    is_typed = kind.kind in "iubfMU" or kind.name in ("str", "string")
+    if kind.name != "float16" and (is_simple or (is_typed and find_spec("pyarrow"))):
+        with suppress(pl.exceptions.PolarsError, TypeError, ValueError):
+            return pl.Series(values)
     return _of_values(list(array) if kind.kind == "f" else array.tolist())  # tolist would widen a float32
 
 

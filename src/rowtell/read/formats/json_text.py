@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.formats.records import rows_of_columns, table_from_records
+from rowtell.read.formats.records import read_rows, rows_of_columns, table_from_records
 from rowtell.read.formats.text import Text
 from rowtell.read.formats.values import value_text
 from rowtell.read.grid import Grid
@@ -44,9 +44,10 @@ def read(text: Text, options: ReadOptions) -> Table:
     document = values[0] if len(values) == 1 and options.input_format != "jsonl" else values
     if not isinstance(document, dict):
         return _from_list(document, options, text.notes)
-    if (rows := _framed_rows(document)) or not (lists := dict(_lists(document, "", 0))):
-        rows = rows or rows_of_columns(document) or _keyed_rows(document, text.notes) or [document]
-        return _from_list(rows, options, text.notes)
+    if (framed := _framed_columns(document)) or not (lists := dict(_lists(document, "", 0))):
+        if (rows := rows_of_columns(document := framed or document)) == []:
+            return read_rows(list(document), [], options)
+        return _from_list(rows or _keyed_rows(document, text.notes) or [document], options, text.notes)
     names = list(lists)
 
     def table(at: int) -> Table:
@@ -125,19 +126,19 @@ def _from_list(items: Any, options: ReadOptions, notes: list[str]) -> Table:
     return table_from_records(records.__iter__, False, options, notes)
 
 
-def _framed_rows(document: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of {"columns": [...], "data": [[...], ...]} and its like."""
+def _framed_columns(document: dict[str, Any]) -> dict[str, list[Any]]:
+    """The columns of {"columns": [...], "data": [[...], ...]} and its like."""
     names = next((document[key] for key in ("columns", "headers", "header", "fields") if key in document), None)
     rows = next((document[key] for key in ("data", "rows", "values") if key in document), None)
     if not isinstance(names, list) or not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
-        return []
+        return {}
     keys = unique_names(value_text(name.get("name", name) if isinstance(name, dict) else name) for name in names)
     for number, row in enumerate(rows, 1):
         if len(row) > len(keys):
             raise TableError(f"Row {number} has {len(row)} cells for {len(keys)} columns. Give one for each column.")
-    records = [dict(zip(keys, row + [None] * len(keys), strict=False)) for row in rows]
-    labels = document.get("index")
-    return _labelled("index", labels, records) if isinstance(labels, list) and len(labels) == len(rows) else records
+    columns = {key: [row[at] if at < len(row) else None for row in rows] for at, key in enumerate(keys)}
+    is_labelled = isinstance(labels := document.get("index", []), list) and len(labels) == len(rows)
+    return {key: labels, **columns} if is_labelled and (key := _label_key("index", labels, keys)) else columns
 
 
 def _lists(document: dict[str, Any], prefix: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
@@ -182,7 +183,8 @@ def _keyed_rows(document: dict[str, Any], notes: list[str]) -> list[dict[str, An
     rows = turned if lead > 0 else document
     if abs(lead) < 1:
         add_note(notes, f"Took {listed(list(rows), 3)} for the rows. If they are the columns, use --transpose.")
-    return _labelled("key", list(rows), list(rows.values()))
+    name = _label_key("key", list(rows), document if rows is turned else turned)
+    return [{name: label, **record} if name else record for label, record in rows.items()]
 
 
 def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
@@ -194,9 +196,8 @@ def _likeness_to_rows(records: dict[str, dict[str, Any]]) -> float:
     return 4 * is_numbered + 2 * mixes + 0.5 * all(key[:1].isupper() for key in keys)
 
 
-def _labelled(key: str, labels: list[Any], records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Labels are a column, unless they are only pandas' row numbers. 1001 and 1002 may be order numbers."""
+def _label_key(key: str, labels: list[Any], taken: Collection[str]) -> str | None:
+    """A name for the column of labels, unless they are only pandas' row numbers. 1001 and 1002 may be order numbers."""
     if set(map(str, labels)) == set(map(str, range(len(labels)))):
-        return records
-    key = unique_names([*{name: None for record in records for name in record if name.startswith(key)}, key])[-1]
-    return [{key: label, **record} for label, record in zip(labels, records, strict=True)]
+        return None
+    return unique_names([*taken, key])[-1] if key in taken else key

@@ -25,8 +25,11 @@ _PLAIN = frozenset({str, int, float, bool, Decimal, type(None)})
 
 
 def read(source: Any, options: ReadOptions) -> Table:
-    records = (rows_of_columns(source) or [dict(source)]) if isinstance(source, Mapping) else source
-    return table_from_records(lambda: ((None, record) for record in records), iter(records) is records, options, [])
+    if isinstance(source, Mapping):
+        if (rows := rows_of_columns(source)) == []:
+            return read_rows(list(source), [], options)
+        source = rows or [dict(source)]
+    return table_from_records(lambda: ((None, record) for record in source), iter(source) is source, options, [])
 
 
 def read_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
@@ -37,11 +40,11 @@ def read_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: Re
     return table_in_memory(names, columns_of(len(names), rows), options, [])
 
 
-def rows_of_columns(columns: Mapping[Any, Any]) -> list[dict[Any, Any]]:
-    """The rows of a dict whose values are all lists of one length. No rows for any other dict."""
+def rows_of_columns(columns: Mapping[Any, Any]) -> list[dict[Any, Any]] | None:
+    """The rows of a dict whose values are all lists of one length. None for any other dict."""
     lists = [value for value in columns.values() if isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1]
     if len(lists) < len(columns) or len({len(values) for values in lists}) != 1:
-        return []
+        return None
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]
 
 

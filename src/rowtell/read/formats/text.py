@@ -21,7 +21,7 @@ _GUESSED = (
 )
 # chardet knows words by the spaces around them, and takes a colour code or an old end-of-file mark for binary.
 _AS_PROSE = bytes.maketrans(b",;\t\r\n\x1a\x1b", b" " * 7)
-_LINES_A_CELL = 200
+_LINES_A_CELL = 2000
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from rowtell.read.limits import MAX_DEPTH, too_deep
+from rowtell.read.notes import counted
 
 _EXACT_WHOLE_FLOATS = 1e16
 _NAME_KEY = re.compile(r"(?:(?:full|display|product|item)[ _]?)?name|title|label|product|item", re.IGNORECASE)
@@ -42,6 +43,9 @@ def value_text(value: Any, depth: int = 0) -> str:
     if isinstance(value, timedelta):
         length = timedelta(value.days, value.seconds, value.microseconds)
         return f"-{-length}" if length.days < 0 else str(length).removesuffix(", 0:00:00")
+    if type(value).__name__ == "MonthDayNano":  # Arrow's interval, which would pass for three numbers
+        rest = value_text(timedelta(value.days, microseconds=value.nanoseconds // 1000))
+        return f"{counted(value.months, 'month')}, {rest}".removesuffix(", 0:00:00").removeprefix("0 months, ")
     if isinstance(value, bytes | bytearray | memoryview):
         return _bytes_text(bytes(value))
     if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:

@@ -26,15 +26,15 @@ class Layout:
         self._grid, self.notes, self.first, self.caption = grid, grid.notes, header.stop, find_caption(grid, header)
         heads, given = grid.at(header), grid.options.names or ()
         usual = mode([len(row) for row in body[:_START_ROWS] if not is_blank(row)] or [0])
-        self._width = width = max(len(given), max(map(len, [*heads, *body] if grid.is_sheet else heads), default=usual))
+        width = max(map(len, [*heads, *body] if grid.is_sheet else heads), default=usual)
+        self._width = width = width if grid.is_sheet else max(width, len(given))
         """How many cells a row may fill."""
-        self.fields = (
-            usual if usual > width and all(is_blank(row[width:]) for row in body if len(row) == usual) else width
-        )
+        is_trailed = usual > width and all(is_blank(row[width:]) for row in body if len(row) == usual)
+        self.fields = usual if is_trailed else width
         """How many cells a row usually has, which a trailing separator makes one more."""
 
         used = [at for at in range(width) if any(cell_at(row, at) for rows in (heads, body) for row in rows)]
-        if given and len(given) > max(used, default=0):  # names for the empty columns too
+        if max(used, default=0) < len(given) <= width:  # names for the empty columns too
             used = list(range(len(given)))
         check_names(grid.options, len(used))
         names = dict(zip(used, unique_names(given or header_names(grid, header, used)), strict=True))
@@ -54,7 +54,7 @@ class Layout:
         """Set aside the totals and notes among a long file's last rows, and give the index just past the data."""
         last = replace(self._grid, rows=rows, lines=lines)
         self.set_aside(last, below := closing_rows(last, range(len(rows)), len(self.names)))
-        return min(below, default=len(rows))
+        return max(last.used(range(min(below, default=len(rows))))[0], default=-1) + 1
 
     def set_aside(self, grid: Grid, indices: Sequence[int]) -> None:
         """A cell outside the columns, as of a note that commas split, joins the one on its left."""

@@ -60,10 +60,8 @@ def _declared(grid: Grid, body: list[int], width: int) -> list[int]:
     options, end = grid.options, len(grid.rows) if grid.end is None else grid.end
     totals = [index for index in grid.totals if index in body and filled(grid.rows[index]) and not options.keep_totals]
     after = [index for index in body if index >= end and filled(grid.rows[index])]
-    are_notes = all(2 * len(filled(row)) <= width and not is_total_label(texts(row)[0]) for row in grid.at(after))
-    return _reported(
-        grid, totals, after if are_notes and options.header_line is None and not options.keep_notes else []
-    )
+    is_more = any(2 * len(filled(row)) > width or is_total_label(texts(row)[0]) for row in grid.at(after))
+    return _reported(grid, totals, [] if is_more or options.header_line or options.keep_notes else after)
 
 
 def _reported(grid: Grid, totals: list[int], remarks: list[int]) -> list[int]:

@@ -116,8 +116,8 @@ def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
 def _has_shape_of(cell: str, others: list[str]) -> bool:
     """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
     is_code = sum(map(str.isdigit, cell)) > 2 and len(others) > 1
-    return is_code and share(others, lambda other: shape(other) == shape(cell)) >= 0.8
+    return is_code and share(others, lambda other: _shape(other) == _shape(cell)) >= 0.8
 
 
-def shape(cell: str) -> str:
+def _shape(cell: str) -> str:
     return re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", cell[:60]))
