@@ -99,6 +99,8 @@ def test_what_is_only_clumsy_is_sent_back_once_and_kept(text, finding):
         ("pm25", [5, 7], "Its PM2.5 level is {c} in all."),
         ("Discontinued", ["yes", "no"], "It is {c?no longer sold|still on sale}."),
         ("Has pool", ["yes", "no"], "It {c?has one|lacks a pool}."),
+        ("Shipped", ["yes", "no"], "It {c?is on its way|has had nothing shipped}."),
+        ("Checked", ["yes", "no"], "It was seen{c? and checked out|}."),
         ("Paid", ["yes", "no"], "It is {c?settled|unpaid}."),
         ("Kind", ["other", "home"], "Unlike any other home, it is of the kind {c}."),
     ],
@@ -133,6 +135,22 @@ def test_a_column_that_repeats_another_may_be_left_out():
     rows = [{"Name": name, "Slug": name.lower(), "Town": town} for name, town in [("Ash", "Ely"), ("Elm", "Rye")]]
     with pytest.warns(RowtellWarning, match="left out 'Slug'"):
         assert texts(rows, reply='{"sentences": ["{Name} is in {Town}."], "skip": ["Slug"]}')[0] == "Ash is in Ely."
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "may_skip"),
+    [
+        ("Total", lambda n: n * n + 3 * n, True),
+        ("Tally", lambda n: n + 7, True),
+        ("Either", lambda n: n % 2 == 0 or n % 3 == 0, True),
+        ("Total", lambda n: n * n + 4 * n, False),
+        ("Either", lambda n: n % 5 == 0, False),
+    ],
+)
+def test_a_column_that_follows_from_others_may_be_left_out(header, cell, may_skip):
+    rows = [{"A": n * n, "B": 3 * n, "C": n % 2 == 0, "D": n % 3 == 0, header: cell(n)} for n in range(2, 14)]
+    text = json.dumps({"sentences": ["It has {A}, {B}, {C} or {D}."], "skip": [header]})
+    assert ("left out" not in findings(text, rows)) == may_skip
 
 
 def test_in_another_language_a_failed_sentence_becomes_labels():

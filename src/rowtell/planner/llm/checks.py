@@ -1,11 +1,16 @@
 """Check a draft on the table's sample: what `rowtell check` finds, the columns left out, and false claims."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
+from math import isclose
+from operator import add
+from typing import Any
 
 import polars as pl
 
+from rowtell.cells import flag_value
 from rowtell.errors import PlanError
 from rowtell.language import is_english
 from rowtell.planner.findings import Finding, check_plan
@@ -17,6 +22,8 @@ from rowtell.plans import Plan
 from rowtell.plans.template import Choice, parse, references, walk
 from rowtell.render.renderer import Renderer
 from rowtell.table import Batch, Table
+
+_ROWS_THAT_SHOW_A_RULE = 10
 
 
 def faults_of(draft: Draft, part: Part, plan: Plan) -> list[Fault]:
@@ -47,7 +54,27 @@ def may_skip(column: Column, said: set[str], draft: Draft, part: Part) -> bool:
     if is_needless or part.options.style or part.options.examples:
         return True
     others = [other for other in part.profile.columns if other.name in said]
-    return any(_repeats(column, other) for other in others)
+    return any(_repeats(column, other) for other in others) or _is_derived(column, others)
+
+
+def _is_derived(column: Column, others: Sequence[Column]) -> bool:
+    """Whether it counts the rows, is another column plus a constant or the sum of two, or is a yes if either is."""
+
+    def values(one: Column) -> list[Any]:
+        if one.kind != column.kind or one.blanks:
+            return []
+        return [flag_value(cell) for cell in one.cells] if one.kind == "flag" else one.numbers
+
+    own = values(column)
+    if len(own) < _ROWS_THAT_SHOW_A_RULE:
+        return False
+    known = [found for found in map(values, others) if len(found) == len(own)]
+    if column.kind == "flag":
+        return any(own == [a or b for a, b in zip(*pair, strict=True)] for pair in combinations(known, 2))
+    bases: list[Sequence[float]] = [range(len(own)), *known]
+    if any(len({mine - theirs for mine, theirs in zip(own, base, strict=True)}) == 1 for base in bases):
+        return True
+    return any(all(map(isclose, own, map(add, *pair))) for pair in combinations(known, 2))
 
 
 def _repeats(column: Column, other: Column) -> bool:
@@ -124,7 +151,7 @@ def _as_fault(finding: Finding, number: int | None, draft: Draft, part: Part) ->
     place = sentence_name(number) if number else ""
     if finding.kind == "plain":
         message = f"{place} fails to say {name!r} in some rows. Put each cell that may be blank in its own [ ]."
-    elif finding.kind == "doubled":
+    elif finding.kind == "doubled" and not all(map(_is_code_and_word, cells)):
         message = f"{place} doubles a word or sign that a cell already has."
     elif finding.kind == "uncomputed" and finding.count > len(part.profile.sample) / 2:
         message = finding.message
@@ -138,6 +165,12 @@ def _as_fault(finding: Finding, number: int | None, draft: Draft, part: Part) ->
     else:
         return None
     return Fault(message, number, name, is_grave=False, cells=cells)
+
+
+def _is_code_and_word(doubled: str) -> bool:
+    """As in "AND and", where the first is a country's code."""
+    first, _, second = doubled.partition(" ")
+    return first != second and first.isupper() != second.isupper()
 
 
 def _unworded(name: str, cells: tuple[str, ...], part: Part) -> tuple[str, ...]:

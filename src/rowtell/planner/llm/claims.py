@@ -185,9 +185,13 @@ def _stance(side: Parts, stems: set[str]) -> str | None:
     words = [word for run in runs(side) for word in tokens(run.text)]
     plain = stems.intersection(word[:_STEM] for word in words if not word.endswith("less"))
     is_prefixed = any(re.sub("^(?:un|non|in|dis)", "", word)[:_STEM] in stems - plain for word in words)
-    if is_prefixed or (plain and not word_list("denials").isdisjoint(words)):
-        return "denies" if is_prefixed or plain == stems else "touches"
-    return None if not plain else "affirms" if plain == stems else "touches"
+    if is_prefixed or not plain:
+        return "denies" if is_prefixed else None
+    denials = [at for at, word in enumerate(words) if word in word_list("denials")]
+    # A denial after the header's words may be none: "spells it out".
+    if plain != stems or (denials and not any(word[:_STEM] in stems for word in words[denials[0] :])):
+        return "touches"
+    return "denies" if denials else "affirms"
 
 
 def _is_given(number: str, text: str) -> bool:
