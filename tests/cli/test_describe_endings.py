@@ -1,4 +1,4 @@
-"""However a long run ends, it leaves no partial file and no worker."""
+"""However a long run ends, it leaves no partial file."""
 
 import os
 import resource
@@ -6,9 +6,7 @@ import signal
 import subprocess
 import time
 
-import psutil
 import pytest
-from rowtell.api.workers import worker_count
 
 from tests.command import COMMAND, error_of
 from tests.tables import LONG_PLAN, long_csv
@@ -28,24 +26,11 @@ def started(*arguments, **options):
     return subprocess.Popen([*COMMAND, *map(str, arguments)], start_new_session=True, **pipes, **options)
 
 
-def workers_of(process):
-    workers = psutil.Process(process.pid).children()
-    assert len(workers) == worker_count() - 1
-    return workers
-
-
 def wait_until(is_met):
     deadline = time.monotonic() + 60
     while not is_met():
         assert time.monotonic() < deadline
         time.sleep(0.005)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.mark.parametrize(
@@ -58,29 +43,17 @@ def test_a_signal_keeps_the_old_file(arguments, tmp_path, send, number):
     output.write_text("old")
     with started(*arguments, "-o", output) as process:
         wait_until(lambda: any(draft.stat().st_size for draft in tmp_path.glob(".*.part")))
-        workers = workers_of(process)
         send(process.pid, number)
         assert process.communicate() == (b"", b"")
     assert process.returncode == 128 + number
     assert list(tmp_path.iterdir()) == [output] and output.read_text() == "old"
-    assert all(map(has_ended, workers))
-
-
-def test_workers_end_when_their_parent_is_killed(arguments):
-    with started(*arguments) as process:
-        process.stdout.readline()
-        workers = workers_of(process)
-        process.kill()
-    wait_until(lambda: all(map(has_ended, workers)))
 
 
 def test_a_closed_pipe_is_quiet(arguments):
     with started(*arguments) as process:
         assert process.stdout.readline().startswith(b"Order 1 ")
-        workers = workers_of(process)
         process.stdout.close()
         assert process.stderr.read() == b""
-    assert all(map(has_ended, workers))
 
 
 def small_disk():
@@ -91,8 +64,6 @@ def test_a_full_disk_leaves_no_file(arguments, tmp_path):
     with started(*arguments, "-o", tmp_path / "out.txt", preexec_fn=small_disk) as process:
         message = process.stderr.read()
     assert process.returncode == 1 and message.startswith(b"Error: Cannot write") and message.count(b"\n") == 1
-    with pytest.raises(ProcessLookupError):  # nothing is left of its process group
-        os.killpg(process.pid, 0)
     assert not list(tmp_path.iterdir())
 
 

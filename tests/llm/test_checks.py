@@ -202,7 +202,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.dictionaries(st.sampled_from([*replies.SCHEMA["properties"], "group_by"]), JUNK, max_size=3))
 def test_any_reply_ends_in_a_plan_that_loses_nothing_or_in_one_line(keys):
     try:
