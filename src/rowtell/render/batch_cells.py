@@ -115,6 +115,8 @@ class BatchCells:
         name, column = question.column, self._plan.column(question.column)
         cells = self.raw(name)
         if question.test == "answer":
+            if name in self._plan.computed and (value := self.value(name)).kind == "flag" and not value.picks:
+                return (cells == "no").cast(pl.UInt8).replace({0: YES, 1: NO}).fill_null(0)
             return by_distinct(cells, lambda some: _answers(some, self._binding.decimal(name))).fill_null(0)
         if question.test == "single":
             return by_distinct(cells, lambda some: _amounts(some, self._binding.decimal(name)) == 1)
