@@ -19,8 +19,10 @@ _GUESSED = (
     *("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
     *("cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "euc_jp", "koi8_r", "mac-roman"),
 )
-# chardet knows words by the spaces around them, and takes a colour code or an old end-of-file mark for binary.
-_AS_PROSE = bytes.maketrans(b",;\t\r\n\x1a\x1b", b" " * 7)
+# chardet knows prose: words between spaces, few digits and no control codes. Where a small file has too few words to
+# show its language, some English ones tip the scale to the commonest code page, in which £25 is not Ł25.
+_AS_PROSE = bytes.maketrans(b",;\t\x1a\x1b0123456789", b" " * 5 + b"1" * 10)
+_ENGLISH, _LINE_END = b"\n of the and in  ", re.compile(b"(?<!\0)\n(?!\0)")  # not in UTF-16 or UTF-32
 _LINES_A_CELL = 2000
 
 
@@ -72,7 +74,7 @@ def as_text(content: Content, encoding: str | None) -> Text:
         return Text(content, codecs.lookup(encoding).name, [])
     import chardet
 
-    words, among = content.start.translate(_AS_PROSE), _CERTAIN + _GUESSED
+    words, among = _LINE_END.sub(_ENGLISH, content.start.translate(_AS_PROSE), 1), _CERTAIN + _GUESSED
     name = chardet.detect(words, max_bytes=len(words) + 1, include_encodings=among, compat_names=False)["encoding"]
     if name is None:
         raise TableError("The file is neither text nor a known table format. Save it as CSV, or use --encoding.")
@@ -101,4 +103,4 @@ def in_chunks(file: IO[Any], size: int, quote: str | None) -> Iterator[bytes]:
 def _plain(text: str | bytes) -> bytes:
     """UTF-8 with "\\n" line ends. What could not be decoded stays invalid."""
     data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    return re.sub(b"\r(?!\n)", b"\n", data).replace(b"\r", b"") if b"\r" in data else data
