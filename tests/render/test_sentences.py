@@ -341,3 +341,13 @@ def test_a_point_that_may_group_thousands_is_not_rounded_or_computed_with():
 def test_a_check_finds_a_cell_that_is_no_ordinal():
     plan = Plan({"A": ColumnPlan(ordinal=True)}, sentences=("It came {A}.",))
     assert [(one.kind, one.cells) for one in rowtell.check(plan, {"A": ["2", "DNF"]}).findings] == [("misfit", ["DNF"])]
+
+
+def test_a_phrase_that_is_changed_in_python_is_the_users():
+    columns = {"P": ColumnPlan("costs {}", "plain", review=True)}
+    drafted = Plan(columns, subject=("N",), sentences=("{N} is a bike[ at {P}].",)).drafted_by("plain")
+    for plan in (drafted, Plan.from_toml(drafted.to_toml())):
+        assert replace(plan.columns["P"], label="price").source == "plain"
+        edited = replace(plan, columns={"P": replace(plan.columns["P"], phrase="sells for {}")})
+        assert next(rowtell.describe([{"N": "Elm", "P": 3}], plan=edited).texts()) == "Elm is a bike. It sells for 3."
+        assert Plan.from_toml(edited.to_toml()) == edited

@@ -1,8 +1,9 @@
 """What a plan says of one column. docs/plans.md describes each key."""
 
+import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 MOMENT_KINDS = ("date", "timestamp", "time", "period", "year")
 KINDS = ("text", "name", "id", "code", "number", "amount", "flag", *MOMENT_KINDS, "index")
@@ -35,6 +36,21 @@ class ColumnPlan:
     pad: int | None = None
     date_order: str | None = None
     decimal: str | None = None
+    _drafted: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    """The source and the words as drafted, by which an edit shows in Python, as it does in a file by its stamp."""
+
+    def __post_init__(self) -> None:
+        if self._drafted and self.phrase and self._drafted[0] == self.source and self._drafted[1] != self._words():
+            object.__setattr__(self, "source", "user")
+            object.__setattr__(self, "review", False)
+
+    def as_drafted(self) -> "ColumnPlan":
+        """From now on, a phrase with other words is the user's."""
+        return self if self.source == "user" else replace(self, _drafted=(self.source, self._words()))
+
+    def _words(self) -> str:
+        """Less the slots, since another name for a column is no edit."""
+        return re.sub(r"\{[^{}|]*\}|\{[^{}|?#]*[?#]|\s", "", self.phrase or "")
 
 
 def stamp(wording: str | None) -> str:

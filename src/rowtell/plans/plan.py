@@ -55,7 +55,8 @@ class Plan:
     def drafted_by(self, source: str) -> "Plan":
         """The plan with its templates marked as a planner's, so that later edits show."""
         templates = [text for text in (*self.sentences, self.brief) if isinstance(text, str)]
-        return replace(self, source=source, stamps=tuple(dict.fromkeys(map(stamp, templates))))
+        columns = {name: column.as_drafted() for name, column in self.columns.items()}
+        return replace(self, columns=columns, source=source, stamps=tuple(dict.fromkeys(map(stamp, templates))))
 
     def source_of(self, template: str) -> str:
         return self.source if stamp(template) in self.stamps else "user"
@@ -132,7 +133,7 @@ def _column_data(column: ColumnPlan) -> dict[str, Any]:
 
 
 def _changed_fields(record: Plan | ColumnPlan, always: tuple[str, ...]) -> dict[str, Any]:
-    values = ((item.name, getattr(record, item.name), item.default) for item in fields(record))
+    values = ((item.name, getattr(record, item.name), item.default) for item in fields(record) if item.compare)
     return {name: _plain(value) for name, value, default in values if name in always or (value and value != default)}
 
 

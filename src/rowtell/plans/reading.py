@@ -94,7 +94,7 @@ def _column(section: "_Section", language: str) -> ColumnPlan:
     section.refuse_unknown_keys()
     if column.pad is not None and not 1 <= column.pad <= _WIDEST_PAD:
         section.fail("pad", f"is {column.pad}. Give a number of digits from 1 to {_WIDEST_PAD}")
-    return column
+    return column.as_drafted()
 
 
 def _sentences(top: "_Section", language: str) -> tuple[str | tuple[str, ...], ...]:
