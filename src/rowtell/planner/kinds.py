@@ -115,6 +115,7 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
     if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
         is_label = header.name.lower() in word_list("labels") or header.head in word_list("label_heads")
+        is_label |= word_class(header.name) == "person" and not is_plural(header.name) and column.is_unique
         if is_label and (header.head == "version" or all(re.fullmatch(r"\d+(?:\.0)?", value) for value in values)):
             return "code"
         if (is_code and not has_decimals) or any(re.fullmatch(r"0\d+|\d+ \d+ \d\d", value) for value in values):
@@ -145,7 +146,8 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     if values == {"1"} and column.blanks and _is_a_state(header):
         return True
     if len(values) == 1:
-        return values <= _LONE_FLAGS or (says_so and flag_value(values.pop()) is not None)
+        is_tick = values <= _LONE_FLAGS and (column.blanks > 0 or values.isdisjoint("xy"))
+        return is_tick or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
         is_counted = (is_plural(header.head) and zero_one_columns < 3) or header.head in counted_heads
         is_measured = (

@@ -16,7 +16,7 @@ from rowtell.planner.builtin.together import copies
 from rowtell.planner.column import Column
 from rowtell.planner.options import PlanOptions
 from rowtell.planner.profile import Profile
-from rowtell.planner.vocabulary import data_file
+from rowtell.planner.vocabulary import data_file, is_word
 from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.sql import sql_name
 from rowtell.plans.template import CONTROL, references
@@ -77,7 +77,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
     if entry.get("role") == "sex":
         values = {value: SEXES[value.lower()] for value in column.values if SEXES.get(value.lower(), value) != value}
     is_extended = clause.form == "has" and clause.shared and clause.label.startswith(f"{column.label} ")
-    values = values or entry.get("values", {})
+    values = values or entry.get("values") or (_in_lower_case(column) if entry.get("lower") else {})
     others = [filled(entry["also"], column, draft.cells[column], role)] if role and "also" in entry else []
     separators = (mark for mark in ";," if entry.get("list") and any(mark in value for value in column.examples))
     return ColumnPlan(
@@ -93,6 +93,16 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         list=next(separators, None),
         html=column.share(_HTML.search) > 0.3,
     )
+
+
+def _in_lower_case(column: Column) -> dict[str, str]:
+    """For "a red bike". One name among the cells, such as "French", shows that their capitals may matter."""
+    are_common = all(is_word(word) for value in column.few_values for word in re.split("[ -]", value.lower()))
+    return {
+        value: value.lower()
+        for value in column.few_values
+        if are_common and value.capitalize() == value != value.lower()
+    }
 
 
 def _pronoun(column: Column) -> str:

@@ -36,7 +36,7 @@ def _modifier(column: Column, noun: str) -> bool:
         is_short = re.fullmatch(r"[^\W\d][\w'&-]*(?: [\w'&-]+){0,2}", value) and " and " not in value
         return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
 
-    return _words(column) and column.share(fits) >= 0.95
+    return _words(column) and column.share(fits) >= 0.95 and _last_words(column, is_plural) < 0.5
 
 
 def _is_one_of(value: str, *classes: str) -> bool:
@@ -80,6 +80,7 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     ),
     "own kind": lambda column, noun: _words(column) and _last_words(column, noun.__eq__) >= 0.7,
     "sex": lambda column, _: column.share(lambda value: value.lower() in SEXES) == 1,
+    "demonym": lambda column, _: column.share(lambda value: re.search("(?:an|ish|ese|ch|i|ic|ss|ek)$", value)) > 0.8,
     "marital code": lambda column, _: {"M", "S"} <= set(column.values) <= set("MSDW"),
     "honorific": lambda column, _: (
         column.share(lambda value: value.lower().rstrip(".") in word_list("honorifics")) > 0.8

@@ -175,7 +175,7 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
 
 
 def _is_quantity(head: str) -> bool:
-    if (word_class(head) == "adjective" and head.endswith("ity")) or head in word_list("countable"):
+    if (word_class(head) in ("adjective", "stuff") and head.endswith("ity")) or head in word_list("countable"):
         return False
     is_listed = head in word_list("uncounted") or head in word_list("money_sums")
     return is_listed or names_a_measure(head) or word_class(head) == "measure"
@@ -235,9 +235,9 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     """Text, codes and dates."""
     told = [word for word in words if word.lower() not in word_list("time_words")]
     is_done = bool(told) and is_participle(told[-1]) and told[:-1] in ([], ["first"], ["last"], ["originally"])
-    if column.is_moment and is_done and row.shape != "series":
+    if cells_are("moment", column) and is_done and row.shape != "series":
         verb = escape(joined(told)) if told[-1] in data_file("words")["done"] else f"was {escape(joined(told))}"
-        verb = verb if is_over(column) or column.kind == "time" else re.sub("^was ", "is ", verb)
+        verb = verb if is_over(column) else re.sub("^was ", "is ", verb)
         return Clause("verb", f"{verb} {MOMENT_PREPOSITIONS[column.kind]} {cell}", topic="history")
     is_done_by = words[-1] in PREPOSITIONS and words[:-2] in ([], ["last"]) and is_participle(words[-2:][0])
     if is_done_by and row.shape != "series":

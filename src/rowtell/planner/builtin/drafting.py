@@ -85,7 +85,7 @@ class Draft:
             [filled(role.entry[key], column, self.cells[column], role) for role, column in roles if key in role.entry]
             for key in ("before", "head", "after")
         )
-        is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns")
+        is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns") and row.subject[0].blanks < 0.1
         is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.6)
         if row.shape in ("panel", "series", "fixture") or (row.lead and not (before or heads)):
             return ""

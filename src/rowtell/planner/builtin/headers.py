@@ -66,7 +66,7 @@ def is_understood(column: Column) -> bool:
         is_narrowing = unknown[0].lower() != column.header.head and _is_term(unknown[0])
         return (len(unknown) == 1 and is_narrowing and is_noun(column.header.head)) or 6 * len(unknown) <= len(words)
     is_numbered = len(words) == 2 and words[0] in ("column", "unnamed", "field", "var") and words[1].isdigit()
-    return not is_numbered and not PREPOSITIONS.issuperset(words)
+    return not is_numbered and not (PREPOSITIONS | word_list("joining_words")).issuperset(words)
 
 
 def _is_term(word: str) -> bool:

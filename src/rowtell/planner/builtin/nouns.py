@@ -45,7 +45,7 @@ def header_noun(column: Column) -> str | None:
         return None
     noun = " ".join((*words[:-1], singular(words[-1])))
     is_concrete = word_class(words[-1]) in ("thing", "place", "group") if is_bare else is_noun(words[-1])
-    return _spelled(noun) if class_of(noun) or is_concrete else None
+    return spelled(noun) if class_of(noun) or is_concrete else None
 
 
 def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
@@ -58,7 +58,7 @@ def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
             c.is_measure and c.header.head == words[-1] != noun for c in profile.columns
         )  # it is counted
         if is_concrete and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
-            return _spelled(noun)
+            return spelled(noun)
     return None
 
 
@@ -92,7 +92,7 @@ def _words(profile: Profile) -> set[str]:
     return {form for column in profile.columns for word in column.header.lower_words for form in (word, singular(word))}
 
 
-def _spelled(noun: str) -> str:
+def spelled(noun: str) -> str:
     return data_file("nouns")["spelled"].get(noun, noun)
 
 
@@ -108,6 +108,8 @@ def cued_noun(profile: Profile) -> str | None:
         c.label.lower() == "age" and c.is_count and max(c.numbers, default=0) > 17 for c in profile.columns
     ):
         counts.setdefault("person", 3)
+    if any(noun != "product" and class_of(noun) in ("product", "work", "vehicle") for noun in counts):
+        counts.pop("product", None)  # a bike is a product too
     if not words.isdisjoint(word_list("tallies")):  # each row sums up many
         counts = {noun: count for noun, count in counts.items() if class_of(noun) not in ("person", "animal")}
     return max(counts, key=counts.__getitem__, default=None)

@@ -139,8 +139,11 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
 def _bare_noun(column: Column) -> str:
     """A subject's header of one noun says what its cells are: "Disease", "Plot"."""
     word = column.label
-    is_kind = word.islower() and word_class(word) in ("idea", "event", "stuff") and not is_bare_name(column)
-    return singular(word) if is_kind and word not in word_list("no_nouns", "nouns") and not is_number_of(column) else ""
+    is_kind = (
+        word.islower() and len(word) > 2 and word_class(word) in ("idea", "event", "stuff") and not is_bare_name(column)
+    )
+    is_kind = is_kind and word not in word_list("no_nouns", "nouns") and not is_number_of(column)
+    return nouns.spelled(singular(word)) if is_kind else ""
 
 
 def _shaped(row: Row, columns: Sequence[Column]) -> Row:

@@ -16,8 +16,8 @@ from rowtell.planner.vocabulary import data_file
 from rowtell.plans.template import Choice, Phrase, references, written
 
 # The engine composes a sentence once for each pattern of blanks, so even a list has few cells.
-_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 2, "answer": 3, "id": 6, "quote": 1, "sentence": 1}
-_MOST_IN_A_LIST = 8
+_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 2, "answer": 3, "id": 6, "flag": 6, "quote": 1, "sentence": 1}
+_MOST_IN_A_LIST, _MOST_IF_SELDOM_BLANK = 6, 16
 _LAST_FORMS = ("flag", "answer", "quote", "contact", "id", "raw")
 _HAS = ("has", "had")
 _MARKED = ("marked as ", "not as ", "not marked as ")
@@ -81,7 +81,8 @@ def _is_patchy(clause: Clause) -> bool:
 def _with_one_closing(clauses: Group) -> Group:
     """Two attributes at most are "its X is Y", so that there is no chain. The others join the closing list."""
     attributes = [clause for clause in clauses if clause.form == "attribute" and clause.topic != "contact"]
-    kept = sorted(attributes, key=lambda clause: bool(clause.column and not cells_are("words", clause.column)))[:2]
+    singulars = (clause for clause in attributes if not names_several(clause.label))
+    kept = sorted(singulars, key=lambda clause: bool(clause.column and not cells_are("words", clause.column)))[:2]
     closing = [clause for clause in attributes if clause not in kept] + [c for c in clauses if c.form == "raw"]
     closing += [clause for clause in clauses if clause.form == "id" and closing]
     labelled = (c if c.form == "raw" else Clause("raw", c.text, f"the {c.label}", column=c.column) for c in closing)
@@ -89,8 +90,8 @@ def _with_one_closing(clauses: Group) -> Group:
 
 
 def _most(stream: Group) -> int:
-    is_dense = sum(not clause.column or clause.column.blanks > 0 for clause in stream) <= _MOST_IN_A_LIST / 2
-    return _MOST_CELLS.get(stream[0].form, _MOST_IN_A_LIST * (1 + is_dense))
+    is_dense = sum(not clause.column or clause.column.blanks > 0 for clause in stream) <= 4
+    return _MOST_CELLS.get(stream[0].form, _MOST_IF_SELDOM_BLANK if is_dense else _MOST_IN_A_LIST)
 
 
 def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
@@ -171,6 +172,7 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
         return f"{it} {has} {listed([f'{clause.text} as {{@its}} {clause.label}' for clause in group])}"
     if form == "raw":
         start = f"{it} is listed with" if lead or opens else "{@its} record also gives"
+        start = "Beyond these, {@its} record gives" if also else start
         return f"{start} {_pairs(group)}"
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
@@ -196,11 +198,11 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
     elif form == "answer":
         text = listed([f'the answer to "{c.label}" {_be("", row.is_past)} {c.text}' for c in group])
     elif form == "raw":
-        text = f"the record {'' if opens else 'also '}gives {_pairs(group)}"
+        text = f"{'beyond these, ' * bool(also)}the record {'' if opens or also else 'also '}gives {_pairs(group)}"
     else:
         text = texts if form == "sentence" else _stated(group, row, "the")
     word, _, rest = text.partition(" ")
-    if lead or not word.isalpha():
+    if lead or not word[0].isalpha():
         return lead + text
     again = row.lead if "{@name}" in row.lead else "For {@name}, "
     return f"{{@repeat?{again}{word}|{_capital(word)}}} {rest}" if row.subject else _capital(text)

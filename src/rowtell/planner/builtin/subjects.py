@@ -15,12 +15,13 @@ from rowtell.planner.vocabulary import data_file, word_list
 Subject = tuple[Column, ...]
 
 _NEARLY_UNIQUE = 0.85
+_NO_LABELS = "key id, position"
 _MOST_LABELS, _LABELS_TRIED = 4, 7
 
 
 def find_subject(columns: Sequence[Column], noun: str | None, when: When | None) -> Subject:
     """`noun` is what the table's name or headers suggest that a row is."""
-    columns = [column for column in columns if column.blanks < 0.3 and column.kind != "index"]
+    columns = [column for column in columns if column.blanks < 0.4 and column.kind != "index"]
     if sides := sides_of(columns):
         return sides[0]
     times = when.columns if when and set(when.columns) <= set(columns) else ()
@@ -30,7 +31,7 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
         return line
     numbered = number and header_noun(number)
     noun = numbered if numbered and (class_of(numbered) or not noun) else noun
-    name = _best_name(others, noun)
+    name = _best_name(others, noun, columns[0] if columns else None)
     named = header_noun(name[0]) if len(name) == 1 else None
     is_own = len(name) > 1 or (bool(name) and _is_own_name(name[0], noun))
     uniqueness = _uniqueness(name)
@@ -49,14 +50,15 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
         is_dated = bool(times) and tell_apart(times) and columns.index(times[0]) < columns.index(name[0])
         if is_own or not (times and (is_dated or is_happening)):
             return name
-    if is_own and uniqueness > (0.5 if number else 0.7) and not (times and named):
+    if is_own and uniqueness > (0.5 if number or not named else 0.7) and not (times and named):
         return name
     if number:
         return (number,)
     numbers = tuple(takewhile(lambda column: is_number_of(column) and not column.is_constant, others))
+    if numbers and times and numbers[0].uniqueness < 0.7 and tell_apart((numbers[0], *times)) and not name:
+        return (numbers[0], *times)
     if numbers and is_headed(numbers[0], "id") and numbers[0].uniqueness > 0.3:
-        is_followed = times and not is_happening and numbers[0].uniqueness < 0.7 and tell_apart((numbers[0], *times))
-        return (numbers[0], *times) if is_followed else numbers[:1]
+        return numbers[:1]
     if len(numbers) == 2 and all(map(header_noun, numbers)) and tell_apart(numbers):
         return numbers
     is_anonymous = class_of(noun or "") in ("person", "animal") and not (name or numbers)
@@ -90,7 +92,7 @@ def is_number_of(column: Column) -> bool:
     """Whether it gives things their numbers or codes: "order_id", or "Order" over cells such as A1."""
     if column.header.head in ("id", "identifier", "number", "key", "reference", "ref", "code", "sku", "uuid"):
         return column.kind in ("code", "text") or (column.is_count and len(column.header.words) == 1)
-    return column.kind == "code" and class_of(column.label) is not None
+    return column.kind == "code" and class_of(column.label) is not None and not column.is_contact
 
 
 def _pair(columns: Sequence[Column], headers: Sequence[str], noun: str = "") -> Subject:
@@ -137,37 +139,34 @@ def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
     return first if first.kind == "code" or (first.is_count and is_even and not is_understood(first)) else None
 
 
-def _best_name(columns: Sequence[Column], noun: str | None) -> Subject:
+def _best_name(columns: Sequence[Column], noun: str | None, first: Column | None) -> Subject:
     parts = name_parts(columns, noun or "")
     if parts and not any(is_headed(column, "name, full name", noun or "") for column in columns):
         return parts
     texts = [c for c in columns if c.kind == "text" or (c.kind == "code" and c.header.head in ("name", "title"))]
+    # In a few rows, even a column of jobs or colours may have no repeats.
+    texts = [c for c in texts if not c.is_contact and (c is first or not c.header.has("describing"))]
     scores = {
         column: fitness + 3 * column.uniqueness - 0.1 * min(place, 8) + cells_are("words", column)
         for place, column in enumerate(texts)
-        if not column.is_contact and (fitness := _fitness(column, noun, place, columns.index(column) < 3))
+        if (fitness := _fitness(column, noun, place == 0, columns.index(column) < 3))
     }
     return (max(scores, key=scores.__getitem__),) if scores else ()
 
 
-def _fitness(column: Column, noun: str | None, place: int, is_early: bool) -> float:
-    """How surely the header says that its cells are the rows' names. `place` counts the columns of text."""
+def _fitness(column: Column, noun: str | None, is_first_text: bool, is_early: bool) -> float:
+    """How surely the header says that its cells are the rows' names."""
     named, head = header_noun(column), column.header.head
     if is_bare_name(column):
         return 4.8 if head == "title" else 5.8
-    if is_number_of(column) or (column.is_prose and head not in ("name", "title")) or _describes(column, place):
+    if is_number_of(column) or (column.is_prose and head not in ("name", "title")):
         return 0
     if _is_own_name(column, noun):
         return 5
     if head in ("name", "title") or (named and class_of(named) and (is_early or column.count > 9)):
-        return 3.3 + 0.7 * (place == 0) if named else 3 * (head == "name")
+        return 3.3 + 0.7 * is_first_text if named else 3 * (head == "name")
     is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
-    return 3 * (place == 0 and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE)
-
-
-def _describes(column: Column, place: int) -> bool:
-    """In a few rows, even a column of jobs or colours may have no repeats."""
-    return place > 0 and column.header.has("describing")
+    return (3 + (head == "address")) * (is_first_text and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE)
 
 
 def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject:
@@ -175,7 +174,7 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
     times = times or tuple(c for c in columns if c.label.lower() in word_list("occasions") and c.can_name)[:1]
     if not any(column.is_measure or column.kind == "time" for column in columns):
         return times if times and tell_apart(times) else ()
-    labels = [c for c in columns if c.can_name and c not in times and not c.is_contact and not is_headed(c, "key id")]
+    labels = [c for c in columns if c.can_name and c not in times and not c.is_contact and not is_headed(c, _NO_LABELS)]
     varied = sorted((c for c in labels if not c.is_constant), key=lambda c: (c not in name, c.kind != "text"))
     # A sample may hold one country alone. A label that stands before the time still says whose figures these are.
     start = max(map(columns.index, times), default=0)

@@ -89,6 +89,8 @@ def is_over(column: Column) -> bool:
             return not 0 <= int(year[1]) - today.year % 100 < 10
         return column.kind != "time"
 
+    if not column.share(lambda cell: re.search(r"\d{4}", cell)):  # 6/8/29 may be of either century
+        return column.share(is_before) > 0.7
     return column.share(is_before) == 1 and all(map(is_before, column.values[-1:]))
 
 

@@ -68,6 +68,11 @@ def _holds_units(column: Column, head: str) -> bool:
 def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str]]:
     """Each address as one clause, with its words after the row's noun, if it has any."""
     parts = data_file("patterns")["address"]
+    if "region" in row.tags:  # a county is in its state, and not in its city
+        own = [at for at, part in enumerate(parts) if row.noun.split()[-1] in spellings(parts[part])]
+        parts = (
+            {} if row.noun in word_list("widest", "nouns") else dict(list(parts.items())[sum(own[:1]) + bool(own) :])
+        )
     owners: defaultdict[str, dict[str, Column]] = defaultdict(dict)
     for column in columns:
         words = keys_of(column, row.noun)[-1].split()
