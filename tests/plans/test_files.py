@@ -27,7 +27,7 @@ def test_the_newest_stored_plan_uses_every_key():
     data = tomllib.loads(NEWEST)
     assert set(data) == {"version", *(field.name for field in fields(Plan))}
     used = {key for column in data["columns"].values() for key in column}
-    assert used == {"stamp", *(field.name for field in fields(ColumnPlan) if field.compare)}
+    assert used == {"stamp", *(field.name for field in fields(ColumnPlan))}
 
 
 def test_the_stored_plan_is_still_followed():

@@ -351,3 +351,9 @@ def test_a_phrase_that_is_changed_in_python_is_the_users():
         edited = replace(plan, columns={"P": replace(plan.columns["P"], phrase="sells for {}")})
         assert next(rowtell.describe([{"N": "Elm", "P": 3}], plan=edited).texts()) == "Elm is a bike. It sells for 3."
         assert Plan.from_toml(edited.to_toml()) == edited
+
+
+def test_tidy_adds_no_comma_beside_a_point_that_may_group_thousands():
+    keys = {"tidy": True, "columns": {"A": ColumnPlan(kind="number")}}
+    assert texts("A/18.535/2100", "{A}", **keys) == ["18.535", "2100"]
+    assert texts("A/18.5/2100", "{A}", **keys) == ["18.5", "2,100"]

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 
 MOMENT_KINDS = ("date", "timestamp", "time", "period", "year")
 KINDS = ("text", "name", "id", "code", "number", "amount", "flag", *MOMENT_KINDS, "index")
@@ -36,11 +36,12 @@ class ColumnPlan:
     pad: int | None = None
     date_order: str | None = None
     decimal: str | None = None
-    _drafted: tuple[str, str] | None = field(default=None, compare=False, repr=False)
+    _drafted: InitVar[tuple[str, str] | None] = None
     """The source and the words as drafted, by which an edit shows in Python, as it does in a file by its stamp."""
 
-    def __post_init__(self) -> None:
-        if self._drafted and self.phrase and self._drafted[0] == self.source and self._drafted[1] != self._words():
+    def __post_init__(self, _drafted: tuple[str, str] | None) -> None:
+        object.__setattr__(self, "_drafted", _drafted)  # `replace` passes it on
+        if _drafted and self.phrase and _drafted[0] == self.source and _drafted[1] != self._words():
             object.__setattr__(self, "source", "user")
             object.__setattr__(self, "review", False)
 

@@ -133,7 +133,7 @@ def _column_data(column: ColumnPlan) -> dict[str, Any]:
 
 
 def _changed_fields(record: Plan | ColumnPlan, always: tuple[str, ...]) -> dict[str, Any]:
-    values = ((item.name, getattr(record, item.name), item.default) for item in fields(record) if item.compare)
+    values = ((item.name, getattr(record, item.name), item.default) for item in fields(record))
     return {name: _plain(value) for name, value, default in values if name in always or (value and value != default)}
 
 

@@ -41,7 +41,9 @@ class Binding:
         self._unsure_marks = {
             name
             for name in self.named
-            if not self.language.is_english and not plan.column(name).decimal and _has_unsure_mark(table, name)
+            if (plan.tidy or not self.language.is_english)
+            and not plan.column(name).decimal
+            and _has_unsure_mark(table, name)
         }
         for name in sorted(self._unsure_marks & read_as_values) if self.language.marks == (",", ".") else ():
             raise PlanError(
@@ -65,8 +67,9 @@ class Binding:
             column = replace(
                 column, values={**{word: self.language.word(word) for word in ("yes", "no")}, **column.values}
             )
-        if name in self._unsure_marks:
-            column = replace(column, kind="text", number_format=None)
+        if name in self._unsure_marks and (column.kind == "number" or not self.language.is_english):
+            number_format = column.number_format if self.language.is_english else None
+            column = replace(column, kind="text", number_format=number_format)
         return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
 
 
