@@ -235,6 +235,10 @@ def test_a_spacer_column_parts_nothing(text):
             "Name,Role,Desk,Section/Ann,dev,1,Engineering/Bob,dev,2,Engineering/Cy,rep,3,Sales",
         ),
         (
+            "Name,Desk/Leeds office,/Ann,1/Bob,2/Paris office,/Cy,3",
+            "Name,Desk,Section/Ann,1,Leeds office/Bob,2,Leeds office/Cy,3,Paris office",
+        ),
+        (
             "Time,Talk/Hall,/09:00,Maps/10:00,Tides/Annex,/09:00,Knots",
             "Time,Talk,Section/09:00,Maps,Hall/10:00,Tides,Hall/09:00,Knots,Annex",
         ),
@@ -318,6 +322,11 @@ def test_a_page_that_marks_its_rows_names():
 def test_figures_beside_names_of_columns_get_a_hint():
     text = "fleet,Lisbon,Biscay/ships,12,14/tons_burden,7737,6567/sailors,1293,863"
     assert noted(assert_reads(text, text), "use --transpose")
+
+
+def test_a_second_table_of_common_headers_needs_no_blank_row():
+    assert_reads("Name,Age/Ann,30/Bob,41/Product,Price/Tea,2/Jam,3", "Name,Age/Ann,30/Bob,41")
+    assert_reads(text := "Item,Qty/Saw,1/Awl,4/Battery,some/File,2/Vice,3", text)
 
 
 def test_a_second_table_makes_no_stripes():

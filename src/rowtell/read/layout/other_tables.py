@@ -21,7 +21,10 @@ def next_table(grid: Grid, body: list[int], header: Row) -> int | None:
     """The place in the body at which a second table starts, with its title."""
     used, gaps = grid.used(body)
     rows = grid.at(used)
-    for at in [at for at in gaps[:_MOST_GAPS] if at + 1 < len(used)]:
+    # With no blank row above it, a row must be all common headers, and stand over rows of numbers or dates.
+    heads = [at for at in range(2, min(len(rows) - 2, _LOOK)) if all(map(is_field, texts(rows[at])))]
+    heads = [at for at in heads if weigh(rows[at], rows[at + 1 : at + _NEAR]).is_labels]
+    for at in sorted({*gaps[:_MOST_GAPS], *heads} - {len(rows) - 1}):
         head = at + (len(filled(rows[at])) == 1)
         row, above, below = rows[head], rows[max(0, at - _NEAR) : at], rows[head + 1 : head + _NEAR]
         if not below or len(filled(row)) < 2 or row == header or weigh(row, above).values or weigh(row, below).values:

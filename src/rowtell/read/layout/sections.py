@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from rowtell.read.grid import Grid, put_cell
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_comment, texts
 from rowtell.read.notes import listed
-from rowtell.read.words import is_listed, share
+from rowtell.read.words import is_field, is_listed, share
 
 _PLURAL = re.compile(r"[^\W\d]{2}[^\W\dsui]s\b")
 _LOOK = 200
@@ -63,6 +63,7 @@ def _headings(grid: Grid, head: Row, used: list[int], lone: list[int]) -> list[i
         lambda index: any(merge.right > merge.left == column for merge in grid.merges.get(index, ())),
         lambda index: text(index).isupper() and len(text(index)) > 3,
         lambda index: text(index).endswith((":", "--", "==", "**")),
+        lambda index: is_field(last := text(index).rpartition(" ")[2]) and text(lone[0]).endswith(f" {last}"),
         lambda index: cell_kind(text(index)) == cell_kind(text(lone[0])),
         lambda index: any(map(str.isdigit, text(index))) == any(map(str.isdigit, text(lone[0]))) and len(items) > 3,
         lambda index: index == lone[0] or is_blank(grid.rows[index - 1]),
