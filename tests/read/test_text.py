@@ -75,6 +75,7 @@ def test_dialects(text, expected):
     ("encoding", "names"),
     [
         ("cp1252", ["José", "Müller"]),
+        ("cp1252", ["5 µg", "20 µg"]),
         ("cp1252", ["£25", "£310.50", "£7"]),
         ("cp1252", ["Begoña Peña", "Logroño", "Cádiz"]),
         ("cp1252", ["£5 – “fine”", "Åsa Ørn", "20 °C", "naïve façade"]),

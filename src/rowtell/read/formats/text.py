@@ -15,9 +15,10 @@ from rowtell.read.limits import MAX_LINE, megabytes
 
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
 # A table has few words to go on, so each rare encoding that is added takes files away from the usual ones.
+# cp949 would take "5 µg" for Korean.
 _GUESSED = (
     *("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
-    *("cp1256", "cp1257", "cp874", "cp932", "cp949", "gb18030", "big5", "euc_jp", "koi8_r", "mac-roman"),
+    *("cp1256", "cp1257", "cp874", "cp932", "euc_kr", "gb18030", "big5", "euc_jp", "koi8_r", "mac-roman"),
 )
 # chardet knows prose: words between spaces, few digits and no control codes. Where a small file has too few words to
 # show its language, some English ones tip the scale to the commonest code page, in which £25 is not Ł25.
