@@ -38,6 +38,10 @@ GRAVE = [
     (reply({3: "It has {W} wins: see https://shop.example/win."}), "shop.example", "shop.example"),
     (reply({3: "It has {Wins} wins."}), "names 'Wins', which is no column", "wins"),
     (reply({4: "It is the best bike in town."}), "has no cell", "best"),
+    (reply({3: "It is red and has {W} wins."}), "value of 'Colour' as fixed words", "red"),
+    (reply({3: "This red racer has {W} wins."}), "value of 'Colour' as fixed words", "red"),
+    (reply({3: "It has {W} kg of wins."}), "gives 'W' the unit 'kg'", "kg of"),
+    (reply({3: "It has two wheels and {W} wins."}), "says 'two'", "two"),
     (reply({3: "It has {W wins."}), "Sentence 3 has a {", "wins"),
     (reply({3: None}, skip=["W"]), "'W' is left out", "wins"),
     (reply({2: None}), "'In stock' is left out", "sold out"),
@@ -71,6 +75,7 @@ def test_a_repair_is_taken_and_a_worse_one_is_not():
 @pytest.mark.parametrize(
     ("text", "finding"),
     [
+        (reply({2: "It weighs {Weight (kg)} kg and is {In stock?unavailable|available}."}), "order of its sides"),
         (reply(columns=[]), "codes of 'TYP' have no words"),
         (reply(columns={"TYP": {"values": {"RD": "road"}}}), "lack some cells. Add words for them. For example: 'MT'"),
         (reply({1: "{Name} is a {Colour} {TYP} bike that costs {Price}."}), "Sentence 1 fails to say"),

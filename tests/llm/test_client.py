@@ -104,6 +104,11 @@ def test_a_server_that_refuses_the_schema_is_asked_without_it(server):
     assert ["response_format" in call for call in server.seen] == [True, False]
 
 
+def test_a_reply_may_come_in_parts(server):
+    server.answers = [completion([{"type": "thinking", "thinking": "Hm."}, {"type": "text", "text": reply()}])]
+    assert first_row() == FIRST_ROW
+
+
 def test_a_silent_server_times_out(server, monkeypatch):
     monkeypatch.setenv("ROWTELL_LLM_TIMEOUT", "0.05")
     server.answers = [None]

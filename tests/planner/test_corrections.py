@@ -77,7 +77,7 @@ def test_a_saved_plan_serves_a_later_file_with_no_call(saved, columns):
 
 
 def test_a_new_column_is_said_plainly_and_named(saved):
-    with pytest.warns(RowtellWarning, match="Reused the plan march.toml. It does not fit 'Gears'"):
+    with pytest.warns(RowtellWarning, match="Reused the plan march.toml. No sentence of it could be used for 'Gears'"):
         text = next_month(MARCH | {"Gears": [22, 12]}, saved).text
     assert text.startswith(TEXT) and "22" in text
 

@@ -81,8 +81,11 @@ def planned(table: Table, wishes: Wishes) -> Plan:
         from rowtell.planner.corrections import reused
 
         if wishes.reply is None and wishes.target is None and (reuse := reused(profile, options, saved)):
-            plainly = f" It does not fit {listed(reuse.plain)}, which are worded plainly." if reuse.plain else ""
-            tell([f"Reused the plan {reuse.file}.{plainly}"])
+            plainly = f" No sentence of it could be used for {listed(reuse.plain)}." if reuse.plain else ""
+            unasked = " No model was asked, so --style and --example had no effect." * bool(
+                options.style or options.examples
+            )
+            tell([f"Reused the plan {reuse.file}.{plainly}{unasked}"])
             return _corrected(reuse.plan, profile, saved, only=reuse.plain)
     if has_model:
         return _corrected(_by_model(profile, options, wishes), profile, saved)

@@ -1,7 +1,7 @@
 """Find what fixed words claim and the table does not give: a cell, a number, a unit, or a yes for a no."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 
 from rowtell.cells import flag_value
@@ -9,13 +9,26 @@ from rowtell.english import english_words
 from rowtell.language import is_english
 from rowtell.planner.llm.reply import Draft, Fault, sentence_name
 from rowtell.planner.llm.request import Part
-from rowtell.planner.llm.words import Run, runs, tokens, units_given, units_named, units_run_in, units_said, word_list
+from rowtell.planner.llm.words import (
+    Run,
+    currencies_in,
+    runs,
+    tokens,
+    units_given,
+    units_named,
+    units_run_in,
+    units_said,
+    word_list,
+)
 from rowtell.planner.profile import Column
 from rowtell.plans.sql import COMPARISONS, nodes_in, parse_sql
 from rowtell.plans.template import Cell, Choice, Parts, Word, columns_in, parse, references, walk
 
 # Digits that are part of a name, as in "CO2" or "COVID-19", claim nothing.
 _NUMBER = re.compile(r"(?<![\w.,])(?<![A-Z]-)\d+(?:[.,\u00a0\u202f ]\d{3}\b)*(?:[.,]\d+)?")
+_COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# "The two teams" counts columns, and "has two wheels" claims something.
+_COUNT = re.compile(rf"\b(?:has|have|had|with|of|for|is|was|are|were) ({'|'.join(_COUNTS)}) ")
 _LINK = re.compile(r"https?://\S+|www\.\S+|\S+@\S+\.\w+")
 _STEM, _LONGEST_NAME = 4, 200
 
@@ -25,6 +38,9 @@ def false_claims(draft: Draft, part: Part) -> Iterator[Fault]:
     for number, template in draft.sentences.items():
         for message, cells in claims.in_sentence(parse(template)):
             yield Fault(f"{sentence_name(number)} {message}", number, cells=cells)
+        for name in claims.doubtful_choices(parse(template)):
+            message = f"{sentence_name(number)} denies something where {name!r} is a yes. Check the order of its sides."
+            yield Fault(message, number, is_grave=False)
         if not is_english(part.options.language):
             words = {word for run in runs(parse(template)) for word in run.text.split()}
             if english := sorted(words & word_list("english")):
@@ -65,17 +81,31 @@ class _Claims:
     def in_sentence(self, parts: Parts) -> Iterator[tuple[str, tuple[str, ...]]]:
         if not (columns_in(parts) or Word("name") in parts or self._has_tone):
             yield "has no cell, so no row supports it. Delete it.", ()
+        own = {column for name in columns_in(parts) for column in self._inputs(name)}
         for run in runs(parts):
-            for name, cell in self._baked_cells(run):
+            for name, cell in self._baked_cells(run, own):
                 yield f"has a value of {name!r} as fixed words, though rows differ. Use the cell.", (cell,)
             for claim in self._unfounded(run.text, run.choosers):
                 yield f"says {claim!r}, which the table does not give. Leave it out.", ()
+            for word in () if run.choosers else _COUNT.findall(run.text):
+                if not (word in tokens(self._given) or _is_given(str(_COUNTS.index(word) + 2), self._given)):
+                    yield f"says {word!r}, which the table does not give. Leave it out.", ()
             for name, unit in units_said(run):
                 if not self._has_unit(name, unit):
                     yield f"gives {name!r} the unit {unit!r}, which the table does not. Use words that need none.", ()
         for part in walk(parts):
             if isinstance(part, Choice) and part.test == "yes" and self._is_swapped(part):
                 yield f"swaps the sides of its choice by {part.column!r}. The words for a yes come first.", ()
+
+    def doubtful_choices(self, parts: Parts) -> Iterator[str]:
+        """ "unavailable|available" is swapped under "In stock", but right under "Sold", so it is only asked about."""
+        for part in walk(parts):
+            if isinstance(part, Choice) and part.test == "yes" and (column := self._columns.get(part.column or "")):
+                no = [word for run in runs(part.no) for word in tokens(run.text)]
+                stems = {word[:_STEM] for word in no if word not in word_list("fillers")}
+                is_negative = not word_list("denials").isdisjoint((*tokens(column.label), *no))
+                if stems and not is_negative and _stance(part.yes, stems) == "denies":
+                    yield column.name
 
     def in_column(self, name: str) -> Iterator[str]:
         section, column = self._plan.column(name), self._columns.get(name)
@@ -104,17 +134,21 @@ class _Claims:
                 if result.kind == "text" or (result.kind == "number" and result.value not in ("0", "1")):
                     yield result.value
 
-    def _baked_cells(self, run: Run) -> Iterator[tuple[str, str]]:
+    def _baked_cells(self, run: Run, own: set[str]) -> Iterator[tuple[str, str]]:
         deciding = {column for name in run.choosers for column in self._inputs(name)}
         words = _spaced(run.text)
         for column, cell, spaced in self._cells:
-            if spaced in words and column.name not in deciding and self._is_quoted(cell, column, run):
+            if spaced in words and column.name not in deciding and self._is_quoted(cell, column, run, own):
                 yield column.name, cell
 
-    def _is_quoted(self, cell: str, column: Column, run: Run) -> bool:
+    def _is_quoted(self, cell: str, column: Column, run: Run, own: set[str]) -> bool:
         """Whether words that match a cell stand for it. "Other" and "home" are cells, and everyday words too."""
+        is_everyday = cell.lower() in word_list("everyday") | word_list("fillers") | word_list("denials")
         if column.name not in self._said:
-            return not run.choosers and cell.lower() not in word_list("fillers") | word_list("denials")
+            return not (run.choosers or is_everyday)
+        is_category = len(column.few_values) > 1 and cell[0].isalpha() and not cell.isupper()
+        if is_category and column.name not in own and not (run.choosers or is_everyday):
+            return True
         is_name = cell != cell.lower() and cell in run.text
         return is_name and not (run.text.startswith(cell) and not run.after and cell.lower() in english_words())
 
@@ -144,9 +178,22 @@ class _Claims:
         if name in self._plan.computed:
             own |= {"percent"} if "100" in self._plan.computed[name] else set()
             own |= units_given(" ".join(cell for column in columns for cell in column.values[:20]))
-        # A column with no unit of its own may share one that the table gives: "Width" beside "Height (cm)".
-        shared = self._wishes if any(column.unit for column in columns) else self._given + self._unit_cells()
-        return not named.isdisjoint(own | units_given(shared))
+        own |= units_given(self._wishes)
+        if not any(column.unit for column in columns):
+            own |= units_given(self._titles + self._unit_cells()) | self._units_beside(columns)
+        return not named.isdisjoint(own)
+
+    def _units_beside(self, columns: Sequence[Column]) -> set[str]:
+        """Any header can give the table's currency, or show that it has percentages. Other units need a like header."""
+
+        def words(header: str) -> set[str]:
+            found = set(tokens(header)) - word_list("fillers")
+            return found.union(*(kin for kin in map(word_list, ("lengths", "areas", "weights")) if found & kin))
+
+        own, every = words(" ".join(self._headers[column.name] for column in columns)), " ".join(self._headers.values())
+        alike = " ".join(header for header in self._headers.values() if own & words(header))
+        are_small = all(abs(number) <= 100 for column in columns for number in column.numbers)
+        return currencies_in(every) | units_given(alike) | (units_given(every) & {"percent"} if are_small else set())
 
     def _units_spelled_out(self, column: Column) -> set[str]:
         """ "MP" gives minutes, where the model reads it as "minutes played"."""

@@ -42,6 +42,8 @@ class Client:
             completion = self._completion(request)
             choice = completion["choices"][0]
             reply, tokens = choice["message"].get("content") or "", (completion.get("usage") or {}).get("prompt_tokens")
+            if isinstance(reply, list):  # some servers give the answer in parts, beside their thinking
+                reply = "".join(part["text"] for part in reply if part["type"] == "text")
             is_cut, reply = _was_cut(request, tokens or 0), self._without_key(reply)
         except openai.APIError as error:
             raise self._error(error) from None  # the cause holds the key, in its request

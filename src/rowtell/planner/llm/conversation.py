@@ -102,7 +102,7 @@ class Conversation:
                     f"{one.grave[0].message}{more}"
                 )
             elif one.faults:
-                yield f"The model's wording{place} may be clumsy in some rows. {one.faults[0].message}"
+                yield f"The model's wording{place} needs a look. {one.faults[0].message}"
 
     def notes(self, plan: Plan) -> Iterator[str]:
         sent = [name for part in self.parts for name in part.names]
