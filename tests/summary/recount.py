@@ -274,7 +274,7 @@ class Recount:
 
     def units(self, value, column, *_):
         assert value["units"] == len(self.rows('DISTINCT "Currency"', f"{column} IS NOT NULL"))
-        return [value["units"]]
+        return [value["units"], *self.values(column)]
 
     def subtotals(self, value, column):
         assert self.rows(column) == [("Subtotal",)] * value["rows"]

@@ -19,9 +19,10 @@ HEADERS = {
             "Wind force",
             "Record attendance",
             "Bill last year",
+            "YTD sales",
         ),
     ),
-    "none": ("Rank", "Latitude", "Month", "Time", "Floor", "Round", "month_sold", "reports_to"),
+    "none": ("Rank", "Latitude", "Month", "Time", "Floor", "Round", "month_sold", "reports_to", "GDP (local currency)"),
 }
 
 
@@ -43,3 +44,8 @@ def test_the_columns_that_add_up_to_a_total_are_its_parts():
     profile = profile_of(rowtell.read_table(rows))
     assert parts_of_totals(profile) == {"Total": ["Gas", "Coal"]}
     assert default_aggregates(profile) == {"Age": "mean", "Coal": "sum", "Gas": "sum", "Total": "sum"}
+
+
+def test_numbers_that_count_up_from_one_are_no_measure():
+    rows = [{"Name": "x", "Price": 10 + at, "Tally": 1 + at} for at in range(12)]
+    assert default_aggregates(profile_of(rowtell.read_table(rows))) == {"Price": "mean", "Tally": "none"}

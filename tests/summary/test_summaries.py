@@ -106,10 +106,29 @@ def test_a_change_in_a_percentage_is_in_points(summary):
             "44 in all",
         ),
         ("State,Population\nThe Union,1500\nA,100\nB,200\nC,300\nD,400\nE,500\n", "3,000", "1,500 in all"),
-        ("Country,Population\nWorld,900\nEurope,300\nA,100\nB,200\nC,600\n", "in all", "highest for"),
+        ("Country,Population\nWorld,900\nEurope,300\nA,100\nB,200\nC,600\n", "in all", "to 600"),
         ("Date,Cases\n" + "".join(f"2020-03-0{day},{day * day}\n" for day in range(1, 9)), "204", "Cases rose"),
         ("City,Rainfall\nA,10\nB,20\nC,40\nD,5\n", "75", "averages"),
         ("Country,Men\nA,70.5\nB,80.2\nC,66\nD,75\n", "in all", "men average"),
+        (
+            "Line,Amount\nTools,100\nRepairs,50\nTotal revenue,150\nGoods,60\nGross profit,90\nRent,20\n",
+            "in all",
+            "ranges",
+        ),
+        ("Line,Amount\nTea,10\nJam,5\nTotal food,15\nRent,60\nHeat,20\n", "110", "95 in all"),
+        ("Supplier,Spend,Paid in\nA,100,dollars\nB,2000,yen\nC,50,dollars\nD,300,euros\n", "2,450", "3 currencies"),
+        ("Item,Amount,Currency\nA,5,USD\nB,7,EUR\nC,9,USD\nD,2,\n", "3 currencies", "2 currencies, and in some"),
+        ("Firm,Revenue\nA,$1.2M\nB,$900K\nC,$2B\nD,$500\n", "units", "highest for firm C ($2 billion)"),
+        ("Site,Temperature\nA,12\nB,-999\nC,14\nD,15\nE,11\n", "189", "averages 13"),
+        ("Country,2019,2020\nAa,10,12\nBb,5,0\nWorld,16,14\nCc,1,2\nDd,0,0\n", "for World", "4 countries"),
+        (
+            "Area,Sex,Deaths\nAa,Men,10\nAa,Women,12\nAa,Persons,22\nBb,Men,5\nBb,Women,6\nBb,Persons,11\n",
+            "66",
+            "33 in all",
+        ),
+        ("Depot,When,Employees\nA,Jan,3\nA,Feb,3\nA,Mar,4\nB,Jan,8\nB,Feb,8\nB,Mar,9\n", "in all", "employees average"),
+        ("Dept,Case,Revenue\nA,Budget,100\nA,Actual,90\nB,Budget,50\nB,Actual,60\n", "300", "150 in all"),
+        ("Name,Sales\nAl,10\nBo,20\nAverage,15\nCy,15\nMedian,15\nDi,1\n", "76", "46 in all"),
         ("Order ID,Product,Order total\n1,a,30\n1,b,30\n2,a,12\n2,c,12\n3,b,7\n", "91", "from 7"),
     ],
 )
@@ -129,6 +148,32 @@ def test_a_column_that_is_left_out_shows_nowhere(summary):
     output = io.BytesIO()
     summary(PANEL, subject="none", columns="Year,Population", length="long").write(output, "html")
     assert b"1,100" in output.getvalue() and not re.search(b"Cesk|ountr", output.getvalue())
+
+
+def test_a_name_that_several_rows_have_gets_its_row(summary):
+    text = "Region,City,Sales\nNorth,Leeds,10\nNorth,York,20\nSouth,Bath,5\nWest,Hove,7\n"
+    assert "has 1 row: North (row 2)." in str(summary(text, subject="Region", where="Sales > 15"))
+
+
+def test_a_cell_that_may_be_the_highest_is_allowed_for(summary, tmp_path):
+    cells = ("<5", 10, ">100", 20, 30, 7, 12, 14, 15, 16, 18)
+    result = summary("Site,Cases\n" + "".join(f"S{chr(97 + at)},{cell}\n" for at, cell in enumerate(cells)))
+    assert said(result, "ranking")[0].endswith("among the cells that are numbers.")
+    assert not any("highest" in text for text in rowtell.describe(tmp_path / "table.csv", standing=True).texts())
+    assert {question.kind for question in rowtell.questions(tmp_path / "table.csv")} == {"cell"}
+
+
+def test_one_cell_settles_its_column_s_decimal_mark(summary):
+    assert "to 78.2" in str(summary("Mass\n78.2\n" + "".join(f"{mass}\n" for mass in range(70, 40, -1))))
+
+
+def test_a_filter_on_an_ambiguous_number_is_refused(summary):
+    with pytest.raises(RowtellError, match="--decimal"):
+        summary("City;Sales\nA;1.234\nB;2.500\nC;980\n", where="Sales > 100")
+
+
+def test_rows_in_different_units_are_set_side_by_side(summary):
+    assert "$100 for Ash and €200 for Elm" in str(summary("Name,Price\nAsh,$100\nElm,€200\n"))
 
 
 def test_a_name_that_only_starts_like_a_total_is_kept(summary):

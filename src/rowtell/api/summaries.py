@@ -13,6 +13,7 @@ from rowtell.api.functions import describe
 from rowtell.api.notes import telling_new_notes
 from rowtell.errors import OptionError, RowtellWarning
 from rowtell.plans.column import DATE_ORDERS
+from rowtell.plans.sql import sql_columns
 from rowtell.summary.result import Statement
 from rowtell.table import Batch, Table
 from rowtell.write.output import opened, output_format
@@ -89,16 +90,19 @@ class Request:
         self.rows, self._by, self._length, self._options = describe(source, **options), by, length, options
         assert self.rows.plan
         self.reading = Reading(self.rows.table, self.rows.plan, by, date_order)
+        for name in sql_columns(options["where"]) if options.get("where") else ():
+            if name in self.reading.doubts and "decimal mark" in self.reading.doubts[name]:
+                raise OptionError(self.reading.doubts[name].replace("Its numbers were not used", "--where needs it"))
 
     def summary(self, region: "Region") -> Summary:
         from rowtell.summary.compose import paragraphs
 
-        for doubt in self.reading.doubts:
+        for doubt in self.reading.doubts.values():
             warnings.warn(doubt, RowtellWarning, stacklevel=3)
         where, rows = self._options.get("where"), self._options.get("rows")
         region = replace(region, conditions=(f"({where})",) if where else ())
         found = paragraphs(region, self._length, self._by, is_chosen=bool(where) or rows is not None)
-        return Summary(tuple(map(tuple, found)), tuple(self.reading.doubts), self.rows.table)
+        return Summary(tuple(map(tuple, found)), tuple(self.reading.doubts.values()), self.rows.table)
 
 
 def summarize(

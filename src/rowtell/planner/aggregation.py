@@ -8,6 +8,7 @@ from rowtell.planner.profile import Column, Profile
 from rowtell.planner.vocabulary import is_word, word_list
 
 _MOST_PARTS = 40
+_OWN_CURRENCY = re.compile(r"(?i)(?:local|national|own)[ _]currency|(?<![a-z])lcu(?![a-z])")
 _UNIT_OF_A_RATE = re.compile(r"[%°/]|\bper\b")
 
 
@@ -15,6 +16,8 @@ def default_aggregates(profile: Profile) -> dict[str, str]:
     """For each column of numbers: "sum", "mean" or "none"."""
     parts = {part for run in parts_of_totals(profile).values() for part in run}
     measures = (column for column in profile.columns if column.is_measure)
+    if {"debit", "credit"} <= {column.label for column in profile.columns}:
+        parts |= {column.name for column in profile.columns if column.label == "credit"}
     if profile.time and profile.column(profile.time).is_unique:
         parts |= {column.name for column in profile.columns if column.label in _words("at_one_place")}
     return {column.name: "sum" if column.name in parts else _by_header(column) for column in measures}
@@ -48,7 +51,7 @@ def _figures(column: Column) -> list[float]:
 
 def _by_header(column: Column) -> str:
     words, head = column.header.lower_words, _head(column)
-    if _says_which_one(column):
+    if _says_which_one(column) or _OWN_CURRENCY.search(column.name):
         return "none"
     shown = " ".join((column.unit or "", *column.values[:5]))
     if not _words("never_total").isdisjoint(words) or _UNIT_OF_A_RATE.search(shown) or column.is_fraction:
@@ -75,7 +78,11 @@ def _says_which_one(column: Column) -> bool:
         return False
     # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
     is_opaque = column.is_unique and column.count >= 20 and not any(map(is_word, words))
-    is_counter = column.count > 9 and all(later - one == 1 for one, later in pairwise(column.numbers))
+    is_counter = (
+        len(column.numbers) > 9
+        and column.numbers[0] <= 1
+        and all(later - one == 1 for one, later in pairwise(column.numbers))
+    )
     is_when = words[0] in _words("labels") and is_past(head)
     return head in _words("labels") or is_opaque or is_when or is_counter or words[-1] in ("to", "by")
 

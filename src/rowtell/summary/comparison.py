@@ -51,9 +51,16 @@ def compared(region: Region) -> Iterator[Fact]:
         chart = Chart.of("bars", field.label, bars)
         yield Fact("comparison", score, text, [field], value, region, chart=chart)
     for field in region.said("measure"):
-        if len(region.units(field)) > 1:
-            text = f"the figures for {field.label} are in different units, and are not compared"
-            yield Fact("units", 7, text, [field], {"units": len(region.units(field))}, region)
+        if len(units := region.units(field)) > 1:
+            own = [(part, one) for _, part in units for one in part.measures if one.name == field.name]
+            cells = {
+                row: amount(one, value)
+                for part, one in own
+                for row, value in part.head.select("row", one.key).drop_nulls().rows()
+            }
+            parts = [f"{cells[row]} for {name}" for row, name in zip(rows["row"], called, strict=True) if row in cells]
+            text = f"{field.label} {field.verb('is', 'are')} {listed(parts)}, which are not in one unit"
+            yield Fact("units", 7, text, [field], {"units": sum(bool(unit) for unit, _ in units)}, region)
 
 
 def _measured(field: Field, held: list[tuple[float, str]]) -> str:

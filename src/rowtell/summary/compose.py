@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from rowtell.english import after_one
 from rowtell.errors import OptionError
 from rowtell.render.formats import capitalised
 from rowtell.summary import contents, gaps, groups, measures, trends
@@ -24,9 +25,10 @@ _PARAGRAPHS = {
     "holds": ("count", "group", "constant", "share", "flags", "span"),
     "time": ("trend", "step", "drivers", "busiest", "years"),
     "lead": ("comparison", "group totals", "group means"),
-    "others": ("correlation",),
+    "others": ("correlation", "units"),
     "gaps": ("subtotals", "skipped", "blanks", "empty", "unread"),
 }
+_OF_THE_ENDS = ("ranking", "range", "outlier")
 _COUNT_THEIR_OWN_BLANKS = ("group", "subtotals", "share", "flags")
 
 
@@ -64,7 +66,9 @@ def _by_group(region: Region, field: Field, length: str, opening: list[Fact]) ->
             f"{field.name!r} has more than {MOST_GROUPS} values, which is the limit of --by. "
             "Choose fewer rows with --where."
         )
-    for lead in measures.varied(region, 1) if field.role == "category" and not region.panel else ():
+    for lead in (
+        measures.varied(region, 1) if field.role == "category" and not (region.panel or region.rows_overlap) else ()
+    ):
         opening += groups.by_group(region, lead, field, ALWAYS)
     yield _chosen(region, opening, Length(0, 0, 0))
     sizes = region.grouped([field.cells])
@@ -72,7 +76,7 @@ def _by_group(region: Region, field: Field, length: str, opening: list[Fact]) ->
     cells = sizes.with_columns(pl.col("rows").cast(pl.Int64)).sort(order, nulls_last=True)[field.cells].to_list()
     others = [replace(one, is_said=False) if one is field else one for one in region.fields]
     for cell in cells + [None] * (region.figures[field.filled] < region.size):
-        rows = replace(region, fields=others, understood=(field,) * (len(region.namer.positions) > 1))
+        rows = replace(region, fields=others, understood=(field,) * (field in region.naming[1:]))
         rows = rows.within(field, cell)
         text = f"{field.label} {field.verb('is', 'are')} {field.shown(cell) if cell else 'blank'} for {rows.size:,} of "
         text += f"the {region.counted(region.size)} ({percent(rows.size, region.size)})"
@@ -110,11 +114,14 @@ def _by_unit(region: Region, field: Field, categories: Sequence[Field], place: i
     """A measure in several units, of which only each alone has a range or a total."""
     units = region.units(field)
     column = region.field(field.unit_column) if field.unit_column else None
-    kinds = (contents.kinds_of(column) or f"values of {column.label}") if column else "units"
-    preposition = "in" if column is None or column.holds_units else "for"
-    text = f"{field.label} {field.verb('is', 'are')} given {preposition} {len(units):,} {kinds}, which are kept apart"
+    preposition, count = "in" if column is None or column.holds_units else "for", sum(bool(unit) for unit, _ in units)
+    kinds = (contents.kinds_of(column) or f"values of {column.label}") if column and preposition == "for" else "units"
+    kinds = "currencies" if column and column.holds_units == "currency" else kinds
+    text = f"{field.label} {field.verb('is', 'are')} given {preposition} {count:,}"
+    text += after_one(f" {kinds}") if count == 1 else f" {kinds}"
+    text += ", and in some rows with none" * (count < len(units)) + "; these are kept apart"
     fields, paragraph = [field, *filter(None, [column])], "others" if place else "lead"
-    yield Fact("units", 11 - 2 * place, text, fields, {"units": len(units)}, region.having(field), paragraph=paragraph)
+    yield Fact("units", 11 - 2 * place, text, fields, {"units": count}, region.having(field), paragraph=paragraph)
     for rank, (unit, rows) in enumerate(units[:3]):
         rows = replace(rows, understood=(*rows.understood, *fields[1:]))
         for own in (one for one in rows.measures if unit and one.name == field.name):
@@ -127,8 +134,8 @@ def _by_unit(region: Region, field: Field, categories: Sequence[Field], place: i
 def _with_time(region: Region, field: Field, categories: Sequence[Field], place: int) -> Iterator[Fact]:
     """How a measure changed, and then how it stands. `place` is its rank among the measures, from 0."""
     score, time = 7.4 - 0.7 * place if place else 9, region.time
-    changes = list(trends.across_years(region, field, score))
-    if time and (not place or region.is_series or (region.panel and place == 1)):
+    changes = [] if region.rows_overlap else list(trends.across_years(region, field, score))
+    if time and not region.rows_overlap and (not place or region.is_series or (region.panel and place == 1)):
         own_score = score - (0.5 if region.is_series or region.panel else 2.5)
         splits = [one for one in (*region.panel, *categories) if one.is_said]
         changes += trends.trend(Periods.of(region, time).widened(), field, own_score, splits, not place)
@@ -138,7 +145,8 @@ def _with_time(region: Region, field: Field, categories: Sequence[Field], place:
     if time and region.panel and not region.adds_up(field):
         region, moment = _latest(region, time, field)
     for fact in _of_measure(region, field, categories, score, place, is_told):
-        yield replace(fact, text=moment + fact.text, paragraph="others" if place else "lead")
+        caveat = ", among the cells that are numbers" * (bool(region.unread(field)) and fact.kind in _OF_THE_ENDS)
+        yield replace(fact, text=moment + fact.text + caveat, paragraph="others" if place else "lead")
 
 
 def _of_measure(
@@ -147,8 +155,8 @@ def _of_measure(
     """`is_told` says that a trend has given its highest and lowest."""
     if region.spread(field).low == region.spread(field).high:
         return
-    if field.plan.aggregate == "sum" and region.is_repeated(field):  # even its mean would count the repeats
-        yield measures.ends(region, field, score - 1, None)
+    if region.rows_overlap or (field.plan.aggregate == "sum" and region.is_repeated(field)):
+        yield measures.ends(region, field, score - 1, None)  # even a mean would count something twice
         return
     leads = not place
     if leads and (region.adds_up(field) or not (is_told or region.panel)):
@@ -208,7 +216,7 @@ def _sections(facts: list[Fact]) -> list[list[Fact]]:
 def _texts(facts: list[Fact]) -> Iterator[str]:
     for before, fact in zip([None, *facts], facts, strict=False):
         text = fact.text
-        if before and before.kind in ("total", "average") and fact.kind in ("ranking", "range", "outlier"):
+        if before and before.kind in ("total", "average") and fact.kind in _OF_THE_ENDS:
             field = fact.fields[0]
             subject = re.match(rf"((?:(?:in|on|for) [^,]+, )*){re.escape(field.label)} ", text)
             if subject and before.fields[0] is field and before.text.startswith(subject[1] or ""):

@@ -75,7 +75,8 @@ def for_rows(region: Region, count: int) -> str:
 def among(region: Region, field: Field) -> str:
     """ "the 51 states", or "the 48 states where it is given"."""
     count = region.count(field)
-    return f"the {region.counted(count)}{' where it is given' * (count < region.size)}"
+    where = " where it is a number" if region.unread(field) else " where it is given" * (count < region.size)
+    return f"the {region.counted(count)}{where}"
 
 
 def total_of(field: Field) -> str:

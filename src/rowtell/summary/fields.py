@@ -41,7 +41,12 @@ class Field:
     keeps_cells: bool = False
     is_flow: bool = False
     is_time: bool = False
+    is_period: bool = False
     unit_column: str | None = None
+    holds_units: str | None = None
+    """Either "currency" or "unit", if its cells are those."""
+    no_value: float | None = None
+    """A number such as -999 that stands for none."""
     parts: tuple[str, ...] = ()
     year: tuple[str, str] | None = None
     """For one of a column for each year: what they share, and its year."""
@@ -77,10 +82,6 @@ class Field:
         if self.label == "month" and text in map(str, range(1, 13)):
             return MONTHS[int(text) - 1]
         return f"“{text}”" if re.search(r",|;| and |^\W*$|^[a-z]", text) else text
-
-    @property
-    def holds_units(self) -> bool:
-        return has_word("currencies", self.words) or has_word("units", self.words)
 
 
 def is_fraction(column: ColumnPlan) -> bool:

@@ -35,8 +35,10 @@ def blanks(region: Region, used: set[str]) -> Iterator[Fact]:
 
 
 def unread(region: Region, used: set[str]) -> Iterator[Fact]:
-    counts = {one: region.figures[one.filled] - region.count(one) for one in region.fields if one.name in used}
+    counts = {one: region.unread(one) for one in region.fields if one.name in used}
     if fields := [field for field, count in counts.items() if count]:
         parts = [f"{counts[one]:,} in {one.label} that cannot be read as {_READ_AS[one.role]}" for one in fields]
+        marks = [f" (“{one.no_value:g}” is taken to mean none)" if one.no_value else "" for one in fields]
+        parts = [part + mark for part, mark in zip(parts, marks, strict=True)]
         value = {"cells": {field.name: counts[field] for field in fields}}
         yield Fact("unread", ALWAYS, f"some cells are not counted: {listed(parts)}", fields, value, region)

@@ -12,6 +12,7 @@ from rowtell.summary.figures import cleaned, listed, percent
 from rowtell.summary.region import Level, Region
 from rowtell.summary.result import Chart
 
+_MOST_RANKED = 24
 _ROOM_FOR_A_NAME = 60
 _REST_FOR_AN_OUTLIER = 7
 _LEAST_FOR_A_CORRELATION, _STRONG = 15, 0.55
@@ -28,6 +29,11 @@ def varied(region: Region, most: int) -> list[Field]:
             is_copy = region.size > 5 and any(abs(_likeness(region, field, other)) > 0.985 for other in found)
             found += [] if is_copy else [field]
     return found
+
+
+def rankable(region: Region) -> list[Field]:
+    """The measures in which a row's place is sure."""
+    return [field for field in varied(region, _MOST_RANKED) if not region.unread(field)]
 
 
 def _likeness(region: Region, one: Field, other: Field, method: Any = "pearson") -> float:
@@ -78,13 +84,14 @@ def ends(region: Region, field: Field, score: float, frame: int | None = 0) -> F
         return outlier
     highs, low, spread = region.levels(field, True), region.levels(field, False)[0], region.spread(field)
     value: dict[str, Any] = {"highest": [_level(highs[0])], "lowest": [_level(low)]}
-    top = named(region, highs[0], _ROOM_FOR_A_NAME)
+    top, bottom = (named(region, level, _ROOM_FOR_A_NAME) for level in (highs[0], low))
+    bottom = "" if bottom[-1:].isdigit() and not top else bottom  # "for order 3 to 8" would mislead
 
     def end(level: Level, name: str) -> str:
         is_worth_saying = level.count > (1 if top else max(TIES_NAMED, spread.count / 5))
         return amount(field, level.value) + (name or f" {for_rows(region, level.count)}" * is_worth_saying)
 
-    reach = f"from {end(low, named(region, low, _ROOM_FOR_A_NAME))} to {end(highs[0], top)}"
+    reach = f"from {end(low, bottom)} to {end(highs[0], top)}"
     text = f"{field.label} {field.verb('ranges', 'range')} {reach}"
     if frame is not None and region.adds_up(field):
         value["total"] = spread.total

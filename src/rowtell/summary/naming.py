@@ -1,6 +1,7 @@
 """Rows as the plan names them."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import polars as pl
@@ -28,6 +29,9 @@ class Namer:
     def __init__(self, plan: Plan, table: Table) -> None:
         self.noun, self.nouns = plan.noun, plan.nouns or plural(plan.noun)
         self.positions = sorted(map(table.position, naming_columns(plan)))
+        names = Counter(tuple(row[at] for at in self.positions) for row in table.sample)
+        self.shared = {cells for cells, count in names.items() if count > 1 and any(cells)}
+        """The naming cells that several sampled rows have."""
         self._width = len(table.columns)
         self._renderer = Renderer(replace(plan, brief=_BEFORE + "{@name}", group_by=()), table, Style(brief=True))
 
@@ -36,6 +40,11 @@ class Namer:
         names = self._renderer.texts(batch).str.strip_prefix(_BEFORE)
         is_named = pl.any_horizontal(pl.lit(False), *(pl.col(str(at)).is_not_null() for at in self.positions))
         return batch.frame.select(pl.when(is_named).then(names)).to_series()
+
+    def are_shared(self, rows: pl.DataFrame) -> list[bool]:
+        return [
+            tuple(row[f"c{at}"] or "" for at in self.positions) in self.shared for row in rows.iter_rows(named=True)
+        ]
 
     def of_typed(self, rows: pl.DataFrame) -> list[str | None]:
         if rows.is_empty():

@@ -12,13 +12,12 @@ from rowtell.english import singular
 from rowtell.plans import Plan
 from rowtell.render.batch_cells import BatchCells
 from rowtell.render.binding import Binding
-from rowtell.summary.fields import Field, has_word, is_fraction
-from rowtell.summary.measures import varied
+from rowtell.summary.fields import Field, is_fraction
+from rowtell.summary.measures import rankable
 from rowtell.summary.naming import Namer
 from rowtell.summary.region import Region
 from rowtell.table import Batch, Table
 
-_MOST_MEASURES = 24
 _WORDS = r"([^{}\[\]\\|]+)"
 
 
@@ -56,7 +55,7 @@ class Asker:
         ]
         thing = "row" if region.counted(2).endswith(" rows") else region.namer.noun
         self._extremes: dict[int, list[tuple[str, str, Field]]] = {}
-        for field in varied(region, _MOST_MEASURES) if region.size > 2 else ():
+        for field in rankable(region) if region.size > 2 else ():
             for end, falling in (("highest", True), ("lowest", False)):
                 if (level := region.levels(field, falling)[0]).count == 1 and field.name in table.columns:
                     question = f"Which {thing} has the {end} {field.label}?"
@@ -90,7 +89,7 @@ class Asker:
             return f"How many {found[1]} does {name} have?", answer
         if field.plan.kind == "number" and answer[-1].isdigit() and not is_fraction(field.plan):
             column = next((one for one in self._all if one.name == field.unit_column), None)
-            has_unit = column and cells[column.at] and not has_word("indicators", column.words)
+            has_unit = column and cells[column.at] and column.holds_units
             answer = f"{answer} {cells[column.at]}" if column and has_unit else field.unit.replace("#", answer, 1)
         if found := re.match(r"(costs|weighs) \W?\{\}[^{]*$", phrase):
             return f"How much does {name} {singular(found[1])}?", answer

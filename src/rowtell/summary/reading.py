@@ -25,8 +25,8 @@ class Reading:
             )
         if by is not None:
             table.position(by)
-        self.doubts: list[str] = []
-        self.fields = fields_of(table, plan, self.doubts.append, by, date_order)
+        self.doubts: dict[str, str] = {}
+        self.fields = fields_of(table, plan, self.doubts.__setitem__, by, date_order)
         self.typer, self.namer = Typer(self.fields, plan, table), Namer(plan, table)
 
     def region(self, queries: Queries) -> Region:

@@ -73,6 +73,8 @@ class Region:
     conditions: tuple[str, ...] = ()
     """The same choice of rows, as `--where` takes it."""
     numbers_rows: bool = True
+    rows_overlap: bool = False
+    """Whether some rows are worked out from others, and cannot be told from them."""
     understood: tuple[Field, ...] = ()
     """What the rows are known to share, which their names need not repeat."""
 
@@ -117,6 +119,10 @@ class Region:
     def count(self, field: Field) -> int:
         return self.figures.get(f"count {field.key}", self.figures[field.filled])
 
+    def unread(self, field: Field) -> int:
+        """How many cells are filled and have no value. One such as ">100" may be the highest."""
+        return self.figures[field.filled] - self.count(field)
+
     def spread(self, field: Field) -> Spread:
         return Spread.of(self.figures, field)
 
@@ -156,7 +162,11 @@ class Region:
 
     def names(self, rows: pl.DataFrame) -> list[str | None]:
         kept = rows.drop(field.cells for field in self.understood if field.cells in rows)
-        return [name and shortened(name, 90) for name in self.namer.of_typed(kept)]
+        names = [name and shortened(name, 90) for name in self.namer.of_typed(kept)]
+        marked = zip(names, rows["row"], self.namer.are_shared(rows), strict=True)
+        return [
+            f"{name} (row {row})" if name and shared and self.numbers_rows else name for name, row, shared in marked
+        ]
 
     @cached_property
     def naming(self) -> list[Field]:
@@ -191,6 +201,7 @@ class Region:
         heads += [[word, *more] for word in words()["identities"].split() for more in ([], ["id"])]
         own = [one.cells for one in self.fields if one.role == "category" and list(one.words) in heads]
         repeats = any(self.head[cells].drop_nulls().is_duplicated().any() for cells in own)
+        repeats |= bool(self.namer.shared)
         return ("row", "rows") if repeats or self.names_repeat or noun in _VAGUE_NOUNS else (noun, self.namer.nouns)
 
     @cached_property
@@ -213,7 +224,9 @@ class Region:
         """Whether each row is a time."""
         if not self.time or any(self.head[field.cells].n_unique() > 1 for field in self.naming):
             return False
-        return self.grouped([self.time.key]).height == self.count(self.time) > 2
+        return (
+            self.grouped([self.time.key]).height == self.count(self.time) > 2 - (self.time.at in self.namer.positions)
+        )
 
     @cached_property
     def panel(self) -> tuple[Field, ...]:
@@ -277,7 +290,7 @@ class Region:
 
     def adds_up(self, field: Field, over_time: bool = True) -> bool:
         """Whether a total of these rows, or of those of each period, counts nothing twice."""
-        if field.plan.aggregate != "sum" or self.is_repeated(field):
+        if field.plan.aggregate != "sum" or self.rows_overlap or self.is_repeated(field):
             return False
         # A bare "total" is an invoice's, but beside a year it may as well be a population.
         is_periodic = self.time and (self.panel or self.is_series or self.time.plan.kind in ("year", "period"))
@@ -285,7 +298,10 @@ class Region:
             return True
         if not over_time:
             return bool(self.panel) or self.is_series or (not self.names_repeat and bool(self.naming))
-        if self.panel or self.is_series or self.names_repeat:
+        has_periods = any(
+            one.is_period and self.head[one.key].n_unique() > 1 for one in self.labels if one.role == "category"
+        )
+        if self.panel or self.is_series or self.names_repeat or has_periods:
             return False
         times = [one for one in self.fields if one.is_time and self.figures[one.filled]]
         is_at_one_time = all(one.role == "moment" and self.spread(one).low == self.spread(one).high for one in times)

@@ -11,7 +11,7 @@ from rowtell.planner.aggregation import adds_over_time, default_aggregates, part
 from rowtell.planner.profile import Column, Profile, profile_of
 from rowtell.planner.vocabulary import is_word, unit_spellings
 from rowtell.plans import ColumnPlan, Plan
-from rowtell.summary.fields import Field, has_word, is_fraction, naming_columns
+from rowtell.summary.fields import Field, has_word, is_fraction, naming_columns, words
 from rowtell.summary.figures import shortened, unit_pattern
 from rowtell.table import Table
 
@@ -22,7 +22,7 @@ _Candidate = tuple[Column | None, Column, list[str], str]
 
 
 def fields_of(
-    table: Table, plan: Plan, ask: Callable[[str], None], by: str | None, date_order: str | None
+    table: Table, plan: Plan, ask: Callable[[str, str], None], by: str | None, date_order: str | None
 ) -> list[Field]:
     """`ask` is told of each column whose numbers or dates could be read in two ways, and are therefore left alone."""
     profile = profile_of(table)
@@ -30,6 +30,8 @@ def fields_of(
     named = {name for name, _ in plan.named_columns()} - set(plan.skip)
     time = next((name for name in plan.subject if plan.column(name).kind in _DATED), profile.time)
     fields, candidates = [], list(_unit_candidates(profile))
+    holds_units = {column.name: "currency" for _, column, _, head in candidates if has_word("currencies", [head])}
+    holds_units |= {column.name: "unit" for _, column, _, head in candidates if has_word("units", [head])}
     for at, column in enumerate(profile.columns):
         name, given = column.name, plan.column(column.name)
         filled = _filled(given, column, aggregates.get(name, "mean"), date_order)
@@ -37,14 +39,20 @@ def fields_of(
         if question := _question(column, filled, role, "" if given.decimal else table.doubtful_marks):
             role = "other"
             if is_said:
-                ask(question)
+                ask(name, question)
         role = "category" if name == by and role != "moment" else role
         weight = _weight(column, role, filled, profile) - 0.6 * at / len(profile.columns)
         weight += 2 * (name in parts) - any(name in run for run in parts.values())
         field = Field(name, at, role, _label(filled, column, role), filled, column.header.lower_words, weight, is_said)
         field = replace(field, is_time=name == time, parts=tuple(parts.get(name, ())), year=years.get(name))
+        field = replace(field, holds_units=holds_units.get(name), is_period=_names_periods(column))
         if role == "measure":
-            field = replace(field, is_flow=adds_over_time(column), unit_column=_unit_column(column, filled, candidates))
+            field = replace(
+                field,
+                no_value=_no_value(column),
+                is_flow=adds_over_time(column),
+                unit_column=_unit_column(column, filled, candidates),
+            )
         fields.append(field)
     for name in plan.computed:
         if (given := plan.column(name)).aggregate in ("sum", "mean") and named.issuperset(plan.inputs(name)):
@@ -90,6 +98,19 @@ def _role(column: Column, plan: ColumnPlan) -> str:
     return "category" if column.values and repeats and is_label and plan.kind != "time" else "other"
 
 
+def _names_periods(column: Column) -> bool:
+    """Whether it says when a row holds, though not by a date: "Jan", "Q2", or a week's number."""
+    are_names = all(re.fullmatch(words()["period"], cell, re.IGNORECASE) for cell in column.values)
+    return len(column.values) > 1 and (are_names or column.label in words()["periods"].split())
+
+
+def _no_value(column: Column) -> float | None:
+    """The least number, if it is all nines, negative, and far below the rest."""
+    least, *others = sorted(set(column.numbers)) or [0]
+    is_nines = re.fullmatch(r"-9{2,}(?:\.9+|\.0)", str(float(least)))
+    return least if is_nines and others and others[0] > least / 10 and others[-1] < -least * 10 else None
+
+
 def _is_lettered(column: Column) -> bool:
     """Whether its cells are like 12A and 37F, whose letters are no units."""
     ends = {found[1] for cell in column.values if (found := re.fullmatch(r"\d+([A-Za-z]+)", cell))}
@@ -106,7 +127,8 @@ def _question(column: Column, plan: ColumnPlan, role: str, marks: str) -> str | 
     if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
         cure = "Save them with four-digit years."
         return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
-    if role == "measure" and marks and (cell := first(rf"\d[{marks}]\d")):
+    is_settled = not marks or first(rf"[{marks}](?!\d{{3}}(?!\d))\d|(?<![\d.,])0?[{marks}]\d|\d{{4}}[{marks}]\d")
+    if role == "measure" and not is_settled and (cell := first(rf"\d[{marks}]\d")):
         cure = "Give --decimal . or --decimal , or set its decimal in the plan."
         return f"Is the mark in {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
     return None
@@ -148,9 +170,13 @@ def _weight(column: Column, role: str, plan: ColumnPlan, profile: Profile) -> fl
 def _unit_candidates(profile: Profile) -> Iterator[_Candidate]:
     for before, column in zip((None, *profile.columns), profile.columns, strict=False):
         *host, head = [word for word in column.header.lower_words if word not in ("code", "name", "of")] or [""]
+        if column.values and all(has_word("currency_names", [cell.lower()]) for cell in column.values):
+            head = "currency"
+        if sum(has_word("scenarios", [cell.lower()]) for cell in column.few_values) > max(1, len(column.values) / 2):
+            head = "scenario"
         if head == "measure" and has_word("units", host[-1:]):
             *host, head = host
-        says_so = head == "value" or any(
+        says_so = head in ("value", "scenario") or any(
             has_word(name, [head]) for name in ("indicators", "keys", "currencies", "units")
         )
         if says_so and column.kind in ("text", "code") and column.values:
@@ -162,7 +188,7 @@ def _unit_column(measure: Column, plan: ColumnPlan, candidates: list[_Candidate]
     own, is_bare, found = set(measure.header.lower_words), not (plan.unit or measure.unit), []
     for before, column, host, head in candidates:
         is_key = has_word("keys", [head]) and own == {"value"} and not column.is_unique
-        if is_key or (has_word("indicators", [head]) and has_word("values", own)):
+        if is_key or head == "scenario" or (has_word("indicators", [head]) and has_word("values", own)):
             found.append((3 if column.is_constant else 0, column.name))
         elif is_bare and has_word("currencies", [head]) and not has_word("not_money", own):
             found.append((1 + own.isdisjoint(host), column.name))

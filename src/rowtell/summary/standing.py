@@ -13,7 +13,7 @@ from rowtell.errors import OptionError
 from rowtell.plans import Plan
 from rowtell.summary.fields import Field
 from rowtell.summary.figures import listed
-from rowtell.summary.measures import varied
+from rowtell.summary.measures import rankable
 from rowtell.summary.reading import Reading
 from rowtell.summary.region import Region
 from rowtell.summary.subtotals import without_totals
@@ -21,7 +21,7 @@ from rowtell.table import Batch, Table
 
 _PLACES = ("", "second ", "third ")
 _ROWS_FOR_EACH_PLACE = 5
-_MOST_MEASURES, _MOST_FOR_A_ROW = 24, 3
+_MOST_FOR_A_ROW = 3
 
 
 class _Standing(NamedTuple):
@@ -46,7 +46,7 @@ class _WithStanding(Describer):
     def __init__(self, describer: Describer, region: Region) -> None:
         self._describer, self.skipped = describer, describer.skipped
         found = defaultdict(list)
-        for field in varied(region, _MOST_MEASURES):
+        for field in rankable(region):
             for standing in _standings(region, field):
                 found[standing.row].append(standing)
         self._added = {row: _sentence(sorted(own, key=lambda one: one.place), region) for row, own in found.items()}

@@ -17,15 +17,15 @@ _LARGEST_ROWS = 8
 
 def without_totals(region: Region) -> tuple[Region, list[Fact]]:
     """The other rows, and a fact for each column that marked some."""
-    facts = []
-    summed = [
-        one for one in region.fields if one.role == "measure" and one.plan.aggregate == "sum" and region.count(one)
-    ]
-    measure = max(summed, key=lambda one: one.weight, default=None)
+    facts: list[Fact] = []
+    measures = [one for one in region.fields if one.role == "measure" and region.count(one)]
+    measure = max(measures, key=lambda one: (one.plan.aggregate == "sum", one.weight), default=None)
     seen = region.head
     if measure and region.size > seen.height:  # a grand total comes last, and is the largest
         seen = seen.vstack(region.queries.first(region.having(measure).terms, _LARGEST_ROWS, measure.key, True))
     for field in region.labels:
+        if region.head[field.cells].str.contains(f"(?i)^(?:{words()['derived']})$").any():
+            return replace(region, rows_overlap=True), facts
         cells = _total_cells(region, field, measure, seen)
         rest = _without(region, field, cells) if cells else region
         if 0 < rest.size < region.size:
@@ -44,35 +44,58 @@ def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.D
     sure, perhaps = (
         cells.filter(cells.str.contains(f"(?i)^(?:{words()[name]})$")).to_list() for name in ("total", "perhaps_total")
     )
+    if field in region.naming:
+        sure += cells.filter(cells.str.contains(f"(?i)^(?:{words()['no_name']})$")).to_list()
     if measure is None or region.spread(measure).low < 0:
         return sure
-    whole = region.spread(measure).total
-    if perhaps and whole - (rest := _without(region, field, sure + perhaps).spread(measure).total) >= 0.45 * rest > 0:
-        return sorted({*sure, *perhaps})
-    return sure or _half_of_the_whole(region, field, measure, seen)
+    if perhaps and measure.plan.aggregate == "sum":
+        rest = _without(region, field, sure + perhaps).spread(measure).total
+        if region.spread(measure).total - rest >= 0.45 * rest > 0:
+            return sorted({*sure, *perhaps})
+    runs = [cell for cell in perhaps if _sums_a_run(region.head, field, measure, cell)]
+    return sorted({*sure, *runs}) or _half_of_the_whole(region, field, measure, seen)
+
+
+def _sums_a_run(rows: pl.DataFrame, field: Field, measure: Field, cell: str) -> bool:
+    """Whether the cell's first row equals two or more rows that stand just above or below it."""
+    values = rows[measure.key].fill_null(0)
+    for at in (rows[field.cells] == cell).arg_true().head(1):
+        sums = pl.concat(run.cum_sum()[1:] for run in (values[:at].reverse(), values[at + 1 :]))
+        return bool(((sums - values[at]).abs() < abs(values[at]) / 1000).any())
+    return False
 
 
 def _half_of_the_whole(region: Region, field: Field, measure: Field, seen: pl.DataFrame) -> list[str]:
     """A total with a name of its own, such as "United States" among states, equals all the rest together."""
     sums = seen.unique("row").group_by(field.cells).agg(pl.col(measure.key).sum()).drop_nulls()
-    if sums.height < 5 or field.role == "moment" or not field.is_said:
+    if sums.height < 3 or field.role == "moment" or not field.is_said or measure.plan.aggregate != "sum":
         return []
     cell, largest = sums.sort(measure.key).row(-1)
     whole = region.spread(measure).total
-    if largest < max(100, 0.4 * float(sums[measure.key].sum())):
+    if largest < 0.4 * float(sums[measure.key].sum()):
         return []
-    return [cell] if abs(2 * region.within(field, cell).spread(measure).total - whole) <= whole / 2000 else []
+    if abs(2 * region.within(field, cell).spread(measure).total - whole) > whole / 2000:
+        return []
+    # A few small numbers may agree by chance, but hardly within each value of another column too.
+    signed = pl.col(measure.key) * pl.when(pl.col(field.cells) == cell).then(-1).otherwise(1)
+    others = (
+        region.head.group_by(one.cells).agg(signed.sum())[measure.key] for one in region.labels if one is not field
+    )
+    is_sure = (sums.height >= 5 and largest >= 100) or any(
+        len(rest) > 1 and (rest.abs() <= whole / 2000).all() for rest in others
+    )
+    return [cell] if is_sure else []
 
 
 def _overlapping(region: Region, rest: Region, field: Field, cells: list[str], measure: Field) -> Region:
     """If the other rows add up to well over the world's total, some of them are regions, and none may be added."""
     worlds = [cell for cell in cells if re.fullmatch("world|grand total", cell, re.IGNORECASE)]
-    if not worlds or rest.spread(measure).total <= 1.1 * region.within(field, worlds[0]).spread(measure).total:
-        return rest
-    means = [
-        replace(one, plan=replace(one.plan, aggregate="mean")) if one.role == "measure" else one for one in rest.fields
-    ]
-    return replace(rest, fields=means)
+    is_over = (
+        worlds
+        and measure.plan.aggregate == "sum"
+        and rest.spread(measure).total > 1.1 * region.within(field, worlds[0]).spread(measure).total
+    )
+    return replace(rest, rows_overlap=True) if is_over else rest
 
 
 def _without(region: Region, field: Field, cells: list[str]) -> Region:

@@ -16,6 +16,8 @@ from rowtell.table import Batch, Table
 
 _NUMERAL = r"[0-9][0-9.,'’ ]*[0-9]|\.?[0-9]+"
 _LARGEST = 1e100
+_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
+_SCALED = rf"(?i)^([A-Z]*[{CURRENCY_SIGNS}] ?#) ?({'|'.join(_SCALES)})$"
 
 
 class Typer:
@@ -41,9 +43,10 @@ class Typer:
             elif field.role == "moment":
                 typed[field.key] = _times(cells, field.plan).cast(pl.Int32)
             elif field.role == "measure":
-                typed[field.key] = _numbers(cells, field.plan, "." if is_computed else field.plan.decimal or ".")
+                values = _numbers(cells, field.plan, "." if is_computed else field.plan.decimal or ".")
                 if field.plan.kind == "amount":
-                    typed[field.units] = cells.str.replace(_NUMERAL, "#").str.replace_all(r"[-+−()]", "")
+                    values, typed[field.units] = _with_units(values, cells)
+                typed[field.key] = only_where(values != field.no_value, values) if field.no_value else values
         return pl.DataFrame(typed)
 
 
@@ -68,6 +71,16 @@ def _numbers(cells: pl.Series, column: ColumnPlan, decimal: str) -> pl.Series:
     values = (values * 100).round_sig_figs(15) if is_fraction(column) else values
     # Adding 0 turns -0 into 0.
     return only_where(values.abs() < _LARGEST, values + 0.0)
+
+
+def _with_units(values: pl.Series, cells: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each unit as a pattern such as "$#". Money's scale goes into its value, so that $900K stands beside $1.2M."""
+    units = cells.str.replace(_NUMERAL, "#").str.replace_all(r"[-+−()]", "")
+    scales = units.str.extract(_SCALED, 2).str.to_lowercase()
+    if not scales.count():
+        return values, units
+    scaled = values * scales.replace_strict(_SCALES, default=1, return_dtype=pl.Float64)
+    return scaled.round_sig_figs(15), units.str.replace(_SCALED, "${1}")
 
 
 def _times(cells: pl.Series, column: ColumnPlan) -> pl.Series:
