@@ -15,7 +15,10 @@ from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Table
 
-_DECIMAL = re.compile(r"[^\w.,]{0,4}(?:\d{1,3}(?:([., '’])\d{3})+|\d+)([.,])(\d+)\D{0,3}")
+# A number whose decimal mark can only be the point. 1.234 and 1,234 leave it open.
+_POINTED = re.compile(r"\d{1,3}(?:[, '’]\d{3})+\.\d+|\d+\.(?:\d\d?|\d{4,})|0\d*\.\d+|\d{1,3}(?:,\d{3}){2,}")
+_FIGURE = re.compile(r"[^\w.,]{0,4}(\d[\d., '’]{1,36}\d)\D{0,3}")
+_AS_POINTED = {".": {}, ",": str.maketrans(".,", ",.")}
 
 
 class Batches(NamedTuple):
@@ -76,17 +79,10 @@ def _decimal_mark(columns: Sequence[Sequence[str]]) -> str | None:
     votes: Counter[str] = Counter()
     for column in columns:
         cells = [cell for cell in column[:: len(column) // 50 + 1] if cell]
-        marks = Counter(mark for cell in cells if len(cell) < 40 and (mark := _shown_decimal(cell)))
+        figures = [found[1] for cell in cells if (found := _FIGURE.fullmatch(cell))]
+        marks = Counter(
+            mark for one in figures for mark in ".," if _POINTED.fullmatch(one.translate(_AS_POINTED[mark]))
+        )
         if 6 * marks.total() >= len(cells):
             votes += marks
     return max(".,", key=votes.__getitem__) if votes else None
-
-
-def _shown_decimal(cell: str) -> str | None:
-    """None where the number leaves it open, as 1,234 and 1.234 do."""
-    if not (match := _DECIMAL.fullmatch(cell)):
-        return None
-    group, mark, fraction = match.groups()
-    if group == mark:
-        return {",": ".", ".": ","}[mark] if len(fraction) == 3 and cell.count(mark) == 2 else None
-    return mark if group or len(fraction) != 3 or cell.lstrip("-").startswith("0") else None

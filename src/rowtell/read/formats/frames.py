@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from threading import RLock
 from typing import Any
@@ -34,18 +35,17 @@ def read(frame: Any, options: ReadOptions) -> Table:
     if type(frame).__name__ == "Series":
         frame = _series_frame(frame)
     with reporting("The frame cannot be read: {}. Give a DataFrame of named columns, with any odd one as text."):
-        convert: Any = None
         if hasattr(frame, "iloc"):
-            columns, convert = list(_pandas_columns(frame)), partial(_pandas_series, frame.index)
+            columns = list(_pandas_columns(frame))
         elif not hasattr(frame, "__arrow_c_stream__"):
             raise TableError(f"A {type(frame).__name__} is not a table. Give a DataFrame.")
         elif isinstance(frame, pl.DataFrame) or not find_spec("pyarrow"):
-            columns = list(flattened(pl.DataFrame(frame)))
+            columns = list(flattened(frame := pl.DataFrame(frame)))
         else:
-            columns, convert = arrow_columns(frame), _arrow_array
+            columns = arrow_columns(frame)
         names = chosen_names([column.name for column in columns], options)
         table = table_in_memory(names, columns, options, [])
-    return replace(table, to_column=partial(_to_column, len(columns[0]), convert))
+    return replace(table, to_column=partial(_to_column, frame, len(columns[0])))
 
 
 def arrow_columns(data: Any) -> list[pl.Series]:
@@ -137,19 +137,12 @@ def _of_values(values: list[Any]) -> pl.Series:
     return text_series(column_texts(values))
 
 
-def _to_column(height: int, convert: Any, values: pl.Series, rows: pl.Series) -> Any:
+def _to_column(frame: Any, height: int, values: pl.Series, rows: pl.Series) -> Any:
     column = values if len(values) == height else values.clear(height).scatter(rows - 1, values)
-    return convert(column) if convert else column
-
-
-def _pandas_series(index: Any, column: pl.Series) -> Any:
-    import pandas as pd
-
-    series = column.to_pandas() if find_spec("pyarrow") else pd.Series(column.to_list(), name=column.name)
-    return series.set_axis(index)
-
-
-def _arrow_array(column: pl.Series) -> Any:
-    import pyarrow as pa
-
-    return pa.chunked_array([column.to_arrow(compat_level=pl.CompatLevel.oldest())])
+    if isinstance(frame, pl.DataFrame):
+        return column
+    if not hasattr(frame, "iloc"):
+        return column.to_frame().to_arrow(compat_level=pl.CompatLevel.oldest())[0]
+    if find_spec("pyarrow"):
+        return column.to_pandas().set_axis(frame.index)
+    return import_module("pandas").Series(column.to_list(), frame.index, name=column.name)

@@ -161,10 +161,8 @@ def _is_keyed(document: dict[str, Any]) -> bool:
     """Whether the values are all objects with much the same keys."""
     if not document or not all(isinstance(value, dict) for value in document.values()):
         return False
-    first = next(iter(document.values()))
-    return all(
-        2 * len(value.keys() & first.keys()) >= max(1, min(len(value), len(first))) for value in document.values()
-    )
+    first, *others = (value.keys() for value in document.values())
+    return bool(first) and all(2 * len(keys & first) >= max(1, min(len(keys), len(first))) for keys in others)
 
 
 def _keyed_rows(document: dict[str, Any], notes: list[str]) -> list[dict[str, Any]]:

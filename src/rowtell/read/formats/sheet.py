@@ -60,9 +60,8 @@ class Sheet:
             gap = range(max(kept[-1] + 1 if kept else 0, row - _LONGEST_GAP), row)
             self.budget.spend(len(gap), 0)
             kept += [*gap, row]
-        grid = Grid(
-            [self.rows.get(row, []) for row in kept], lines or [row + 1 for row in kept], self._options, [], True
-        )
+        cells = [self.rows.get(row, []) for row in kept]
+        grid = Grid(cells, lines or [row + 1 for row in kept], self._options, [], is_sheet=True)
         if not self._options.keep_hidden:
             grid.hidden_columns = self.hidden_columns
             grid.hidden_rows = {at for at, row in enumerate(kept) if row in self.hidden_rows}

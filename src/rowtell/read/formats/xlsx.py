@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -11,7 +10,7 @@ from zipfile import ZipFile
 from rowtell.read.formats.archive import Element, attributes, elements, local, opened
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.number_formats import BUILT_IN, number_format
-from rowtell.read.formats.xlsx_sheet import SheetReader, Style, Text, font_mark, is_set, stored_text, unescaped
+from rowtell.read.formats.xlsx_sheet import SheetReader, Style, font_mark, is_set, stored_text, unescaped
 from rowtell.read.formats.xlsx_tables import Declared, mark_declared
 from rowtell.read.grid import Grid
 from rowtell.read.layout.sheets import table_of_workbook
@@ -50,6 +49,8 @@ class _Workbook:
         self.parts = [parts[sheet["id"]] for sheet in sheets]
         self.hidden = {index for index, sheet in enumerate(sheets) if sheet.get("state", "visible") != "visible"}
         self._flags = {key for _, one in found for key, value in one.items() if is_set(value)}
+        self._strings = [stored_text(item) for _, item in self._shared("sharedStrings", "si")]
+        self._styles = self._read_styles()
 
     def load(self, index: int) -> Grid:
         reader, part = SheetReader(self._options, self._strings, self._styles), self.parts[index]
@@ -92,12 +93,7 @@ class _Workbook:
         for part in self._related(self._main, kind).values():
             yield from islice(elements(self._archive, part, *names), MAX_SHEET_CELLS)
 
-    @cached_property
-    def _strings(self) -> list[Text]:
-        return [stored_text(item) for _, item in self._shared("sharedStrings", "si")]
-
-    @cached_property
-    def _styles(self) -> dict[str, Style]:
+    def _read_styles(self) -> dict[str, Style]:
         codes, fonts, styles = dict(BUILT_IN), list[str](), list[Style]()
         for name, one in self._shared("styles", "numFmt", "font", "xf"):
             if name == "numFmt" and local(one.getparent().tag) == "numFmts":

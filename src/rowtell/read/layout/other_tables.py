@@ -66,8 +66,7 @@ def choose_block(grid: Grid) -> bool:
     if len(blocks) < 2:
         return False
     if wanted is None:
-        left, right = (_rows(grid, block) for block in blocks[:2])
-        if not left or not right:
+        if not (left := _rows(grid, blocks[0])) or not (right := _rows(grid, blocks[1])):
             return False
         names = listed(texts(right[min(right)]), 4)
         if not _are_apart(left, right):
