@@ -14,7 +14,7 @@ from rowtell.read.words import opens_with, share, words
 _LONGEST_FOOTER = 60
 _MOST_TOTALS = 5
 _ABOVE, _NEAR = 200, 30
-_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(?\d+ (?:rows?|records?)\b|[-=_]{4,}$|End of (?:report|data)")
+_MARKED = re.compile(r"[*†‡©¹²³]+ ?\w+\W+\w|\(?\d+ (?:rows?|records?)\b(?! of)|[-=_]{4,}$|End of (?:report|data)")
 _NUMBERED = re.compile(r"(?:\(\w\)|\[\w\]|\d[./)]) \w+ \w")
 
 
