@@ -91,3 +91,10 @@ def date_order(cells: Iterable[str]) -> str | None:
     pairs = [(int(found[1]), int(found[2])) for cell in cells if (found := re.match(DAY_AND_MONTH, cell))]
     orders = {"dmy" if first > 12 else "mdy" for first, second in pairs if max(first, second) > 12}
     return orders.pop() if len(orders) == 1 else None
+
+
+def unsure_mark(cells: Iterable[str], marks: str) -> str | None:
+    """A cell in which one of `marks` may be decimal or may group thousands, as in 18.535, unless another settles it."""
+    marked = [cell for cell in cells if re.search(rf"[{marks}]\d", cell)] if marks else []
+    settles = rf"[{marks}](?!\d{{3}}(?!\d))\d|(?<![\d.,])0?[{marks}]\d|\d{{4}}[{marks}]\d"
+    return marked[0] if marked and not any(re.search(settles, cell) for cell in marked) else None

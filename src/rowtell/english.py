@@ -90,6 +90,17 @@ def singular(word: str) -> str:
     return word[:-2] if lower.endswith(("ches", "shes", "sses", "xes", "zzes")) else word[:-1]
 
 
+def plural(noun: str) -> str:
+    """ "lines of an order" for "line of an order". An irregular noun that is not known needs the plan's `nouns`."""
+    word = next(reversed(noun_phrase(noun)), None)
+    if word is None or is_plural(one := word.group()) or one.endswith(("series", "species", "fish", "sheep", "craft")):
+        return noun
+    irregular = (re.sub(ending, other, one) for ending, other in _DATA["plural_endings"].items())
+    regular = one + "es" if re.search("(?:s|x|z|ch|sh)$", one) else re.sub("(?<=[^aeiou])y$", "ie", one) + "s"
+    several = next((form for form in irregular if form != one and singular(form) == one and form[:-1] != one), regular)
+    return noun[: word.start()] + several + noun[word.end() :]
+
+
 def noun_phrase(text: str) -> list[re.Match[str]]:
     """The first words of the text, up to a preposition or a punctuation mark."""
     words: list[re.Match[str]] = []

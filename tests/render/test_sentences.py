@@ -334,7 +334,7 @@ def test_a_point_that_may_group_thousands_is_not_rounded_or_computed_with():
     arguments, keys = ("A/1.200", "{twice}"), {"language": "de", "computed": {"twice": "A * 2"}}
     assert texts("A/1.200", "{A}", language="de", columns={"A": ColumnPlan(number_format=".0f")}) == ["1.200"]
     assert texts(*arguments, **keys, columns={"A": ColumnPlan(decimal=",")}) == ["2400"]
-    with pytest.raises(RowtellError, match="decimals or thousands"):
+    with pytest.raises(RowtellError, match="may group thousands"):
         texts(*arguments, **keys)
 
 
@@ -357,3 +357,7 @@ def test_tidy_adds_no_comma_beside_a_point_that_may_group_thousands():
     keys = {"tidy": True, "columns": {"A": ColumnPlan(kind="number")}}
     assert texts("A/18.535/2100", "{A}", **keys) == ["18.535", "2100"]
     assert texts("A/18.5/2100", "{A}", **keys) == ["18.5", "2,100"]
+
+
+def test_a_plural_row_has_a_plural_noun():
+    assert texts("A/1", "{@it} cost {A}.", pronoun="they", noun="pair") == ["These pairs cost 1."]

@@ -212,3 +212,11 @@ def test_a_long_chain_of_choices_is_refused():
     chain = {f"c{at + 1}": f"CASE WHEN TRUE THEN c{at} END" for at in range(400)}
     with pytest.raises(RowtellError, match="Shorten the chain"):
         list(rowtell.describe([{"c0": 0}], plan=Plan(sentences=("{c400}",), computed=chain)))
+
+
+def test_a_mark_that_may_group_thousands_is_asked_about():
+    table = b"City;Sales\nA;1.234\nC;980\n"
+    with pytest.raises(RowtellError, match="--decimal"):
+        list(rowtell.describe(table, where="Sales > 100"))
+    assert [row.row for row in rowtell.describe(table, where="Sales > 1000", decimal=",")] == [1]
+    assert [row.row for row in rowtell.describe(table, where="Sales = '1.234'")] == [1]

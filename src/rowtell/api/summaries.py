@@ -13,7 +13,6 @@ from rowtell.api.functions import describe
 from rowtell.api.notes import telling_new_notes
 from rowtell.errors import OptionError, RowtellWarning
 from rowtell.plans.column import DATE_ORDERS
-from rowtell.plans.sql import sql_columns
 from rowtell.summary.result import Statement
 from rowtell.table import Batch, Table
 from rowtell.write.output import opened, output_format
@@ -90,9 +89,6 @@ class Request:
         self.rows, self._by, self._length, self._options = describe(source, **options), by, length, options
         assert self.rows.plan
         self.reading = Reading(self.rows.table, self.rows.plan, by, date_order)
-        for name in sql_columns(options["where"]) if options.get("where") else ():
-            if name in self.reading.doubts and "decimal mark" in self.reading.doubts[name]:
-                raise OptionError(self.reading.doubts[name].replace("Its numbers were not used", "--where needs it"))
 
     def summary(self, region: "Region") -> Summary:
         from rowtell.summary.compose import paragraphs

@@ -68,7 +68,10 @@ class BatchCells:
             return Computer(len(self.rows), self.value, self.groups).value(parse_sql(self._plan.computed[name]))
         separator = self._plan.column(name).list or ","
         return Value.of_cells(
-            self.raw(name), Spelling(name, binding.decimal(name), binding.date_order(name), separator)
+            self.raw(name),
+            Spelling(
+                name, binding.decimal(name), binding.date_order(name), separator, binding.unsure_numbers.get(name)
+            ),
         )
 
     @_kept

@@ -1,10 +1,9 @@
 """A plan, bound to one table's columns."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from rowtell.cells import date_order, is_number
+from rowtell.cells import date_order, is_number, unsure_mark
 from rowtell.errors import PlanError
 from rowtell.language import ANSWERS, Language
 from rowtell.plans import Plan
@@ -36,20 +35,14 @@ class Binding:
         named = set(self.named)
         self.unplanned = [header for header in table.columns if header not in named]
         self.skipped = frozenset({*plan.skip, *self.unplanned})
-        read_as_values = {column for name in plan.computed for column in plan.inputs(name)}
-        self._orders = {name: date_order(row[self.positions[name]] for row in table.sample) for name in read_as_values}
-        self._unsure_marks = {
-            name
-            for name in self.named
-            if (plan.tidy or not self.language.is_english)
-            and not plan.column(name).decimal
-            and _has_unsure_mark(table, name)
-        }
-        for name in sorted(self._unsure_marks & read_as_values) if self.language.marks == (",", ".") else ():
-            raise PlanError(
-                f"The points in {name!r} may mark decimals or thousands. In the plan, give that column "
-                'decimal = "." for decimals, or decimal = "," for thousands.'
-            )
+        inputs = {column for name in plan.computed for column in plan.inputs(name)}
+        self._orders = {name: date_order(self._sample(table, name)) for name in inputs}
+        # Where the plan's language groups with points, so may its table.
+        marks = table.doubtful_marks or ("." if self.language.marks == (",", ".") and table.decimal == "." else "")
+        self.unsure_numbers = self._unsure(table, inputs, marks)
+        """For each column that SQL cannot read as numbers, a cell that shows why."""
+        may_change = self.named if table.decimal == "." and (plan.tidy or not self.language.is_english) else ()
+        self._unsure_marks = self._unsure(table, may_change, ".")
 
     def decimal(self, name: str) -> str:
         """A computed column is written with its first input's mark."""
@@ -72,16 +65,12 @@ class Binding:
             column = replace(column, kind="text", number_format=number_format)
         return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
 
+    def _sample(self, table: Table, name: str) -> list[str]:
+        return [row[self.positions[name]] for row in table.sample]
 
-def _has_unsure_mark(table: Table, name: str) -> bool:
-    """Whether each point in the column could group thousands, as in 18.535, so that no other mark may replace it."""
-    at = table.position(name)
-    marked = [row[at] for row in table.sample if "." in row[at]]
-    return (
-        table.decimal == "."
-        and bool(marked)
-        and all(re.fullmatch(r"\D*[1-9]\d{0,2}\.\d{3}\D*", cell) for cell in marked)
-    )
+    def _unsure(self, table: Table, names: Iterable[str], marks: str) -> dict[str, str]:
+        undeclared = (name for name in names if not self.plan.column(name).decimal)
+        return {name: cell for name in undeclared if (cell := unsure_mark(self._sample(table, name), marks))}
 
 
 def unanswered_choices(plan: Plan, table: Table) -> list[str]:

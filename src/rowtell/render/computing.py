@@ -55,8 +55,15 @@ class Spelling:
     decimal: str = "."
     order: str | None = None
     separator: str = ","
+    unsure: str | None = None
+    """A cell whose mark may be decimal or may group thousands."""
 
     def read(self, cells: pl.Series, kind: Kind) -> pl.Series:
+        if kind == "number" and self.unsure:
+            raise PlanError(
+                f"The mark in {self.unsure[:30]!r}, under {self.name!r}, may be a decimal mark or may group thousands. "
+                "Give the table's decimal mark with --decimal, or that column's decimal in the plan."
+            )
         if kind == "number":
             return numbers(cells, self.decimal)
         if kind == "flag":

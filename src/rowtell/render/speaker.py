@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from rowtell.english import plural
 from rowtell.errors import PlanError
 from rowtell.language import NEGATORS
 from rowtell.plans.column import MOMENT_KINDS
@@ -176,7 +177,9 @@ class Speaker:
         plan = self._plan
         if word == "noun":
             noun = self._wording.language.word("entry") if plan.noun == "entry" else plan.noun
-            return Draft(f"{SEAM}{plan.nouns if plan.nouns and self._is_plural() else noun}{SEAM}")
+            if self._is_plural():
+                noun = plan.nouns or (plural(noun) if self._is_english else noun)
+            return Draft(f"{SEAM}{noun}{SEAM}")
         if word != "name" and voice.is_named and self._is_english:
             pronoun = self._pronoun()
             if word == "its" or pronoun:

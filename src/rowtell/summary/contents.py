@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import Any
 
-from rowtell.english import is_past, noun_phrase, singular
+from rowtell.english import is_past, noun_phrase, plural, singular
 from rowtell.planner.vocabulary import is_word
 from rowtell.summary.facts import ALWAYS, TIES_NAMED, Fact, among, for_rows, shown
 from rowtell.summary.fields import Field, has_word
 from rowtell.summary.figures import listed, percent
-from rowtell.summary.naming import plural
 from rowtell.summary.region import Region
 from rowtell.summary.result import Chart
 

@@ -1,12 +1,11 @@
 """Rows as the plan names them."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 import polars as pl
 
-from rowtell.english import is_plural, noun_phrase, singular
+from rowtell.english import plural
 from rowtell.plans import Plan
 from rowtell.render.renderer import Renderer, Style
 from rowtell.summary.fields import naming_columns
@@ -14,15 +13,6 @@ from rowtell.table import Batch, Table
 
 # It keeps the name from starting a sentence, where it would get a capital.
 _BEFORE = "Of "
-_ENDINGS = {
-    "person$": "people",
-    "child$": "children",
-    "man$": "men",
-    "ouse$": "ice",
-    "fe?$": "ves",
-    "is$": "es",
-    "um$": "a",
-}
 
 
 class Namer:
@@ -53,14 +43,3 @@ class Namer:
         own = {at: rows[f"c{at}"] for at in self.positions if f"c{at}" in rows}
         frame = pl.DataFrame([own.get(at, blank).alias(str(at)) for at in range(self._width)])
         return self.of_batch(Batch(frame, frame, rows.select("row", line="row"))).to_list()
-
-
-def plural(noun: str) -> str:
-    """ "lines of an order" for "line of an order". An irregular noun that is not known needs the plan's `nouns`."""
-    word = next(reversed(noun_phrase(noun)), None)
-    if word is None or is_plural(one := word.group()) or one.endswith(("series", "species", "fish", "sheep", "craft")):
-        return noun
-    irregular = (re.sub(ending, other, one) for ending, other in _ENDINGS.items())
-    regular = one + "es" if re.search("(?:s|x|z|ch|sh)$", one) else re.sub("(?<=[^aeiou])y$", "ie", one) + "s"
-    several = next((form for form in irregular if form != one and singular(form) == one and form[:-1] != one), regular)
-    return noun[: word.start()] + several + noun[word.end() :]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from rowtell.cells import DAY_AND_MONTH
+from rowtell.cells import DAY_AND_MONTH, unsure_mark
 from rowtell.english import PREPOSITIONS, is_past, names_several
 from rowtell.planner.aggregation import adds_over_time, default_aggregates, parts_of_totals
 from rowtell.planner.profile import Column, Profile, profile_of
@@ -127,8 +127,7 @@ def _question(column: Column, plan: ColumnPlan, role: str, marks: str) -> str | 
     if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
         cure = "Save them with four-digit years."
         return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
-    is_settled = not marks or first(rf"[{marks}](?!\d{{3}}(?!\d))\d|(?<![\d.,])0?[{marks}]\d|\d{{4}}[{marks}]\d")
-    if role == "measure" and not is_settled and (cell := first(rf"\d[{marks}]\d")):
+    if role == "measure" and (cell := unsure_mark(column.values, marks)):
         cure = "Give --decimal . or --decimal , or set its decimal in the plan."
         return f"Is the mark in {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
     return None
