@@ -182,7 +182,7 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
     is_tracked = bool(name and times) and _uniqueness(name) < 0.5 and columns.index(name[0]) <= max(start, 1)
     groups = (group for size in range(_MOST_LABELS + 1) for group in combinations(varied[:_LABELS_TRIED], size))
     for group in (name, *groups) if is_tracked else groups:
-        least = 0.9 if name and name[0] in group and len(group) == 2 else 1
+        least = 0.9 if name and name[0] in group and len(group) + bool(times) == 2 else 1
         if (
             (times or group)
             and _uniqueness((*group, *times)) >= least
@@ -195,7 +195,7 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
 def _is_laid_out(group: Subject, times: Subject, labels: Sequence[Column], name: Subject, first: Column) -> bool:
     """Labels can tell rows apart by chance. In a table laid out by them, they repeat and settle the other labels."""
     if len(group) == 1 and not times:
-        return group[0] is first
+        return group[0] is first and first.count > 1
     if not group or (name and set(name) <= set(group) and len(group) <= len(name) + (not times)):
         return True
     others = (label for label in labels if label not in group)
