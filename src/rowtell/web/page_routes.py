@@ -23,8 +23,9 @@ from rowtell.web.rows import SomeRows
 from rowtell.web.schemas import CheckRequest, RowNumber, WithSubject, read_plan
 from rowtell.web.sizes import SizedRenderer
 from rowtell.web.specimen import specimen
-from rowtell.web.trees import PagePlan, folded, unfolded
+from rowtell.web.trees import PagePlan, folded, nodes_in, unfolded
 from rowtell.web.uploads import Upload
+from rowtell.web.wording import group_key
 
 _MOST_CODES = 60
 
@@ -104,7 +105,7 @@ def fold(body: Edited, upload: Uploaded) -> Response:
 @router.post("/rows")
 def rows(body: RowsRequest, upload: Uploaded, server: Server) -> Response:
     plan = folded(body.plan, upload.table.columns)[0] if body.plan else None
-    found = upload.rows.found(body.find)
+    found = upload.rows.found(body.find, group_key(upload.table, plan))
     window = server.wording.window(upload, found.slice(body.first - 1, body.count).to_list(), plan)
     facts: dict[str, Any] = {"unsaid": [], "doubtful": []}
     if plan:
@@ -116,7 +117,8 @@ def rows(body: RowsRequest, upload: Uploaded, server: Server) -> Response:
 
 @router.post("/specimen")
 def show_specimen(body: SpecimenRequest, upload: Uploaded, server: Server) -> Response:
-    return Json(specimen(body.folded(upload), upload, body.row, server.wording.limits))
+    questions = {node.column for tree in body.plan.sentences for node in nodes_in(tree) if node.kind == "yes"}
+    return Json(specimen(body.folded(upload), questions, upload, body.row, server.wording.limits))
 
 
 @router.post("/findings")
@@ -142,12 +144,15 @@ def codes(body: ColumnRequest, upload: Uploaded) -> Response:
 def summary(body: SummaryRequest, upload: Uploaded) -> Response:
     # Without a path it would pass for a frame, whose decimal mark is never in doubt.
     table, rows = replace(upload.table, path=upload.table.path or Path()), None
+    plan = body.folded(upload)
     if body.rows or body.find:
-        chosen = sorted({row - 1 for row in body.rows}) or upload.rows.found(body.find).to_list()
+        key = group_key(table, plan)
+        chosen = sorted({row - 1 for row in body.rows}) or upload.rows.found(body.find, key).to_list()
+        batches = upload.rows.around(chosen, key)
         # A range that takes them all makes the summary speak of chosen rows, and compare two or three.
-        table, rows = replace(table, source=SomeRows(upload.rows.around(chosen))), f"1-{max(chosen, default=0) + 1}"
+        table, rows = replace(table, source=SomeRows(batches)), f"1-{upload.rows.estimated_rows}"
     choices = body.model_dump(include={"by", "length", "date_order", "decimal"})
-    made = summarize(table, plan=body.folded(upload), rows=rows, **choices)
+    made = summarize(table, plan=plan, rows=rows, **choices)
     return Json({"paragraphs": [list(map(_statement, one)) for one in made.paragraphs], "questions": made.questions})
 
 

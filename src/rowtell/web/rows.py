@@ -50,20 +50,24 @@ class StoredRows:
             held.append(Batch(pl.DataFrame(cells), batch.shown_frame, batch.places))
         self._all = reduce(Batch.followed_by, held) if held else None
         self.estimated_rows = sum(map(len, held))
-        self._last_search = ("", pl.int_range(self.estimated_rows, dtype=pl.UInt32, eager=True))
+        self._every_row = pl.int_range(self.estimated_rows, dtype=pl.UInt32, eager=True)
+        self._last_search: tuple[object, pl.Series] = (None, self._every_row)
 
     def batches(self) -> Iterator[Batch]:
         return in_pieces([self._all] if self._all else [], _BATCH_ROWS)
 
-    def found(self, text: str) -> pl.Series:
-        """The rows with a cell that holds the text, in either case. Each edit asks again, so the answer is kept."""
+    def found(self, text: str, group_key: Sequence[int] = ()) -> pl.Series:
+        """The groups' rows where a cell holds the text, in either case. Each edit asks again, so the answer is kept."""
+        if not (text and self._all):
+            return self._every_row
         search = self._last_search
-        if self._all and search[0] != text:
+        if search[0] != (asked := (text, *group_key)):
             holds = pl.all().fill_null("").str.to_lowercase().str.contains(text.lower(), literal=True)
-            search = self._last_search = (
-                text,
-                self._all.shown_frame.select(pl.any_horizontal(holds)).to_series().arg_true(),
-            )
+            found = self._all.shown_frame.select(pl.any_horizontal(holds)).to_series()
+            if group_key:
+                groups = group_starts(self._all, group_key).cum_sum()
+                found = groups.is_in(groups.filter(found).implode())
+            search = self._last_search = (asked, found.arg_true())
         return search[1]
 
     def around(self, rows: Iterable[int], group_key: Sequence[int] = ()) -> list[Batch]:

@@ -1,5 +1,6 @@
 """One row as the editor shows it: what stands for each part of a sentence, and which side each choice takes."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +16,11 @@ _BETWEEN = "\ue000"
 _CHIP_LENGTH = 80
 
 
-def specimen(plan: Plan, upload: Upload, row: int, limits: Limits) -> dict[str, Any]:
-    """Columns that are left out are given too, since the next key may put one back."""
+def specimen(plan: Plan, questions: Container[str | None], upload: Upload, row: int, limits: Limits) -> dict[str, Any]:
+    """Columns that are left out are given too, since the next key may put one back.
+
+    Only flags and the columns among `questions` are read as a yes or no, which is slow.
+    """
     table = upload.table
     words = {"name": "{@name}", "it": "{@it}", "noun": "{@noun}", "plural": "{@plural?yes|no}"}
     if is_english(plan.language):
@@ -31,7 +35,9 @@ def specimen(plan: Plan, upload: Upload, row: int, limits: Limits) -> dict[str, 
         filling = renderer.fill(batch)
         said = filling.texts()[0].split(_BETWEEN)[1:]
         for name, facts in columns.items():
-            text, answer = filling.cells.shown(name)[0], filling.cells.state(Question(name, "answer"))
+            text = filling.cells.shown(name)[0]
+            is_asked = name in questions or plan.column(name).kind == "flag"
+            answer = is_asked and filling.cells.state(Question(name, "answer"))
             facts |= {"text": text and text[:_CHIP_LENGTH], "answer": answer != NO if answer else None}
             facts["is_one"] = text in ("1", "-1")
     language = renderer.binding.language

@@ -121,7 +121,7 @@ class _Folder:
 
     def __init__(self, plan: Plan, trees: Sequence[Tree]) -> None:
         self.plan = plan
-        self._mentions = Counter(node.column for tree in trees for node in _outside_phrases(tree))
+        self._mentions = Counter(node.column for tree in trees for node in nodes_in(tree, "phrase"))
 
     def parts(self, tree: Tree, own: str | None = None) -> Parts:
         return tuple(part for node in tree for part in ((node,) if isinstance(node, str) else self._of(node, own)))
@@ -166,12 +166,13 @@ def _spaced(parts: Parts, sides: Sequence[Parts]) -> Parts:
     return (*" " * text.startswith(" "), *parts, *" " * text.endswith(" "))
 
 
-def _outside_phrases(tree: Tree) -> Iterator[Node]:
+def nodes_in(tree: Tree, closed: str | None = None) -> Iterator[Node]:
+    """Nodes of the kind `closed` are given, but not what they hold."""
     for node in tree:
         if isinstance(node, Node):
             yield node
-            for side in () if node.kind == "phrase" else node.sides:
-                yield from _outside_phrases(side)
+            for side in () if node.kind == closed else node.sides:
+                yield from nodes_in(side, closed)
 
 
 def _without_unplaced(plan: Plan, columns: Sequence[str]) -> Plan:

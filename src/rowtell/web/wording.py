@@ -50,13 +50,13 @@ class Wording:
         """Those of every row."""
         batches = list(table.source.batches())
         plan = self._for_reply(table, sum(map(len, batches)), plan)
-        return self._records(table, list(whole_groups(batches, _group_key(table, plan))), plan)
+        return self._records(table, list(whole_groups(batches, group_key(table, plan))), plan)
 
     def window(self, upload: Upload, rows: Sequence[int], plan: Plan | None) -> dict[str, Any]:
         """Some rows, by their index, with their cells. Each is worded as it is in the whole table."""
         table, shown = upload.table, upload.rows.around(rows)
         plan = self._for_reply(table, sum(map(len, shown)), plan)
-        records = self._records(table, upload.rows.around(rows, _group_key(table, plan)), plan)
+        records = self._records(table, upload.rows.around(rows, group_key(table, plan)), plan)
         numbers = {number for batch in shown for number in batch.rows}
         return {
             "descriptions": [record for record in records if record["row"] in numbers],
@@ -104,7 +104,7 @@ class Wording:
         return Descriptions(table, _InTurn(self._model.describer(table), self._turn), None, None)
 
 
-def _group_key(table: Table, plan: Plan | None) -> list[int]:
+def group_key(table: Table, plan: Plan | None) -> list[int]:
     return [table.position(name) for name in plan.group_by] if plan else []
 
 

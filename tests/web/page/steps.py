@@ -73,6 +73,20 @@ def type_after(page, name, words, row=1):
     page.keyboard.type(words)
 
 
+def hold(page, address):
+    """Keeps back the next such request. Gives a function that lets it go, once it has been made."""
+    held = []
+    page.route(address, lambda route: held.append(route), times=1)
+
+    def release():
+        for _ in range(400):
+            if not held:
+                page.wait_for_timeout(50)
+        held[0].continue_()
+
+    return release
+
+
 def download(page, name):
     button(page, "Download").click()
     with page.expect_download() as saved:

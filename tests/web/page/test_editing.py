@@ -15,6 +15,7 @@ from tests.web.page.steps import (
     choose,
     click_value,
     download,
+    hold,
     planned_bikes,
     press,
     sentence,
@@ -187,11 +188,9 @@ def test_formats_and_codes_are_set_and_a_finding_leads_to_its_row(page):
 def test_items_and_sentences_are_said_in_the_order_given(page):
     page.locator('[data-example="staff.csv"]').click()
     click_value(page, "Office")
-    press(page, "Shift+ArrowLeft", "ControlOrMeta+x", "ControlOrMeta+Home")
-    page.keyboard.type("In")
-    press(page, "ControlOrMeta+v")
-    page.keyboard.type(",")
-    expect(text(page)).to_contain_text("In Lisbon,")
+    while page.locator(".tools button:not([aria-disabled])", has_text="Say earlier").count():
+        button(page, "Say earlier").click()
+    expect(page.locator(".field:focus mark[data-column]").filter(has_not_text="Ines").first).to_have_text("Lisbon")
 
     use_plan(
         page,
@@ -216,6 +215,100 @@ def test_items_and_sentences_are_said_in_the_order_given(page):
     )
     button(page, "Delete sentence 2").click()
     expect(text(page)).to_have_text("Ines Carvalho works in Operations.")
+
+
+def test_a_value_moves_with_its_words_in_a_sentence_that_is_no_list(page):
+    def move(column, keys, expected, row=1):
+        if column:
+            click_value(page, column)
+        press(page, *keys)
+        expect(text(page, row)).to_contain_text(expected)
+
+    choose(page, b"Name,Job,Team,Office,Days,Pay\nAda,clerk,Sales,Oslo,4,90\nBo,cook,Food,,5,80\n")
+    use_plan(
+        page,
+        """version = 2
+        subject = ["Name"]
+        sentences = [
+            "{@name} is a {Job}[ in the {Team} team][, based in {Office}].",
+            "Works {Days} days and earns ${Pay} a day.",
+        ]""",
+    )
+    as_it_was = "Ada is a clerk in the Sales team, based in Oslo."
+    move("Office", ["Alt+ArrowUp"] * 4, "Based in Oslo, Ada is a clerk in the Sales team.")
+    move(None, [], "Bo is a cook in the Food team.", row=2)
+    expect(button(page, "Say earlier")).to_be_disabled()
+    move(None, ["Alt+ArrowDown"] * 3, as_it_was)
+    move("Pay", ["Alt+ArrowUp"], f"{as_it_was} Earns $90 a day and works 4 days.")
+    button(page, "Say later").click()
+    move(None, [], "Works 4 days and earns $90 a day.")
+
+    use_plan(page, 'version = 2\nsubject = ["Name"]\nsentences = ["{@name} is a[ {Team}] worker[ in {Office}]."]')
+    move("Office", ["Alt+ArrowUp"], "Ada in Oslo is a Sales worker.")
+    move(None, ["Alt+ArrowUp"], "In Oslo, Ada is a Sales worker.")
+
+
+def test_an_edit_holds_whether_or_not_its_sentence_names_the_row(page):
+    choose(page, b"Name,Job,Team,Remote\nAda,clerk,Sales,yes\nBo,cook,Food,no\n")
+    named = "{@name} {and: works in {Team}|{Remote?is remote|is on site}}"
+    again = "They {and: work in {Team}|{Remote?are remote|are on site}}"
+    sentences = ["{@name} is a {Job}.", f"{{@repeat?{named}|{again}}}."]
+    use_plan(page, f'version = 2\nsubject = ["Name"]\nsentences = {json.dumps(sentences)}')
+    type_after(page, "Team", " today")
+    click_value(page, "Remote")
+    page.get_by_label("If Remote is no").fill("are here")
+    other = page.get_by_label("Said instead if the row is named here")
+    expect(other).to_contain_text("today")
+    expect(text(page, 2)).to_have_text("Bo is a cook. They work in Food today and are here.")
+    button(page, "Move sentence 2 up").click()
+    expect(text(page, 2)).to_have_text("Bo works in Food today and is here. Bo is a cook.")
+
+    click_value(page, "Team")
+    page.get_by_label("Said instead if the row is already named").fill("So it is")
+    type_after(page, "Team", " again")
+    expect(text(page)).to_contain_text("Ada works in Sales again today")
+    button(page, "Move sentence 1 down").click()
+    expect(text(page)).to_contain_text("Ada is a clerk. So it is.")
+
+
+def test_typed_words_keep_their_spaces_and_wait_for_a_slow_row(page):
+    planned_bikes(page)
+    release = hold(page, "**/specimen")
+    cell(page, 2, "Gears").click()
+    page.keyboard.type("very loww")
+    press(page, "Backspace")
+    release()
+    expect(text(page)).to_contain_text("has 22 very low gears")
+    expect(page.get_by_label("Choose row 2")).not_to_be_checked()
+    page.keyboard.type(" old steel ")
+    type_after(page, "Colour", " and black ", row=2)
+    said = download(page, "Plain text").read_text("utf-8")
+    assert "red and black road bike. It costs £1250, has 22 very low old steel gears" in said
+
+
+def test_a_download_waits_for_the_sentences_of_a_new_subject(page):
+    page.locator('[data-example="bikes.csv"]').click()
+    expect(text(page)).to_be_visible()
+    release = hold(page, "**/draft")
+    page.get_by_label("named by").select_option(label="Category")
+    button(page, "Download").click()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Plain text").click()
+        expect(page.get_by_role("dialog")).to_be_visible()
+        release()
+    expect(page.locator("td.text")).to_have_text(saved.value.path().read_text("utf-8").splitlines())
+
+
+def test_a_wide_table_shows_fewer_rows_and_one_doubt_for_many_columns(page):
+    names = [f"q{number}" for number in range(50)]
+    rows = [names, *([str(row * at) for at in range(7, 57)] for row in range(3, 33))]
+    choose(page, "\n".join(map(",".join, rows)).encode())
+    columns = "".join(f'columns.{name} = {{ phrase = "has {name} {{}}", review = true }}\n' for name in names[:6])
+    use_plan(page, f"version = 2\n{columns}")
+    expect(page.locator("tbody tr")).to_have_count(20)
+    expect(page.locator("#findings li", has_text="Check the words")).to_have_text([re.compile("6 columns: “q0”")])
+    button(page, "They are right").click()
+    expect(page.locator("#grid .doubtful")).to_have_count(0)
 
 
 def test_columns_are_left_out_and_a_plan_that_lacks_one_says_so(page):

@@ -1,10 +1,24 @@
+import io
 import re
 
 import openpyxl
+from openpyxl.worksheet.table import Table
 from playwright.sync_api import expect
 
 from rowtell.web.app import EXAMPLES
-from tests.web.page.steps import button, cell, choose, download, expect_table, paste, press, text, workbook
+from tests.web.page.steps import (
+    button,
+    cell,
+    choose,
+    download,
+    expect_table,
+    hold,
+    paste,
+    press,
+    text,
+    use_plan,
+    workbook,
+)
 
 # Excel ends lines with CR LF, and quotes a cell that holds a line break or starts with a quote.
 EXCEL_TEXT = 'Name\tNote\tPrice\r\nCafé\t"two\nlines"\t1,250\r\nBar\t"""New"" oak"\t980\r\n'
@@ -101,6 +115,41 @@ def test_a_reading_is_settled_on_the_page_and_no_message_names_an_option(page):
     assert "--" not in page.locator("#unread-cause").text_content()
 
 
+def test_blanks_are_filled_from_above_or_kept(page):
+    def read_with(*boxes):
+        for box in boxes:
+            page.get_by_role("dialog").get_by_label(box).click()
+        with page.expect_response("**/specimen"):
+            read_again(page)
+
+    choose(page, b"Zone,Shift,Crates\nNorth,early,4\n,,7\nSouth,late,9\n,,2\n")
+    use_plan(page, 'version = 2\nsentences = ["[{Zone} ][{Shift} ]has {Crates}."]')
+    button(page, "How it is read").click()
+    page.get_by_text("Blanks that stand for the cell above").click()
+    read_with("Fill Zone", "Fill Shift")
+    expect(text(page, 4)).to_have_text("South late has 2.")
+    button(page, "How it is read").click()
+    read_with("Fill Zone", "Fill Shift", "None: keep the blanks")
+    expect(text(page, 4)).to_have_text("Has 2.")
+
+
+def test_a_note_leads_to_a_sheet_s_other_table_and_quotes_the_file_as_it_is(page):
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(Both=[[*pet, None, *town] for pet, town in zip(PETS, TOWNS, strict=True)]))
+    )
+    book.active.add_table(Table(displayName="Pets", ref="A1:B3"))
+    book.active.add_table(Table(displayName="Towns", ref="D1:E3"))
+    book.save(file := io.BytesIO())
+    choose(page, file.getvalue(), "book.xlsx")
+    for first in ("Ayle", "Rex"):
+        button(page, "Read it").click()
+        expect(page.locator("td[data-column]").first).to_have_text(first)
+
+    button(page, "Close table").click()
+    choose(page, b"Pets. Draft --final\n\nName,Age\nRex,3\nTib,9\n")
+    expect(page.locator("#notes")).to_contain_text("'Pets. Draft --final'")
+
+
 def test_a_sheet_that_cannot_be_read_does_not_lock_the_others(page):
     expect(page.locator(".drop")).to_be_visible()
     dragged = page.evaluate_handle(DRAGGED_FILE, list(workbook(Figures=NUMBERS, Pets=PETS)))
@@ -118,14 +167,13 @@ def test_a_sheet_that_cannot_be_read_does_not_lock_the_others(page):
 def test_a_download_waits_for_the_sheet_that_is_being_read_and_opens_on_it(page):
     choose(page, workbook(Pets=PETS, Towns=TOWNS), "book.xlsx")
     expect(text(page)).to_contain_text("Rex")
-    held = []
-    page.route(re.compile("sheet=Towns"), lambda route: held.append(route), times=1)
+    release = hold(page, re.compile("sheet=Towns"))
     page.get_by_label("Sheet").select_option("Towns")
     button(page, "Download").click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="Excel workbook").click()
         expect(page.locator("#status")).to_contain_text("Reading")
-        held[0].continue_()
+        release()
     with saved.value.path().open("rb") as file:
         sheet = openpyxl.load_workbook(file).active
     assert sheet.title == "Towns" and "Ayle" in sheet["C2"].value

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 import rowtell
 from rowtell.web.app import EXAMPLES
-from tests.web.page.steps import PLAN, button, choose, planned_bikes, press, text, use_plan
+from tests.web.page.steps import PLAN, button, choose, hold, planned_bikes, press, text, use_plan
 
 
 def test_a_long_table_is_paged_searched_and_exported(page):
@@ -24,13 +24,12 @@ def test_a_long_table_is_paged_searched_and_exported(page):
     page.get_by_label("Find rows").fill("7.")
     expect(page.locator("#found")).to_have_text("No row has that")
 
-    held = []
-    page.route("**/export", lambda route: held.append(route))
+    release = hold(page, "**/export")
     button(page, "Download").click()
     page.get_by_role("button", name="Plain text").click()
     expect(page.get_by_role("dialog")).to_contain_text("0 of 100,000 rows")
     with page.expect_download() as saved:
-        held[0].continue_()
+        release()
     assert saved.value.path().read_text().splitlines()[-1] == "Tree 100000 reaches 700000."
     expect(page.get_by_role("dialog")).to_be_hidden()
 
@@ -40,6 +39,17 @@ def test_found_groups_that_share_a_key_stay_apart(page):
     use_plan(page, 'version = 2\ngroup_by = ["Name"]\nsentences = ["{Name} comes in {Size}."]')
     page.get_by_label("Find rows").fill("tee")
     expect(page.locator("td.text")).to_have_text(["Tee comes in S and M.", "", "Tee comes in L."])
+
+    page.get_by_label("Find rows").fill("m")
+    expect(page.locator("td.text")).to_have_text(["Tee comes in S and M.", ""])
+    with page.expect_response("**/summary") as of_found:
+        button(page, "Summarise these").click()
+    press(page, "Escape")
+    page.get_by_label("Choose row 2").check()
+    with page.expect_response("**/summary") as of_ticked:
+        button(page, "Summarise 1 row").click()
+    assert of_found.value.json() == of_ticked.value.json()
+    assert "2 rows" in of_found.value.text()
 
 
 def test_all_found_or_chosen_rows_are_summarised_as_the_library_does(page):

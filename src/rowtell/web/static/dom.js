@@ -74,6 +74,22 @@ export async function untouched() {
   while (isPressed || $("#panel :is(select:open)")) await new Promise((resolve) => setTimeout(resolve, 100));
 }
 
+// What is typed before the place for it is ready, which would else be lost or work other controls.
+export async function typedDuring(work) {
+  const keys = [];
+  const take = (event) => {
+    if (event.ctrlKey || event.metaKey || event.target.matches("input, textarea, .field")) return;
+    if (event.key === "Backspace") keys.pop();
+    else if ([...event.key].length === 1) keys.push(event.key);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("keydown", take, true);
+  await work.finally(() => removeEventListener("keydown", take, true));
+  return keys;
+}
+
 export const on = (selector, event, listener) => $$(selector).forEach((element) => element.addEventListener(event, listener));
 
 export function onFile(button, input, take) {

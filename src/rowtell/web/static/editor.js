@@ -60,8 +60,8 @@ export class Editor {
     if (row !== this.#specimen.row && (await this.#askSpecimen(row))) this.#sentences.draw();
   }
 
-  focusOn(name, further) {
-    if (!this.#sentences.focusOn(name, further))
+  focusOn(name, further, typed) {
+    if (!this.#sentences.focusOn(name, further, typed))
       $$("[data-said]")
         .find((box) => box.dataset.said === name)
         ?.focus();
@@ -70,7 +70,8 @@ export class Editor {
 
   #basisNow() {
     const { sentences, skip, ...rest } = this.#wording.plan;
-    return JSON.stringify([rest, sentences.flatMap(nodesIn).flatMap(({ sql }) => sql ?? [])]);
+    const questions = sentences.flatMap(nodesIn).filter(({ kind }) => kind === "yes");
+    return JSON.stringify([rest, questions.map(({ column, sql }) => [column, sql])]);
   }
 
   // Whether the answer is still wanted. If there is none, the rows say why.

@@ -5,7 +5,7 @@ import { withColumn } from "./plan.js";
 import { group } from "./settings.js";
 
 const PAUSE_MS = 700;
-const CELLS_SHOWN = 4;
+const MOST_LISTED = 4;
 const MESSAGES = {
   never_said: ({ column }) => `${column} is never said.`,
   always_dropped: ({ sentence }) => `Sentence ${sentence + 1} is never said. Make what may be blank optional.`,
@@ -15,6 +15,8 @@ const MESSAGES = {
   uncomputed: ({ column }) => `“${column}” cannot be worked out in some rows.`,
   doubled: ({ sentence }) => `Sentence ${sentence + 1} doubles a word or sign`,
 };
+
+const some = (texts) => quoted(texts.slice(0, MOST_LISTED)) + (texts.length > MOST_LISTED ? ", …" : "");
 
 export class Findings {
   element = el("div", { id: "findings" });
@@ -56,9 +58,10 @@ export class Findings {
   }
 
   #draw() {
+    const doubts = this.#doubtful.length > MOST_LISTED ? [this.#doubtful] : this.#doubtful.map((name) => [name]);
     const items = [
       ...(this.#found ?? []).map((finding, at) => this.#finding(finding, at)),
-      ...this.#doubtful.map((name) => this.#doubt(name)),
+      ...doubts.map((names) => this.#doubt(names)),
     ];
     const none =
       this.#found &&
@@ -68,23 +71,23 @@ export class Findings {
 
   #finding(finding, at) {
     const { kind, message, cells, count, rows } = finding;
-    const some = quoted(cells.slice(0, CELLS_SHOWN)) + (cells.length > CELLS_SHOWN ? ", …" : "");
     const [row = 1] = rows;
     const show = el(
       "button",
       { class: "plain", "data-key": `finding:${at}`, click: () => this.#showRow(row) },
       `Show row ${number(row)}`,
     );
-    const text = (MESSAGES[kind]?.(finding) ?? message) + (some && `: ${some}.`);
+    const text = (MESSAGES[kind]?.(finding) ?? message) + (cells.length ? `: ${some(cells)}.` : "");
     return el("li", {}, el("p", {}, text, count > 1 && ` In ${counted(count, "row")}.`), show);
   }
 
-  #doubt(name) {
-    const click = () => this.#wording.edit(withColumn(this.#wording.plan, name, { review: undefined }));
+  #doubt(names) {
+    const settled = (plan, name) => withColumn(plan, name, { review: undefined });
+    const click = () => this.#wording.edit(names.reduce(settled, this.#wording.plan));
     return el(
       "li",
       {},
-      el("p", {}, `The words for ${name} go beyond its heading.`),
+      el("p", {}, `Check the words for ${names.length > 1 ? `${names.length} columns: ` : ""}${some(names)}`),
       el("button", { class: "plain", click }, "They are right"),
     );
   }

@@ -1,14 +1,16 @@
 // A sentence to type over. The browser never edits it: each key changes the tokens, which are then painted again.
 
 import { afterPress, el } from "./dom.js";
+import { withValueMoved } from "./moving.js";
 import { ANCHOR, Painting } from "./painting.js";
 import * as edit from "./tokens.js";
 
 const CLIPBOARD_TYPE = "application/x-rowtell+json";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
-const lines = new WeakMap();
+const MOVES = { ArrowUp: -1, ArrowDown: 1 };
+const lineOf = new WeakMap();
 
-document.addEventListener("selectionchange", () => lines.get(document.activeElement)?.followSelection());
+document.addEventListener("selectionchange", () => lineOf.get(document.activeElement)?.followSelection());
 
 export class Line {
   #options;
@@ -17,9 +19,8 @@ export class Line {
   #painting;
   #ends = [0, 0];
   #isComposing = false;
-  // The choices around the caret, and the lines of their other sides.
-  #choices = [];
-  #children = [];
+  // The token of each choice around the caret, with the `element` and `lines` of its other sides.
+  #choices = new Map();
 
   // `look` gives what Painting needs. `changed` takes the new tree and whether it was typed; `moved` takes a line.
   constructor(tree, options) {
@@ -46,7 +47,7 @@ export class Line {
     });
     this.#sides = el("div", { class: "sides" });
     this.element = el("div", { class: "line" }, this.#box, this.#sides);
-    lines.set(this.#box, this);
+    lineOf.set(this.#box, this);
     this.paint();
   }
 
@@ -68,7 +69,7 @@ export class Line {
   paint() {
     if (this.#isComposing) return;
     this.#painting = new Painting(this.#box, this.tokens, this.#options.look());
-    for (const child of this.#children) child.paint();
+    for (const { lines } of this.#choices.values()) for (const line of lines) line.paint();
     if (document.activeElement === this.#box) this.select(...this.#ends);
   }
 
@@ -99,12 +100,22 @@ export class Line {
     this.#ends = [caret, caret];
     this.paint();
     this.focus();
-    this.#options.changed(edit.treeOf(tokens), isTyped);
+    this.#changed(isTyped);
   }
 
   replace(added, isTyped = false, range = this.range) {
     const { tokens, caret } = edit.inserted(edit.removed(this.tokens, range), range[0], added);
     this.apply(range[0] < range[1] ? edit.pruned(tokens, caret) : { tokens, caret }, isTyped);
+  }
+
+  // The line with the caret's value said earlier (-1) or later (1), if it can be.
+  afterMove(step) {
+    return withValueMoved(this.tokens, this.caret, step, this.#options.look().startsSentence);
+  }
+
+  move(step) {
+    const next = this.afterMove(step);
+    if (next) this.apply(next);
   }
 
   #tokensOf(tree) {
@@ -145,10 +156,11 @@ export class Line {
   }
 
   #press(event) {
-    const step = STEPS[event.key];
-    if (!step || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    const step = (event.altKey ? MOVES : STEPS)[event.key];
+    if (!step || event.ctrlKey || event.metaKey || event.isComposing) return;
     event.preventDefault();
     this.followSelection();
+    if (event.altKey) return this.move(step);
     const [anchor, head] = this.#ends;
     if (event.shiftKey) this.select(anchor, edit.stepped(this.tokens, head, step));
     else this.select(anchor === head ? edit.stepped(this.tokens, head, step) : this.range[step < 0 ? 0 : 1]);
@@ -196,26 +208,41 @@ export class Line {
     this.paint();
   }
 
+  // `from` is the choice whose other side was edited, if one was.
+  #changed(isTyped, from) {
+    for (const [token, { element }] of this.#choices)
+      if (token !== from && token.node.kind === "repeat" && this.tokens.includes(token))
+        element.replaceWith(this.#otherSides(token));
+    this.#options.changed(edit.treeOf(this.tokens), isTyped);
+  }
+
   #showChoices(choices) {
-    if (choices.length === this.#choices.length && choices.every((token, at) => token === this.#choices[at])) return;
-    this.#choices = choices;
-    this.#children = [];
+    if (choices.length === this.#choices.size && choices.every((token) => this.#choices.has(token))) return;
+    this.#choices.clear();
     this.#sides.replaceChildren(...choices.map((token) => this.#otherSides(token)));
   }
 
   #otherSides(token) {
+    const now = () => {
+      const { open, close } = edit.partsOf(this.tokens).find((part) => part.token === token);
+      return edit.treeOf(this.tokens.slice(open, close + 1))[0];
+    };
+    const lines = [];
     const line = (side, index) => {
       const label = sideName(token.node, index);
       const changed = (tree, isTyped) => {
-        token.node = { ...token.node, sides: token.node.sides.with(index, tree) };
-        this.#options.changed(edit.treeOf(this.tokens), isTyped);
+        token.node = { ...token.node, sides: now().sides.with(index, tree) };
+        this.#changed(isTyped, token);
       };
       const look = () => ({ ...this.#options.look(), isNamed: true, startsSentence: false });
-      this.#children.push(new Line(side, { label, look, changed, moved: this.#options.moved }));
-      return [el("p", { class: "when" }, label), this.#children.at(-1).element];
+      lines.push(new Line(side, { label, look, changed, moved: this.#options.moved }));
+      return [el("p", { class: "when" }, label), lines.at(-1).element];
     };
-    const others = token.node.sides.map((side, index) => index !== token.shown && line(side, index));
-    return el("div", {}, el("p", { class: "when" }, `${sideName(token.node, token.shown)}: the marked words above`), others);
+    const others = now().sides.map((side, index) => index !== token.shown && line(side, index));
+    const shown = token.node.kind !== "repeat" && `${sideName(token.node, token.shown)}: the marked words above`;
+    const element = el("div", {}, shown && el("p", { class: "when" }, shown), others);
+    this.#choices.set(token, { element, lines });
+    return element;
   }
 }
 
@@ -223,7 +250,7 @@ function sideName({ kind, column, sql }, index) {
   if (kind === "yes" && sql) return index ? "Otherwise" : `If ${column}`;
   if (kind === "yes") return `If ${column} is ${index ? "no" : "yes"}`;
   if (kind === "one") return `If ${column} is ${index ? "not 1" : "1"}`;
-  if (kind === "repeat") return index ? "Once the row is named" : "Where the row must be named";
+  if (kind === "repeat") return `Said instead if the row is ${index ? "already named" : "named here"}`;
   if (kind === "plural") return index ? "For one" : "For several";
   return kind === "first"
     ? index

@@ -93,7 +93,7 @@ async function enter(next, upload, wording, first = 1) {
   const { sheets, sheet, row_count, columns } = upload.table;
   showSource(next, sheets, sheet);
   $("#table-size").textContent = `${counted(row_count, "row")}, ${counted(columns.length, "column")}`;
-  const entered = (workspace = new Workspace(upload, wording, { first, remember, changeReading }));
+  const entered = (workspace = new Workspace(upload, wording, { first, remember, changeReading, readSheet }));
   remember();
   await entered.show();
   if (workspace === entered) showView("work");
@@ -117,7 +117,12 @@ function showUnread(next, error) {
 }
 
 function changeReading(option) {
-  askReading(source.reading, (reading) => open({ ...source, reading }), option);
+  askReading(source.reading, workspace?.upload.table.columns ?? [], (reading) => open({ ...source, reading }), option);
+}
+
+function readSheet(sheet) {
+  const { input_format, encoding } = source.reading;
+  return open({ ...source, reading: { sheet, ...(input_format && { input_format }), ...(encoding && { encoding }) } });
 }
 
 async function goTo(place) {
@@ -171,11 +176,7 @@ function connectTable() {
     if (!source) $("#choose").focus();
   });
   on("#sheet", "change", async ({ target }) => {
-    const { input_format, encoding } = source.reading;
-    await open({
-      ...source,
-      reading: { sheet: target.value, ...(input_format && { input_format }), ...(encoding && { encoding }) },
-    });
+    await readSheet(target.value);
     if (workspace && !opening) target.value = workspace.upload.table.sheet;
   });
   on("#reading", "click", () => changeReading());

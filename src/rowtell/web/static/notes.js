@@ -9,14 +9,16 @@ const button = (label, click) => el("button", { class: "plain", click }, label);
 export class Notes {
   #ofReading;
 
-  // `changeReading` takes the option that a note offers.
-  constructor({ notes }, changeReading) {
+  // `changeReading` takes the option that a note offers, and `readSheet` the name of a sheet or of a table in one.
+  constructor({ notes }, { changeReading, readSheet }) {
     // The menu of sheets says which was read.
     this.#ofReading = notes
       .filter((note) => !note.includes("To read another, use --sheet"))
       .map((note) => {
         const [option] = optionsIn(note).filter(isReadingOption);
-        return el("li", {}, withoutOptions(note), option && button("Change", () => changeReading(option)));
+        const sheet = note.match(/use --sheet '(.+)'\.$/)?.[1];
+        const cure = sheet ? button("Read it", () => readSheet(sheet)) : option && button("Change", () => changeReading(option));
+        return el("li", {}, withoutOptions(note), cure);
       });
     this.ofWording();
   }

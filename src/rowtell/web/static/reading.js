@@ -1,6 +1,6 @@
 // The form that settles how a file is read. Its keys are those of the upload route.
 
-import { dialog, el, field, menu } from "./dom.js";
+import { $, dialog, el, field, menu } from "./dom.js";
 
 const GUESS = ["", "Let Rowtell find it"];
 const ENCODINGS = {
@@ -67,38 +67,55 @@ const KEPT = {
   keep_notes: ["Keep notes under the table", "true"],
   keep_hidden: ["Keep hidden rows and columns", "true"],
   missing: ["Keep “NA” and the like as values", ""],
-  fill_down: ["Keep blanks, never fill from above", ""],
   skip_bad_rows: ["Leave out rows that cannot be read", "true"],
 };
-const CONTROLS = { names: "header_rows" };
+const CONTROLS = { names: "header_rows", fill_down: "fill_down" };
 
 export const isReadingOption = (key) => [MAIN, RARE, KEPT, CONTROLS].some((keys) => key in keys);
 
 // `read` takes the new reading. `wanted` is the option whose control gets the focus.
-export function askReading(reading, read, wanted) {
+export function askReading(reading, columns, read, wanted) {
   const control = ([name, [label, choices]]) => {
     const made = choices
       ? menu(choices, reading[name])
       : el("input", { type: "number", min: 1, max: 1e6, value: reading[name], placeholder: GUESS[1] });
     return field(label, Object.assign(made, { name }));
   };
-  const box = ([name, [label, value]]) =>
-    el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked: name in reading }), label);
+  const box = (name, label, value) => {
+    const checked = [reading[name]].flat().includes(value);
+    return el("label", { class: "switch" }, el("input", { type: "checkbox", name, value, checked }), el("bdi", {}, label));
+  };
   const submit = (event) => {
     event.preventDefault();
-    const given = [...new FormData(event.target)].filter(([name, value]) => value || name in KEPT);
+    const data = new FormData(event.target);
+    const given = [...data].filter(([name, value]) => value || name in KEPT);
+    const filled = data.has("fill_down") && { fill_down: data.getAll("fill_down") };
     shown.close();
-    read({ ...(reading.sheet && { sheet: reading.sheet }), ...Object.fromEntries(given) });
+    read({ ...(reading.sheet && { sheet: reading.sheet }), ...Object.fromEntries(given), ...filled });
   };
+  const filling = el(
+    "details",
+    { open: wanted === "fill_down" || "fill_down" in reading },
+    el("summary", {}, "Blanks that stand for the cell above"),
+    box("fill_down", "None: keep the blanks", ""),
+    [...new Set([...columns, reading.fill_down ?? []].flat())]
+      .filter(Boolean)
+      .map((name) => box("fill_down", `Fill ${name}`, name)),
+  );
   const isRare = Object.keys(RARE).some((key) => key === wanted || key in reading);
   const form = el(
     "form",
     { submit },
     el("div", { class: "fields" }, Object.entries(MAIN).map(control)),
-    el("div", {}, Object.entries(KEPT).map(box)),
+    el(
+      "div",
+      {},
+      Object.entries(KEPT).map(([name, about]) => box(name, ...about)),
+    ),
+    filling,
     el("details", { open: isRare }, el("summary", {}, "More"), el("div", { class: "fields" }, Object.entries(RARE).map(control))),
     el("footer", {}, el("button", { class: "primary" }, "Read it again")),
   );
   const shown = dialog("How the file is read", form);
-  form.elements[CONTROLS[wanted] ?? wanted ?? 0]?.focus();
+  $(`[name="${CONTROLS[wanted] ?? wanted ?? "header_rows"}"]`, form).focus();
 }

@@ -3,7 +3,7 @@
 import { $, counted, number, report, warn } from "./dom.js";
 
 const PAGE_ROWS = 25;
-const PAGE_CELLS = 2500;
+const PAGE_CELLS = 1000;
 
 export class Rows {
   // The server's latest reply, with the `find` and `first` that it was asked for.

@@ -50,8 +50,8 @@ export class Sentences {
   }
 
   // Put the caret just after a column's value, and then on by some characters. With no column, count from the start.
-  // Gives whether any sentence says the column.
-  focusOn(name, further = 0) {
+  // The `typed` characters go in there. Gives whether any sentence says the column.
+  focusOn(name, further, typed) {
     const specimen = this.#specimen();
     const isSubject = this.#wording.plan.subject.includes(name);
     const says = ({ type, node }) => type === "chip" && (node.column === name || (isSubject && specimen.names(node)));
@@ -64,8 +64,9 @@ export class Sentences {
     const [line, next] = this.#lines.slice(index);
     let caret = carets[index];
     while (further > 0 && caret < line.tokens.length) further -= line.shownLength(caret++);
-    if (further > 0 && next) next.focus(further - 1);
-    else line.focus(caret);
+    const [target, place] = further > 0 && next ? [next, further - 1] : [line, caret];
+    target.focus(place);
+    if (typed.length) target.replace(typed, true);
     return true;
   }
 

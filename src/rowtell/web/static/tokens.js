@@ -3,6 +3,8 @@
 // A tree is as web/trees.py gives it. A token is one character, or else {type, node}, where the type is "chip",
 // "open", "close", or "joint" between two items of a list. Of a choice, only the side `shown` is laid out.
 
+import { inStep } from "./twins.js";
+
 const LISTS = ["and", "or", "comma", "space"];
 const CHOICES = ["yes", "one", "plural", "repeat", "first", "vary"];
 // Letters and digits, but for those of scripts that are written without spaces.
@@ -16,6 +18,7 @@ export const characters = (text) =>
   Array.from(segmenter.segment(text.replace(/[\p{Cc}\p{Cs}\s]/gu, " ")), ({ segment }) => segment);
 
 const isEdge = (token) => token?.type === "open" || token?.type === "close";
+const isOptionalEdge = (token) => token?.node?.kind === "optional";
 // The caret does not stop on both sides of an edge that is not drawn.
 const isUnseen = (token) => isEdge(token) && (isList(token.node) || ["phrase", "first", "vary"].includes(token.node.kind));
 const isEmpty = (tree) => tree.every((node) => (isText(node) ? !node.trim() : node.sides?.every(isEmpty)));
@@ -34,10 +37,12 @@ export function tokensOf(tree, pick) {
 
 export const wrapped = (node, inside, shown = 0) => [{ type: "open", node, shown }, ...inside, { type: "close", node }];
 
+// A space that was typed beside another is not said twice.
 export function treeOf(tokens) {
   const frames = [{ sides: [[]] }];
-  for (const token of tokens) {
+  for (const [at, token] of tokens.entries()) {
     const side = frames.at(-1).sides.at(-1);
+    if (token === " " && nearest(tokens, at + 1, 1, isOptionalEdge) === " ") continue;
     if (isText(token)) side.push(isText(side.at(-1)) ? side.pop() + token : token);
     else if (token.type === "chip") side.push(token.node);
     else if (token.type === "open") frames.push({ ...token, sides: [[]] });
@@ -47,11 +52,14 @@ export function treeOf(tokens) {
       frames
         .at(-1)
         .sides.at(-1)
-        .push({ ...node, sides: isChoice(node) ? node.sides.with(shown, sides[0]) : sides });
+        .push({ ...node, sides: isChoice(node) ? withSide(node, shown, sides[0]) : sides });
     }
   }
   return frames[0].sides[0];
 }
+
+const withSide = ({ kind, sides }, shown, edited) =>
+  sides.map((side, at) => (at === shown ? edited : kind === "repeat" ? inStep(sides[shown], edited, side) : side));
 
 // Each part that has an inside, with the places of its edges and joints. Inner parts come first.
 export function partsOf(tokens) {
@@ -107,7 +115,6 @@ export function sliced(tokens, [from, to]) {
 export function inserted(tokens, at, added) {
   const [before, after] = [nearest(tokens, at, -1), nearest(tokens, at, 1)];
   const [first, last] = [nearest(added, 0, 1), nearest(added, added.length, -1)];
-  if (added.length === 1 && first === " " && tokens[at] === " " && isText(before)) return { tokens, caret: at + 1 };
   const isWord = (token) => token?.type === "chip" || (isText(token) && WORDY.test(token));
   const collide = (one, other) => isWord(one) && isWord(other) && !(isText(one) && isText(other));
   // Letters that already touch a value were put there on purpose, as in "4th".
@@ -138,21 +145,15 @@ export function pruned(tokens, caret) {
   return pruned(tokens.toSpliced(hollow.open, 2), caret - Math.min(2, Math.max(0, caret - hollow.open)));
 }
 
+// The range of each item of a list, or of the one inside of another part.
+export const sidesOf = ({ open, joints, close }) => [...joints, close].map((end, at) => [(joints[at - 1] ?? open) + 1, end]);
+
 // The item of a list that the caret is in, with the ranges of all the list's items.
 export function itemAt(tokens, caret) {
-  const list = around(tokens, caret).find(({ node, joints }) => isList(node) && joints.length);
+  const list = around(tokens, caret).find(({ joints }) => joints.length);
   if (!list) return null;
-  const marks = [list.open, ...list.joints, list.close];
-  const ranges = marks.slice(1).map((end, at) => [marks[at] + 1, end]);
+  const ranges = sidesOf(list);
   return { list, ranges, index: ranges.findIndex(([, end]) => caret <= end) };
-}
-
-export function withItemMoved(tokens, caret, step) {
-  const { ranges, index } = itemAt(tokens, caret);
-  const [one, other] = ranges.slice(Math.min(index, index + step));
-  const swapped = [...tokens.slice(...other), tokens[one[1]], ...tokens.slice(...one)];
-  const shift = step < 0 ? one[0] - other[0] : other[1] - one[1];
-  return { tokens: tokens.toSpliced(one[0], swapped.length, ...swapped), caret: caret + shift };
 }
 
 // Two trees, of which the second starts with the caret's item.
@@ -163,8 +164,8 @@ export function splitAtItem(tokens, caret) {
   return [treeOf([...tokens.slice(0, joint), tokens[list.close], "."]), [{ kind: "it" }, " ", ...second]];
 }
 
-function nearest(tokens, caret, step) {
+function nearest(tokens, caret, step, isPassed = isEdge) {
   let at = step < 0 ? caret - 1 : caret;
-  while (isEdge(tokens[at])) at += step;
+  while (isPassed(tokens[at])) at += step;
   return tokens[at];
 }

@@ -6,6 +6,10 @@ import { showFormat } from "./format.js";
 import * as edit from "./tokens.js";
 
 const WORDS = { name: "The row’s name", it: "Its pronoun", noun: "What a row is" };
+const MOVES = [
+  ["Say earlier", -1, "Alt+↑"],
+  ["Say later", 1, "Alt+↓"],
+];
 
 // `split` takes the two trees that are to replace a line's sentence, and is null for the side of a choice.
 export function toolsFor(line, { wording, specimen, split }) {
@@ -18,10 +22,10 @@ export function toolsFor(line, { wording, specimen, split }) {
   const column = tokens[chip]?.node.column;
   const startsPhrase =
     item?.index > 0 && item.list.open === parts.at(-1).open && tokens[item.ranges[item.index][0]].node?.kind === "phrase";
-  const move = (step) => () => {
-    const { index, ranges } = edit.itemAt(line.tokens, line.caret);
-    if (ranges[index + step]) line.apply(edit.withItemMoved(line.tokens, line.caret, step));
-  };
+  // Both stay while either can be used, so that one press too many does not land on the other.
+  const moves = MOVES.map(([label, step, title]) =>
+    tool(label, () => line.move(step), { title, "aria-disabled": !line.afterMove(step) && "true" }),
+  );
   return [
     tool("Insert a column", () => insertColumn(line, wording, specimen)),
     optional
@@ -29,13 +33,12 @@ export function toolsFor(line, { wording, specimen, split }) {
       : chip !== null && tool("Make optional", () => makeOptional(line)),
     choice ? tool("Remove condition", () => unwrap(line, choice)) : tool("Add a condition", () => addCondition(line, wording)),
     column && tool(`Format ${column}`, () => showFormat(column, wording).addEventListener("close", () => line.focus())),
-    item?.index > 0 && tool("Say earlier", move(-1)),
-    item && item.index < item.ranges.length - 1 && tool("Say later", move(1)),
+    moves.some(({ ariaDisabled }) => !ariaDisabled) && moves,
     split && startsPhrase && tool("Start a new sentence here", () => split(edit.splitAtItem(line.tokens, line.caret))),
   ];
 }
 
-const tool = (label, click) => el("button", { class: "plain", click }, label);
+const tool = (label, click, more) => el("button", { class: "plain", click, ...more }, label);
 
 // The place of the cell that is selected, or else nearest to the caret within its part.
 function chipAt({ tokens, range: [from, to] }) {

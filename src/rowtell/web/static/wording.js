@@ -19,6 +19,7 @@ export class Wording extends EventTarget {
   #state;
   // When the kept edits that this tab knows of were saved.
   #saved;
+  #rewording;
 
   static async of(upload) {
     const wording = Object.assign(new Wording(), { upload });
@@ -99,7 +100,7 @@ export class Wording extends EventTarget {
   rename(plan, chosen) {
     this.edit(plan, { chosen });
     if (this.chosen("sentences")) return;
-    during("Rewording…", async () => {
+    this.#rewording = during("Rewording…", async () => {
       const { subject, noun } = plan;
       const draft = await this.upload.ask("draft", { subject, noun: this.chosen("noun") });
       if (this.plan.subject !== subject || this.plan.noun !== noun || this.chosen("sentences")) return;
@@ -126,8 +127,9 @@ export class Wording extends EventTarget {
     this.replace((await this.upload.ask("refit", await this.upload.ask("fold", { plan }))).plan);
   }
 
-  // The plan as its file has it.
+  // The plan as its file has it, once any new draft has come.
   async folded() {
+    await this.#rewording;
     return (await this.upload.ask("fold", { plan: this.plan })).plan;
   }
 

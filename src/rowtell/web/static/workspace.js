@@ -1,6 +1,6 @@
 // An open table: its rows, and the panel beside them.
 
-import { $, $$, counted, during, el, on, quoted, redraw } from "./dom.js";
+import { $, $$, counted, during, el, on, quoted, redraw, typedDuring } from "./dom.js";
 import { askBetterWording } from "./better.js";
 import { Editor } from "./editor.js";
 import { explanation } from "./explanation.js";
@@ -75,7 +75,7 @@ export class Workspace {
   #isClosed = false;
 
   // With a row model there is no plan, and so no `wording`.
-  constructor(upload, wording, { first, remember, changeReading }) {
+  constructor(upload, wording, { first, remember, ...cures }) {
     Object.assign(this, { upload, wording });
     this.rows = new Rows(
       upload,
@@ -84,7 +84,7 @@ export class Workspace {
       () => this.#drawRows(),
     );
     this.#remember = remember;
-    this.#notes = new Notes(upload.table, changeReading);
+    this.#notes = new Notes(upload.table, cures);
     this.#editor = wording && new Editor(wording, (row) => this.showRow(row));
     wording?.addEventListener("change", ({ detail }) => {
       if (this.#isClosed) return;
@@ -124,9 +124,9 @@ export class Workspace {
 
   async choose(row, name, further) {
     if (!this.wording && row === null) return;
-    await this.#turnTo(row ?? this.#row);
+    const typed = await typedDuring(this.#turnTo(row ?? this.#row));
     showPane("side");
-    this.#editor?.focusOn(name, further);
+    this.#editor?.focusOn(name, further, typed);
   }
 
   async showRow(row) {
