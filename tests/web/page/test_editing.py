@@ -243,17 +243,19 @@ def test_a_value_moves_with_its_words_in_a_sentence_that_is_no_list(page):
     button(page, "Say later").click()
     move(None, [], "Works 4 days and earns $90 a day.")
 
-    use_plan(page, 'version = 2\nsubject = ["Name"]\nsentences = ["{@name} is a[ {Team}] worker[ in {Office}]."]')
-    move("Office", ["Alt+ArrowUp"], "Ada in Oslo is a Sales worker.")
-    move(None, ["Alt+ArrowUp"], "In Oslo, Ada is a Sales worker.")
+    use_plan(page, 'version = 2\nsubject = ["Name"]\nsentences = ["{@name} is a[ {Job}] {Team} hand[ in {Office}]."]')
+    move("Team", ["Alt+ArrowUp"], "Ada is a Sales clerk hand in Oslo.")
+    move("Office", ["Alt+ArrowUp"], "Ada in Oslo is a Sales clerk hand.")
+    move(None, ["Alt+ArrowUp"], "In Oslo, Ada is a Sales clerk hand.")
 
 
 def test_an_edit_holds_whether_or_not_its_sentence_names_the_row(page):
     choose(page, b"Name,Job,Team,Remote\nAda,clerk,Sales,yes\nBo,cook,Food,no\n")
-    named = "{@name} {and: works in {Team}|{Remote?is remote|is on site}}"
+    named = "{@name} {and: {=Team}|{Remote?is remote|is on site}}"
     again = "They {and: work in {Team}|{Remote?are remote|are on site}}"
     sentences = ["{@name} is a {Job}.", f"{{@repeat?{named}|{again}}}."]
-    use_plan(page, f'version = 2\nsubject = ["Name"]\nsentences = {json.dumps(sentences)}')
+    phrase = 'columns.Team.phrase = "works in {}"'
+    use_plan(page, f'version = 2\nsubject = ["Name"]\nsentences = {json.dumps(sentences)}\n{phrase}')
     type_after(page, "Team", " today")
     click_value(page, "Remote")
     page.get_by_label("If Remote is no").fill("are here")

@@ -18,7 +18,11 @@ const spelled = (tokens) => tokens.map((token) => (isText(token) ? token[0] : "_
 // Gives {tokens, caret}, or null if the caret's value can go no further. A list's item moves whole while it can.
 export function withValueMoved(tokens, caret, step, startsSentence) {
   const levels = [...around(tokens, caret), { open: -1, joints: [], close: tokens.length }].map(sidesOf);
-  const clauses = levels.toReversed().map((sides) => clausesOf(tokens, sides[indexAt(sides, caret)]));
+  const clauses = levels.toReversed().flatMap((sides) => {
+    const ranges = clausesOf(tokens, sides[indexAt(sides, caret)]);
+    const run = ranges[indexAt(ranges, caret)]?.run ?? [];
+    return [run, ranges];
+  });
   for (const ranges of [...levels, ...clauses]) {
     const index = indexAt(ranges, caret);
     if (!ranges[index] || !ranges[index + step]) continue;
@@ -38,6 +42,7 @@ export function withValueMoved(tokens, caret, step, startsSentence) {
 const indexAt = (ranges, caret) => ranges.findIndex(([, end], at) => caret <= end || at === ranges.length - 1);
 
 // The ranges of a stretch that is no list. Each has one value or name, or one part that holds some.
+// After an article, as in "a red road bike", it has a `run` of the values that stand side by side.
 function clausesOf(tokens, [from, to]) {
   const closes = new Map(partsOf(tokens).map(({ open, close }) => [open, close]));
   const ranges = [];
@@ -51,10 +56,16 @@ function clausesOf(tokens, [from, to]) {
     }
     // Words lead up to a value, unless a link or an aside after them shows that they follow the one before.
     const gap = spelled(tokens.slice(last[1], at));
-    const isAside = tokens[at].node.kind === "optional" && !ARTICLE.test(gap);
+    if (last.run && /^[_ ]*$/.test(spelled(tokens.slice(last[1], end)))) {
+      last.run.push([last[1], end]);
+      last[1] = end;
+      continue;
+    }
+    const run = ARTICLE.test(gap) ? [[at - gap.endsWith(" "), end]] : null;
+    const isAside = tokens[at].node.kind === "optional" && !run;
     const link = gap.match(LINK) ?? gap.match(isAside ? /(?= *$)/ : /(?= |$)/);
     last[1] += link.index;
-    ranges.push([last[1] + link[0].length, end]);
+    ranges.push(Object.assign([last[1] + link[0].length, end], { run }));
   }
   const last = ranges.at(-1);
   if (last) last[1] += spelled(tokens.slice(last[1], to)).search(/[.!?,;: ]*$/);

@@ -2,7 +2,7 @@
 
 import { $, dialog, el, field, menu } from "./dom.js";
 
-const GUESS = ["", "Let Rowtell find it"];
+const GUESS = ["", "Automatic"];
 const ENCODINGS = {
   "utf-8": "UTF-8",
   "utf-16": "UTF-16",
