@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import polars as pl
@@ -17,8 +19,8 @@ _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]{2,}|[^\S ]|[\x00-\x1f\x7f-\x9f]")  
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _INVISIBLE = " \ufeff\u200b\u200e\u200f\u2060"
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_ODD_CHARACTER = r"[\x00-\x1f\x7f-\xa0\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
-_PRINTABLE = bytes(range(32, 127))
+_ODD_CHARACTER = r"[\x7f-\xa0\u1680\u2000-\u200f\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]"
+_UNTIDY = rf"^ | $| [ |]|\| |[\x00-\x1f]|{_ODD_CHARACTER}"
 
 
 class Piece(NamedTuple):
@@ -51,18 +53,22 @@ def without_empty(texts: pl.DataFrame) -> pl.DataFrame:
     return texts.with_columns(pl.when(empty != "").then(empty))
 
 
-def may_be_untidy(joined: Sequence[bytes], edges: bytes) -> pl.Series:
-    """For UTF-8 texts of many cells with one of `edges` between them, whether `tidy` could change a cell."""
-    rare = pl.Series([one.translate(None, _PRINTABLE + edges) for one in joined])  # quicker than any pattern
-    texts, edge = pl.Series(joined).cast(pl.String), "".join(rf"\x{mark:02x}" for mark in edges)
-    is_padded = pl.Series([b" " in one[:1] + one[-1:] for one in joined])
-    return is_padded | texts.str.contains(f" [ {edge}]|[{edge}] ") | rare.cast(pl.String).str.contains(_ODD_CHARACTER)
+def may_be_untidy(data: bytes, edges: bytes) -> bool:
+    """For UTF-8 text of many cells with one of `edges` between them, whether `tidy` could change a cell."""
+    # Comparing bytes as numbers is several times quicker than any pattern.
+    codes = (text := pl.Series([data])).cast(pl.List(pl.UInt8))[0]
+    is_space, is_edge = codes == 32, reduce(or_, (codes == edge for edge in edges))
+    is_spaced = (is_space[1:] & (is_space | is_edge)[:-1]).any() or (is_space[:-1] & is_edge[1:]).any()
+    if is_spaced or b" " in data[:1] + data[-1:] or ((codes < 32) & ~is_edge).any():
+        return True
+    return (codes > 126).any() and text.cast(pl.String).str.contains(_ODD_CHARACTER).item()
 
 
 def tidied(texts: pl.DataFrame) -> pl.DataFrame:
     """`tidy` by column, with null for a cell that it empties."""
-    joined = texts.select(pl.all().drop_nulls().str.join("|").cast(pl.Binary)).row(0)
-    if untidy := pl.Series(texts.columns).filter(may_be_untidy(joined, b"|")).to_list():
+    joined = texts.select(pl.all().drop_nulls().str.join("|"))
+    if may_be_untidy(b"|".join(joined.cast(pl.Binary).row(0)), b"|"):
+        untidy = _where(joined.select(pl.all().str.contains(_UNTIDY)))
         cells = pl.col(untidy).str.replace_all(_COLOUR.pattern, "").str.replace_all(_SPACE.pattern, " ")
         return without_empty(texts.with_columns(cells.str.strip_chars(_INVISIBLE)))
     return texts

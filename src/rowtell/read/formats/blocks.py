@@ -93,7 +93,7 @@ def split_block(data: bytes, dialect: Dialect, width: int) -> tuple[pl.DataFrame
         # Polars fills a short row with nulls. Then the cells and separators come to more than the text.
         if sum(cells.select(pl.all().str.len_bytes().sum()).row(0)) + cells.height * width != len(data):
             return None
-        return cells, tidied(cells) if may_be_untidy([data], f"{delimiter}\n".encode()).item() else cells, heights
+        return cells, tidied(cells) if may_be_untidy(data, f"{delimiter}\n".encode()) else cells, heights
     if (lines := data.count(b"\n")) != cells.height:
         rows = cells.select(pl.concat_str(pl.all().fill_null(""), separator=delimiter)).to_series()
         heights += rows.str.count_matches("\n", literal=True)
