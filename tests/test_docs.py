@@ -128,11 +128,14 @@ def test_the_example_plan_gives_the_example_text():
     assert next(rowtell.describe("bikes.csv", plan=plan).texts()) == blocks("plans", "text")[0].strip()
 
 
-@pytest.mark.usefixtures("examples")
+@pytest.mark.filterwarnings("ignore::rowtell.RowtellWarning")
 def test_the_readme_shows_what_its_example_gives():
-    shown = blocks("../README", "text")[0].splitlines()
-    assert list(rowtell.describe("bikes.csv", rows="3-4").texts()) == shown
-    assert set(blocks("../README", "csv")[0].splitlines()) <= set(Path("bikes.csv").read_text("utf-8").splitlines())
+    table = DOCS.parent / "examples" / "shelter" / "animals.csv"
+    texts = [
+        next(rowtell.describe(table, rows=2, reply=reply).texts()) for reply in (None, table.with_name("reply.json"))
+    ]
+    assert texts == [text.strip() for text in blocks("../README", "text")]
+    assert blocks("../README", "csv")[0].splitlines() == table.read_text("utf-8").splitlines()[:3:2]
 
 
 @pytest.mark.usefixtures("examples")
