@@ -1,7 +1,7 @@
 """A row's text, and where each part of it came from."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -81,7 +81,7 @@ class Description:
 class Describer(Protocol):
     """A plan or a row model, bound to one table's columns. Each method gives one item for each row of the batch.
 
-    Subclasses need only `descriptions`; the other two are there to be made faster.
+    Subclasses need only `descriptions`; the others are there to be made faster.
     """
 
     skipped: frozenset[str] = frozenset()
@@ -99,3 +99,8 @@ class Describer(Protocol):
 
         records = (description.to_dict() for description in self.descriptions(batch))
         return pl.Series([json.dumps(record, ensure_ascii=False) for record in records], dtype=pl.String)
+
+    def deferred(self, batch: Batch, as_json: bool) -> "Callable[[], pl.Series]":
+        """The same as one of those two, less any work that another thread can finish while the next batch starts."""
+        lines = self.json_lines(batch) if as_json else self.texts(batch)
+        return lambda: lines

@@ -1,8 +1,9 @@
 """Describe batches of rows by a plan."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -58,11 +59,22 @@ class Renderer:
         return Filling(binding, cells, self._choosers)
 
     def texts(self, batch: Batch) -> pl.Series:
-        return self._by_row(batch, self.fill(batch).texts(), "").alias("description")
+        return self._texts(batch, self.fill(batch))
 
     def json_lines(self, batch: Batch) -> pl.Series:
-        filling = self.fill(batch)
-        texts = self._by_row(batch, filling.texts(), "")
+        return self._json_lines(batch, self.fill(batch))
+
+    def deferred(self, batch: Batch, as_json: bool) -> Callable[[], pl.Series]:
+        return partial(self._json_lines if as_json else self._texts, batch, self.fill(batch))
+
+    def descriptions(self, batch: Batch) -> Sequence[Description]:
+        return [Description.from_dict(json.loads(line)) for line in self.json_lines(batch)]
+
+    def _texts(self, batch: Batch, filling: Filling) -> pl.Series:
+        return self._by_row(batch, filling.texts(), "").alias("description")
+
+    def _json_lines(self, batch: Batch, filling: Filling) -> pl.Series:
+        texts = self._texts(batch, filling)
         if texts.str.contains(r'["\\\x00-\x1f]').any():
             texts = texts.str.replace_many(_JSON_ESCAPES)
         later = ", ".join(
@@ -79,9 +91,6 @@ class Renderer:
             ),
         )
         return pl.select(pl.concat_str(map(pl.lit, pieces))).to_series()
-
-    def descriptions(self, batch: Batch) -> Sequence[Description]:
-        return [Description.from_dict(json.loads(line)) for line in self.json_lines(batch)]
 
     def _by_row(self, batch: Batch, values: pl.Series, for_later_rows: str) -> pl.Series:
         if len(values) == len(batch):

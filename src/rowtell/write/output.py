@@ -1,9 +1,9 @@
 """Write descriptions in one of the output formats."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, TypeVar
 
 from rowtell.description import Describer
 from rowtell.errors import OptionError, OutputError
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("text", "jsonl", "csv", "xlsx", "html")
 
+_Work = TypeVar("_Work")
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}
 _OTHER_SUFFIXES = ("json", "tsv", "xls", "xlsm", "ods", "parquet", "sqlite", "db", "pdf", "docx", "gz", "zip")
 
@@ -72,8 +73,26 @@ def _pieces(table: Table, describer: Describer, batches: Iterable[Batch], format
         return (piece.encode(errors="replace") for piece in report(table, describer, batches))
     if format == "csv":
         return (csv_lines(frame, table.notes) for frame in _described(table, describer, batches))
-    series = map(describer.json_lines if format == "jsonl" else describer.texts, batches)
-    return (lines(texts.filter(texts != "").to_frame()) for texts in series)  # a group's later rows have no text
+
+    def encoded(finish: Callable[[], "pl.Series"]) -> bytes:
+        texts = finish()
+        return lines(texts.filter(texts != "").to_frame())  # a group's later rows have no text
+
+    return _one_behind(encoded, (describer.deferred(batch, format == "jsonl") for batch in batches))
+
+
+def _one_behind(finish: Callable[[_Work], bytes], started: Iterable[_Work]) -> Iterator[bytes]:
+    """A thread finishes each piece while this one starts the next. Only this one writes, so it can be interrupted."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        last = None
+        for work in started:
+            before, last = last, pool.submit(finish, work)
+            if before:
+                yield before.result()
+        if last:
+            yield last.result()
 
 
 def _described(table: Table, describer: Describer, batches: Iterable[Batch]) -> Iterator["pl.DataFrame"]:
