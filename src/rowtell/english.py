@@ -26,9 +26,15 @@ _SAID_AS_A_WORD = re.compile(r"(?:[^AEIOU]|[CSTW]H|[BCFGPS]L|[BCDFGPT]R|S[CKMNPT
 @cache
 def english_words() -> frozenset[str]:
     """A dictionary's lower-case words, in all their forms."""
+    return frozenset(_dictionary().split())
+
+
+@cache
+def _dictionary() -> str:
+    """A word on each line. To find a few in it is quicker than to build the set."""
     import gzip
 
-    return frozenset(gzip.decompress(Path(__file__).with_name("english_words.txt.gz").read_bytes()).decode().split())
+    return "\n" + gzip.decompress(Path(__file__).with_name("english_words.txt.gz").read_bytes()).decode()
 
 
 def takes_an(text: str) -> bool:
@@ -142,7 +148,7 @@ def after_one(text: str) -> str:
     if not plurals or not text.startswith(" ") or words[0].group() in _ENDS_NOUN_PHRASE:
         return text
     start, end = plurals[-1].span()
-    if singular(text[start:end]).lower() not in english_words():  # "trans" is no plural of "tran"
+    if f"\n{singular(text[start:end]).lower()}\n" not in _dictionary():  # "trans" is no plural of "tran"
         return text
     rest = re.sub(r"^( (?:who|that|which)) (were|are|have)\b", _singular_verb, text[end:])
     return text[:start] + singular(text[start:end]) + rest

@@ -51,6 +51,7 @@ def rowtell(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     warnings.showwarning = _show_warning
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:  # as under nohup
