@@ -80,7 +80,7 @@ def test_the_subject_is_found_far_into_a_wide_table():
         ("accommodates", "4 2", "accommodates 4"),
         ("win_host", "no yes", 'not marked as "win host"'),
         ("days to manufacture", "1 0", "takes 1 day to manufacture"),
-        ("XQZR", "10.5 15.1", "XQZR as 10.5"),
+        ("XQZR", "10.5 15.1", "figure for XQZR is 10.5"),
         ("speed", "10 15", "a speed of 10."),
         ("depth_cm", "30 35", "a depth of 30 cm"),
         ("win_pct", "0.61 0.5", "a win percentage of 0.61."),

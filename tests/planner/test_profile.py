@@ -19,7 +19,7 @@ def test_a_flag_needs_a_header_that_allows_it(file, column):
     assert profile_of(read_table(INPUTS / file)).column(column).kind != "flag"
 
 
-def test_a_panel_has_its_key_time_and_dependencies(tmp_path):
+def test_a_panel_has_its_key_time_and_families(tmp_path):
     rows = [
         f"{city},{country},{year},census,{size},{size - 2}"
         for size, (city, country) in enumerate([("Lyon", "France"), ("Nice", "France"), ("Bonn", "Germany")])
@@ -27,11 +27,10 @@ def test_a_panel_has_its_key_time_and_dependencies(tmp_path):
     ]
     profile = profiled(tmp_path, "\n".join(["City,Country,Year,Source,Bus trips (km),Tram trips (km)", *rows]))
     assert (profile.file, profile.keys, profile.time) == ("table.csv", [("City", "Year")], "Year")
-    assert profile.constants == ["Source"]
-    assert "Country" in profile.dependencies["City"] and "City" not in profile.dependencies.get("Country", ())
+    assert profile.column("Source").is_constant
     [family] = profile.families
     assert (family.after, list(family.members.values())) == ("trips", ["bus", "tram"])
     trams = profile.column("Tram trips (km)")
     assert (trams.label, trams.unit, trams.range, trams.blanks) == ("tram trips", "km", ("-2", "0"), 0)
-    assert (trams.zeros, trams.negatives) == (1 / 3, 2 / 3)
+    assert trams.zeros == 1 / 3
     assert profile.rows(2) == [profile.sample[0], profile.sample[-1]]

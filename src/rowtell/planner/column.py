@@ -69,10 +69,6 @@ class Column:
     def zeros(self) -> float:
         return self.numbers.count(0) / max(1, len(self.numbers))
 
-    @property
-    def negatives(self) -> float:
-        return sum(number < 0 for number in self.numbers) / max(1, len(self.numbers))
-
     @cached_property
     def range(self) -> tuple[str, str] | None:
         """The cells of the least and the greatest number or date."""

@@ -17,7 +17,7 @@ _QUESTION = re.compile(
     r"(?:\w{1,4}[.):] )?(?:(?i:how|what|why|when|where|which|who|do|does|did|are|is|would|will|have|has|please)\b.* you"
     r"|(?:I|We) [a-z]+ [a-z]|(?:My|Our|The) .*\b(?:me|is|are|was|were) .*\w\.?$|.*\w\? ?[(\[])"
 )
-_DIMENSIONS = {"km": "distance", "kg": "weight", "square feet": "area", "m²": "area", "km²": "area"}
+_DIMENSIONS = {"km": "distance", "kg": "weight", "square feet": "area", "km²": "area"}
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,7 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
         if (is_count_word and before_count) or (is_first and word == "#" and not is_last):
             words[index] = "number" if words[1] == "of" else "number of"
-        elif (
-            word.lower() in ("no", "#", "nr")
-            and is_last
-            and not is_first
-            and words[index - 1] not in ("/", "or", "yes")
-        ):
+        elif word.lower() in ("no", "#", "nr") and is_last and not is_first and words[-2] not in ("/", "or", "yes"):
             words[index] = "number"
     if len(words) == 2 and words[0] in ("share", "proportion") and is_plural(words[1]):
         words.insert(1, "of")
@@ -100,11 +95,8 @@ def with_unit(header: Header) -> Header:
         return header
     if len(words) > 1 and words[0].lower() in ("%", "pct", "percent", "percentage") and words[1] != "/":
         return replace(header, words=tuple(words[2:] if words[1] == "of" and words[2:] else words[1:]), unit="%")
-    if (
-        len(words) > 1
-        and words[0].lower() in ("sqft", "sqm", "usd", "eur", "gbp")
-        and words[1] not in PREPOSITIONS | {"/"}
-    ):
+    is_unit_first = words[0].lower() in ("sqft", "sqm", "usd", "eur", "gbp")
+    if is_unit_first and len(words) > 1 and words[1] not in PREPOSITIONS | {"/"}:
         words.append(words.pop(0))
     units: list[str] = []
     while len(words) > 1 and (unit := _unit(words[-1], words[:-1])):
@@ -127,12 +119,7 @@ def _rate(words: list[str]) -> tuple[int, str] | None:
     for start in (len(words) - 2, len(words) - 3):
         parts = [word for word in lower[start:] if word not in ("/", "per")]
         is_initials = all(len(word) == 1 and word.isupper() for word in words[start:] if word != "/")
-        if (
-            start > 0
-            and len(parts) == 2
-            and not is_initials
-            and (unit := data_file("units")["rates"].get(" ".join(parts)))
-        ):
+        if start > 0 and not is_initials and (unit := data_file("units")["rates"].get(" ".join(parts))):
             return start, unit
     return None
 

@@ -14,6 +14,7 @@ from rowtell.planner.vocabulary import data_file, unit_spellings, word_class, wo
 
 _MOST, _MOST_OF_FEW = 0.8, 0.66
 _WITH_UNIT = re.compile(r"[-+<>~]?[$€£]?\d[\d,.]*( ?)([A-Za-z°µ%\"'/²³]{1,7}\d?)")
+_CLOCK = re.compile(r"[ T](?!0?0:00(?::00(?:\.0+)?)?$)\d\d?(?::| ?[ap]m)", re.I)
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _FLAG_PAIRS = ("yes no", "y n", "true false", "t f", "1 0", "1.0 0.0", "✓ ✗", "✔ ✗", "checked unchecked")
 _PERCENT = ("%", "pct", "percent", "percentage")
@@ -72,7 +73,7 @@ def _less_shown_unit(header: Header, whole: Header) -> Header:
 def _is_index(column: Column) -> bool:
     """Rising whole numbers under no header, or under one that only says "row"."""
     words = [word for word in column.header.lower_words if not word.isdigit()]
-    words = ["row"] if words == ["row", "id"] else words
+    words = {"row id": ["row"], "row names": ["rownames"], "row name": ["rownames"]}.get(" ".join(words), words)
     if not word_list("index_header").issuperset(words) or not all(c.isdecimal() and len(c) < 12 for c in column.cells):
         return False
     if not words and re.fullmatch(r"\d+", column.name):
@@ -93,19 +94,14 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     def most(test: Callable[[str], object]) -> bool:
         # A few odd cells are judged by how often they occur, so that one "unknown" among three sizes is a stray.
         weights = dict.fromkeys(values, 1) if len(values) > 10 else column.tally
-        whole = sum(weights.values())
-        return (
-            sum(n for cell, n in weights.items() if test(cell[:60])) >= (_MOST if whole > 5 else _MOST_OF_FEW) * whole
-        )
+        passed, whole = sum(n for cell, n in weights.items() if test(cell[:60])), sum(weights.values())
+        return passed >= (_MOST if whole > 5 else _MOST_OF_FEW) * whole
 
     if _is_flag(column, zero_one_columns, counted_heads):
         return "flag"
     moments = {cell[:60]: moment_kind(cell[:60]) for cell in values}
     if most(lambda cell: moments.get(cell) in ("date", "timestamp")):
-        has_clock = any(
-            re.search(r"[ T](?!0?0:00(?::00(?:\.0+)?)?$)\d\d?(?::| ?[ap]m)", v, re.I) for v in column.values
-        )
-        return "timestamp" if has_clock else "date"
+        return "timestamp" if any(map(_CLOCK.search, column.values)) else "date"
     for kind in ("time", "period"):
         if most(lambda cell: moments.get(cell) == kind):  # noqa: B023
             return kind
@@ -150,19 +146,12 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
         return is_tick or (says_so and flag_value(values.pop()) is not None)
     if values <= {"0", "1", "0.0", "1.0"}:
         is_counted = (is_plural(header.head) and zero_one_columns < 3) or header.head in counted_heads
-        is_measured = (
-            header.has("count") or header.head in word_list("code") | word_list("labels") or with_unit(header).unit
-        )
-        return says_so or not (
-            is_counted
-            or is_measured
-            or (names_a_measure(header.name) and word_class(header.head) != "adjective")
-            or header.name.isupper()
-        )
+        is_label = header.head in word_list("code") | word_list("labels") or header.name.isupper()
+        is_measured = names_a_measure(header.name) and word_class(header.head) != "adjective"
+        return says_so or not (is_counted or is_label or is_measured or header.has("count") or with_unit(header).unit)
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))
-    return has_pair and sum(n for cell, n in column.tally.items() if flag_value(cell) is None) <= 0.1 * len(
-        column.cells
-    )
+    strays = (count for cell, count in column.tally.items() if flag_value(cell) is None)
+    return has_pair and sum(strays) <= 0.1 * len(column.cells)
 
 
 def _is_a_state(header: Header) -> bool:
@@ -176,6 +165,5 @@ def _is_year(header: Header, values: Sequence[str]) -> bool:
     says_so = not word_list("year").isdisjoint(word for word in header.lower_words if word != "years")
     is_event = is_past(header.head) or header.lower_words[0] == "first" or header.head in word_list("dated")
     is_measure = names_a_measure(header.name) or is_plural(header.head)
-    return (says_so and "per" not in header.lower_words) or (
-        is_recent and (is_event or (len(values) >= 8 and not is_measure))
-    )
+    looks_so = is_recent and (is_event or (len(values) >= 8 and not is_measure))
+    return looks_so or (says_so and "per" not in header.lower_words)

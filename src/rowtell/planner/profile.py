@@ -39,16 +39,6 @@ class Profile:
         return structure.keys(self.columns)
 
     @cached_property
-    def constants(self) -> list[str]:
-        """The columns that hold the same cell in every row."""
-        return [column.name for column in self.columns if column.is_constant]
-
-    @cached_property
-    def dependencies(self) -> dict[str, list[str]]:
-        """For a column whose cells repeat, the columns that it settles: a city, its country."""
-        return structure.dependencies(self.columns)
-
-    @cached_property
     def time(self) -> str | None:
         """The column that says when a row holds, which a date of birth does not."""
         return structure.time_column(self.columns)

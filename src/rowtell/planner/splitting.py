@@ -10,6 +10,7 @@ _CAMEL = re.compile(
 )
 _WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+|st|nd|rd|th|[dhmy])?)")
 _DIGITS_THEN_WORD = re.compile(r"(\d+)([A-Za-z]{2,})")
+_MIXED_CASE = re.compile(r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+")
 _SHORT_WORDS = frozenset({"id", "no", "is", "of", "to", "by", "at", "on"})
 _LONGEST_RUN = 40
 
@@ -42,9 +43,7 @@ def joined(words: list[str] | tuple[str, ...]) -> str:
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    if chunk.lower() in unit_spellings() or re.fullmatch(
-        r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+", chunk
-    ):
+    if chunk.lower() in unit_spellings() or _MIXED_CASE.fullmatch(chunk):
         return [chunk[:2], "ID"] if chunk[2:] in ("Id", "ID") and not _is_known(chunk.lower()) else [chunk]
     words: list[str] = []
     for part in _CAMEL.sub(" ", chunk).split():
@@ -84,11 +83,17 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
         return [lower]
     if is_proper(lower):
         return [word if word.isupper() and len(word) < 6 else word.capitalize()]
-    if pieces := _run_together(lower):
+    if pieces := _run_together(lower) or _respelled(lower):
         return [cased for piece in pieces for cased in _cased(piece, is_shouted)]
     if re.fullmatch(r"[a-z]+[^aeiou]id", lower) and not lower.endswith(("oid", "mid", "cid", "rid", "pid", "vid")):
         return [*_cased(word[:-2], is_shouted), "ID"]
     return [word]
+
+
+def _respelled(word: str) -> list[str]:
+    """The common word that a long one is but for two letters swapped: "lenght"."""
+    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
+    return [swap for swap in swaps if swap in common_words()][:1] if 5 < len(word) < _LONGEST_RUN else []
 
 
 def _run_together(text: str) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""How a table's columns stand to each other: its keys, dependencies, time and families of headers."""
+"""How a table's columns stand to each other: its keys, time and families of headers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,8 +10,6 @@ from rowtell.planner.splitting import joined
 from rowtell.planner.vocabulary import word_list
 
 _MOST_KEY_COLUMNS = 10
-_MOST_DETERMINERS = 12
-_LEAST_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -45,16 +43,6 @@ def settles(one: Column, other: Column) -> bool:
     """Whether rows that agree in `one` agree in `other`."""
     seen: dict[str, str] = {}
     return all(seen.setdefault(a, b) == b for a, b in zip(one.cells, other.cells, strict=True) if a and b)
-
-
-def dependencies(columns: Sequence[Column]) -> dict[str, list[str]]:
-    varied = [column for column in columns if len(column.values) > 1]
-    repeating = [c for c in varied if c.can_name and c.count - len(c.values) >= _LEAST_REPEATS]
-    found = {
-        one.name: [other.name for other in varied if other is not one and settles(one, other)]
-        for one in repeating[:_MOST_DETERMINERS]
-    }
-    return {name: settled for name, settled in found.items() if settled}
 
 
 def time_column(columns: Sequence[Column]) -> str | None:

@@ -31,7 +31,7 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language
             return column.values[cell]
         if digits := _digits(cell, column):
             return language.ordinal(str(int(digits))) if column.ordinal else digits.zfill(column.pad or 0)
-        if column.date_format and (date := _dated(cell, column.date_format, column.date_order, language)):
+        if column.date_format and (date := _dated(cell, column, language)):
             return date
         if (column.number_format or is_measure) and (number := bare_number(cell, decimal)) is not None:
             if column.number_format:
@@ -54,7 +54,7 @@ def suits(cell: str, column: ColumnPlan, decimal: str) -> bool:
         or (column.number_format and bare_number(cell, decimal) is not None)
     ):
         return True
-    return bool(column.date_format and _dated(cell, column.date_format, column.date_order, Language()))
+    return bool(column.date_format and _dated(cell, column, Language()))
 
 
 def items_of(cell: str, separator: str) -> list[str]:
@@ -102,11 +102,14 @@ def _with_marks(cell: str, decimal: str, marks: tuple[str, str]) -> str:
     return found[1] + found[2].translate(swap) + found[3]
 
 
-def _dated(cell: str, pattern: str, order: str | None, language: Language) -> str | None:
+def _dated(cell: str, column: ColumnPlan, language: Language) -> str | None:
+    pattern, order = column.date_format or "", column.date_order
     moment = moment_value(cell, order) if order or re.match(r"\d{4}-\d\d-\d\d", cell) else None
     codes = re.findall(r"%(-?)(.)", pattern)
     clock = [at for at, (_, code) in enumerate(codes) if code in "HIMSp"]
     if moment is None or (clock and not re.search(r"\d:\d|T\d", cell)):
+        return None
+    if column.kind == "date" and not clock and moment.timetz() != time():  # a time that the plan did not expect
         return None
     parts = [language.date_part(moment, code) if code != "%" else "%" for _, code in codes]
     parts = [(part.lstrip("0") or "0") if flag else part for part, (flag, _) in zip(parts, codes, strict=True)]

@@ -24,6 +24,7 @@ from rowtell.plans.template import CONTROL, references
 _BRIEF_CELLS = range(2, 7)
 _PRONOUN = "pronoun"
 _BLOB = re.compile(r"(?:0x|\\x|data:[\w/+]+;base64,)[\w+/=]{150,}")
+_MIDNIGHT = re.compile(r"\d{4}-\d\d-\d\d[ T]00:00")
 _HTML = re.compile(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>")
 
 
@@ -91,6 +92,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         unit=column.unit if is_read else None,
         ordinal=entry.get("ordinal", False) and row.shape != "series",
         list=next(separators, None),
+        date_format="%-d %B %Y" if column.kind == "date" and column.share(_MIDNIGHT.match) else None,
         html=column.share(_HTML.search) > 0.3,
     )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from rowtell.english import is_plural
+from rowtell.planner.builtin.headers import keys_of
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import is_word, word_class, word_list
 
@@ -25,8 +26,9 @@ def _last_words(column: Column, test: Callable[[str], object]) -> float:
 
 def _bare_name(column: Column) -> bool:
     """What can stand before its header, as in "the Sales department"."""
-    repeats = column.share(lambda value: column.header.head in value.lower() or value.lower().startswith("the "))
-    return _words(column) and not repeats and column.length < 32
+    head = keys_of(column)[-1].rpartition(" ")[2]
+    repeats = column.share(lambda value: head in value.lower() or value.lower().startswith("the "))
+    return _words(column) and not repeats and column.length < 32 and word_list("no_answers").isdisjoint(column.values)
 
 
 def _modifier(column: Column, noun: str) -> bool:
@@ -37,6 +39,12 @@ def _modifier(column: Column, noun: str) -> bool:
         return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
 
     return _words(column) and column.share(fits) >= 0.95 and _last_words(column, is_plural) < 0.5
+
+
+def _adjective(value: str) -> bool:
+    word = value.lower()
+    is_usable = word_class(word) == "adjective" or word in word_list("degrees")
+    return is_usable and is_word(word) and word not in word_list("no_answers")
 
 
 def _is_one_of(value: str, *classes: str) -> bool:
@@ -50,9 +58,7 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "count": lambda column, _: column.is_count,
     "place": lambda column, _: column.is_count and not column.zeros,
     "whole": lambda column, _: column.kind != "flag" and column.share(str.isdecimal) == 1,
-    "with unit": lambda column, _: (
-        column.is_measure and (column.unit or column.share(lambda value: value[-1].isalpha()) == 1)
-    ),
+    "with unit": lambda c, _: c.is_measure and (c.unit or c.share(lambda value: value[-1].isalpha()) == 1),
     "money": lambda column, _: column.kind == "amount" or (column.is_measure and column.unit),
     "percent": lambda column, _: column.unit == "%" or column.share(lambda value: value.endswith("%")) == 1,
     "moment": lambda column, _: column.is_moment and column.kind != "time",
@@ -61,33 +67,22 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "text": lambda column, _: column.kind == "text" and not column.is_prose,
     "label": lambda column, _: column.kind in ("text", "code") or column.is_count,
     "short label": lambda column, _: column.kind in ("text", "code") and column.share(lambda v: len(v) <= 2) == 1,
-    "own label": lambda column, _: (
-        column.share(lambda value: value.lower().startswith(f"{column.header.lower_words[0]} ")) == 1
-    ),
+    "own label": lambda c, _: c.share(lambda value: value.lower().startswith(f"{c.header.lower_words[0]} ")) == 1,
     "words": lambda column, _: _words(column),
+    "link": lambda column, _: column.share(lambda value: value.startswith(("http", "www."))) > 0.9,
+    "weekday": lambda column, _: column.share(lambda value: value.lower().endswith("day")) == 1,
     "lower case": lambda column, _: column.share(str.islower) >= 0.9,
     "bare name": lambda column, _: _bare_name(column),
     "modifier": _modifier,
-    "adjectives": lambda column, _: (
-        _words(column)
-        and column.share(lambda v: " " not in v and is_word(v.lower()) and v.lower() not in word_list("no_answers"))
-        == 1
-        and _last_words(column, lambda word: word_class(word) == "adjective" or word in word_list("degrees")) == 1
-    ),
+    "adjectives": lambda column, _: _words(column) and column.share(_adjective) == 1,
     "calling": lambda column, _: _words(column) and _last_words(column, lambda w: _is_one_of(w, "person")) >= 0.7,
-    "countable": lambda column, _: (
-        _words(column) and _last_words(column, lambda word: _is_one_of(word, "thing", "animal", "place")) >= 0.9
-    ),
+    "countable": lambda c, _: _words(c) and _last_words(c, lambda w: _is_one_of(w, "thing", "animal", "place")) >= 0.9,
     "own kind": lambda column, noun: _words(column) and _last_words(column, noun.__eq__) >= 0.7,
     "sex": lambda column, _: column.share(lambda value: value.lower() in SEXES) == 1,
     "demonym": lambda column, _: column.share(lambda value: re.search("(?:an|ish|ese|ch|i|ic|ss|ek)$", value)) > 0.8,
     "marital code": lambda column, _: {"M", "S"} <= set(column.values) <= set("MSDW"),
-    "honorific": lambda column, _: (
-        column.share(lambda value: value.lower().rstrip(".") in word_list("honorifics")) > 0.8
-    ),
-    "colours": lambda column, _: (
-        _words(column) and not column.share(lambda value: value.lower() in ("unknown", "other"))
-    ),
+    "honorific": lambda c, _: c.share(lambda value: value.lower().rstrip(".") in word_list("honorifics")) > 0.8,
+    "colours": lambda c, _: _words(c) and not c.share(lambda value: value.lower() in ("unknown", "other")),
     "ownership": lambda column, _: column.share(lambda value: value.split()[0].lower() in word_list("ownership")) == 1,
     "condition": lambda column, _: column.share(lambda value: value.lower() in word_list("conditions")) == 1,
 }

@@ -43,14 +43,18 @@ class Clause:
     phrase: str = ""
     """The same as a phrase, if it is of one column."""
     column: Column | None = None
+    is_nameable: bool = False
+    """Whether a figure's label can be a subject: "coal stood at 7"."""
 
 
 def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     """`cell` is the column's slot, with its unit."""
     words = own_words(column.header.words, row.noun)
+    if row.measure and column.is_measure and words in (["value"], ["total"], ["count"]):
+        words = [*words[: words == ["total"]], *row.measure]
     label = escape(joined(words))
     if _may_be_unset(column):
-        clause = raw(column)
+        clause = replace(raw(column), value="")
     elif role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
         if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
@@ -58,11 +62,12 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     elif column.header.is_question:
         clause = Clause("answer", cell, escape(column.header.text))
     elif _is_period(label) and column.is_measure:
-        clause = Clause("figure", f"{cell} in {escape(column.header.text)}", label)
+        shared = _amount_of(escape(" ".join(row.measure)), row.measure[-1]) if row.measure else "a figure of "
+        clause = Clause("has", f"{cell} in {escape(column.header.text)}", label, shared=shared)
     elif column.header.head in word_list("code") and column.kind in ("code", "text") and not column.is_contact:
         clause = Clause("id", cell, escape(column.label))
     elif not role and (row.is_foreign or not is_understood(column)):
-        clause = raw(column)
+        clause = raw(column, row.is_foreign)
     elif column.kind == "flag":
         return _flag(column, words, row)
     elif column.is_measure:
@@ -80,8 +85,17 @@ def _may_be_unset(column: Column) -> bool:
     return is_never_zero and column.zeros > _MOST_ZEROS
 
 
-def raw(column: Column) -> Clause:
-    return Clause("raw", reference(column.name), escape(column.header.text), column=column)
+def raw(column: Column, is_foreign: bool = False) -> Clause:
+    """A header is kept as written, but for the joints of one that is mostly English."""
+    text, words, cell = column.header.text, column.header.words, reference(column.name)
+    known = 0 if is_foreign or column.unit or " " in text else sum(map(is_known, words)) / len(words)
+    is_readable = (known >= 0.5 and re.search("[_.]", text)) or (known == 1 and re.search("[a-z][A-Z]", text))
+    label = joined(words) if is_readable else text
+    return Clause("raw", cell, escape(label), value=cell * (column.kind == "number"), column=column)
+
+
+def _amount_of(name: str, head: str) -> str:
+    return f"{name} of " if is_plural(head) or head in word_list("uncounted") else f"{article(name)} {name} of "
 
 
 def _mentioned(words: Sequence[str]) -> str:
@@ -159,19 +173,17 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
         part = base[2:] if base[1] == "of" else base[1:]
         return Clause("has", f"{cell} for {_mentioned(part or base)}{tail}", label, shared=f"a {base[0]} of ")
     if not is_noun_phrase(base):
-        return Clause("figure", f"{cell} for {_mentioned(words)}", label)
-    is_quantity = _is_quantity(head) or head in word_list("has_of")
+        return Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
+    is_quantity = (_is_quantity(head) or head in word_list("has_of")) and base[-2:-1] != ["and"]
     if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
         return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
     dimension = data_file("units")["dimensions"].get(column.unit or "")
     if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
         name, head = f"{name} {dimension}", dimension
     elif not is_quantity and column.unit in (None, "%"):
-        is_attribute = len(words) == 1 and word_class(head) != "stuff" and not is_plural(head)
-        return Clause("figure", f"{cell} for {label}", label, value=cell * is_attribute)
-    is_bare = is_plural(head) or head in word_list("uncounted")
-    shared = f"{name} of " if is_bare else f"{article(name)} {name} of "
-    return Clause("has", cell + tail, name, shared=shared, value=cell + tail)
+        is_nameable = word_class(head) in ("stuff", "idea", "thing") and not tail
+        return Clause("figure", f"{cell} for {label}", label, value=cell, is_nameable=is_nameable)
+    return Clause("has", cell + tail, name, shared=_amount_of(name, head), value=cell + tail)
 
 
 def _is_quantity(head: str) -> bool:
@@ -185,10 +197,8 @@ def _long(column: Column, words: list[str], cell: str, is_share: bool) -> Clause
     """A long header is a description already, and is kept in its order."""
     label = joined(words)
     if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
-        whole, part = map(escape, found.groups())
-        return Clause(
-            "sentence", f"{cell} {part}", escape(f"percentage of {label}"), shared=f"of {whole}, ", value=cell
-        )
+        whole, part, label = map(escape, (*found.groups(), f"percentage of {label}"))
+        return Clause("sentence", f"{cell} {part}", label, shared=f"of {whole}, ", value=cell)
     return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
 
 
@@ -218,6 +228,8 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
         return joined(words[2:])
     if len(words) == 1 and words[0] in word_list("counted_states") and column.is_count:
         return words[0]
+    if "per" in column.header.words and words[1:] and words[-1] in ("km", "miles", "hours"):
+        return joined(words)
     if words[0] in word_list("qualifiers") - {"total"} or not is_noun(head) or words[-1] in PREPOSITIONS:
         return None
     if words[-1] in ("count", "quantity") and len(words) > 1 and is_plural(words[-2]):
@@ -225,7 +237,7 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
     if words[-1] == "count" and words[1:] and column.is_count and words[-2] in word_list("counted"):
         return f"{joined(words[:-1])}s"
     is_mass = word_class(head) == "stuff" or head in word_list("sums") or names_a_measure(head)
-    is_countable = column.is_count and (head in word_list("countable") or not is_mass)
+    is_countable = (column.is_count or "per" in column.header.words) and (head in word_list("countable") or not is_mass)
     if not (is_plural(head) and (is_countable or head in unit_spellings()) and head in words[-3:] + words[:2]):
         return None
     return f"{joined(words[1:])} in total" if words[0] == "total" else joined(words)
@@ -269,9 +281,12 @@ def _flag(column: Column, words: list[str], row: Row) -> Clause:
     words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
     sides = yes_and_no(words, row) if row.shape != "series" else None
     if sides is None:
-        label = f'"{escape(joined(words[1:] if words[0] == "is" and words[1:] else words))}"'
-        phrase = f"is marked as {label}|is not marked as {label}"
-        return Clause("flag", label, shared="marked", value=label, phrase=phrase, column=column)
+        label = escape(joined(words[1:] if words[0] == "is" and words[1:] else words))
+        is_thing = is_noun_phrase(words) and word_class(words[-1]) not in ("person", None)
+        is_thing = is_thing and {"is", *data_file("words")["does"]}.isdisjoint(words)
+        mark, label = ("flagged for", label) if is_thing else ("marked as", f'"{label}"')
+        phrase = f"is {mark} {label}|is not {mark} {label}"
+        return Clause("flag", label, shared=mark, value=label, phrase=phrase, column=column)
     yes, no = (escape(in_the_past(side) if row.is_past else side) for side in sides)
     if found := re.fullmatch(r"(is|was) not (.+)|(has|had) no (.+)", no):
         verb, denied = filter(None, found.groups())

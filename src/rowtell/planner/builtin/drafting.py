@@ -6,12 +6,12 @@ from dataclasses import replace
 from rowtell.english import PREPOSITIONS, article
 from rowtell.planner.aggregation import parts_of_totals
 from rowtell.planner.builtin import together
-from rowtell.planner.builtin.clauses import Clause, clause_of, filled, slot
+from rowtell.planner.builtin.clauses import Clause, clause_of, filled, slot, spoken
 from rowtell.planner.builtin.headers import is_participle
 from rowtell.planner.builtin.nouns import UNKNOWN
 from rowtell.planner.builtin.roles import roles_of
 from rowtell.planner.builtin.rows import Row, reading_of
-from rowtell.planner.builtin.sentences import Group, grouped, said, sentences_of
+from rowtell.planner.builtin.sentences import Group, beside, grouped, said, sentences_of
 from rowtell.planner.builtin.together import listed
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -70,10 +70,8 @@ class Draft:
         clauses = list(together.patterned(roles, self.cells, when, row))
         is_unsaid = when and row.shape != "series" and not any(when.text in clause.text for clause in clauses)
         if when and is_unsaid and (when.columns[1:] or when.preposition != "in"):
-            text = (
-                f"is dated {when.text}" if row.tags.isdisjoint({"animal", "sample"}) else f"was recorded {when.phrase}"
-            )
-            clauses.append(Clause("verb", text, topic="event"))
+            is_seen = not row.tags.isdisjoint({"animal", "sample", "specimen"})
+            clauses.append(spoken(f"was recorded {when.phrase}" if is_seen else f"is dated {when.text}", "event"))
         return clauses
 
     def _introduction(self, free: Sequence[Column], places: Sequence[str]) -> str:
@@ -87,11 +85,12 @@ class Draft:
         )
         is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns") and row.subject[0].blanks < 0.1
         is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.6)
+        is_this = row.shape == "unnamed" and bool(before or heads) and not row.tags & {"person", "animal", UNKNOWN}
         if row.shape in ("panel", "series", "fixture") or (row.lead and not (before or heads)):
             return ""
         if heads and row.noun != UNKNOWN:
             noun = f"{{first: {heads[0]}|{{@noun}}}}"
-        elif heads or is_news:
+        elif heads or is_news or is_this:
             noun = next(iter(heads), "{@noun}")
         elif row.is_person and len(before) == 2:  # "a 52-year-old female"
             noun = f"{{first: {before.pop()}|{{@noun}}}}"
@@ -100,7 +99,8 @@ class Draft:
         words = "".join(f"[ {text}]" for text in before[:_MOST_BEFORE]) + f" {noun}"
         for at, text in enumerate([*after, *places][:_MOST_AFTER]):
             words += f"[{',' if at and not text.startswith('in ') else ''} {text}]"
-        return f"{row.lead or '{@name}'} {'was' if row.is_past else 'is'} {article(row.noun)}{words}"
+        name = "This" if is_this else row.lead or "{@name}"
+        return f"{name} {'was' if row.is_past else 'is'} {article(row.noun)}{words}"
 
 
 def _extended(introduction: str, groups: list[Group], row: Row) -> str:
@@ -124,7 +124,7 @@ def _continuation(clauses: Group, row: Row, is_open: bool) -> str | None:
     first, comma = clauses[0], "" if is_open else ","
     verb, following, *_ = *first.text.split(" ", 2), ""
     if first.form == "has":
-        return f"{comma} with {listed([clause.text for clause in clauses])}"
+        return f"{comma} with {listed([beside(clause, '') for clause in clauses])}"
     if first.form != "verb" or not verb.isalpha():
         return None
     if verb in ("is", "was") and (following in PREPOSITIONS or is_participle(following)):

@@ -82,26 +82,16 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
     *narrowing, head = words
     if narrowing and (is_participle(head) or (head.isdigit() and len(head) == 1)):
         return is_noun_phrase(narrowing)
-    is_narrowed = all(
-        word[0].isdigit()
-        or word in ("/", "and", "-", "per", "capita")
-        or _is_term(word)
-        or is_proper(word.lower())
-        or word_class(word)
-        or is_noun(word)
-        for word in narrowing
-    )
+    others = (w for w in narrowing if not w[0].isdigit() and w not in ("/", "and", "-", "per", "capita"))
+    is_narrowed = all(_is_term(w) or is_proper(w.lower()) or word_class(w) or is_noun(w) for w in others)
     has_verb = any(is_plural(word) and is_participle(after) for word, after in pairwise(narrowing))
     is_headed_well = is_noun(head) or (bool(narrowing) and head in ("high", "low"))
     return is_headed_well and is_narrowed and not has_verb and "or" not in words and words[0] not in ("at", "in", "on")
 
 
 def is_noun(word: str) -> bool:
-    return (
-        word in word_list("short_words")
-        or word_class(word) not in (None, "adjective")
-        or singular(word.lower()) in word_list("acronyms", "abbreviations")
-    )
+    is_short = word in word_list("short_words") or singular(word.lower()) in word_list("acronyms", "abbreviations")
+    return is_short or word_class(word) not in (None, "adjective")
 
 
 def is_participle(word: str) -> bool:

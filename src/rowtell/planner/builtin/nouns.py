@@ -16,7 +16,7 @@ UNKNOWN = "entry"
 HAPPENINGS = frozenset({"deal", "event", "line"})
 """The classes of row that a number or a time picks out, and not a name."""
 
-_NAMING_WORDS = ("name", "title", "id", "identifier", "number", "key", "code", "reference", "ref")
+_NAMING_WORDS = ("name", "title", "id", "identifier", "number", "key", "code", "reference", "ref", "tag")
 
 
 def class_of(noun: str) -> str | None:
@@ -54,10 +54,8 @@ def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
         noun = singular(words[-1])
         is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
         is_concrete = class_of(noun) or (is_named and word_class(noun) in ("thing", "place"))
-        is_sure &= not any(
-            c.is_measure and c.header.head == words[-1] != noun for c in profile.columns
-        )  # it is counted
-        if is_concrete and is_sure and not is_broken_down:  # a row of "Flights by month" is no flight
+        is_counted = any(c.is_measure and c.header.head == words[-1] != noun for c in profile.columns)
+        if is_concrete and is_sure and not (is_counted or is_broken_down):  # a row of "Flights by month" is no flight
             return spelled(noun)
     return None
 
@@ -66,14 +64,16 @@ def titled_event(profile: Profile) -> str | None:
     """What happened to the one that each row names: a suspension, in "suspensions.csv"."""
     for words, is_broken_down in _titles(profile):
         is_event = word_class(words[-1]) == "event" or class_of(singular(words[-1])) in HAPPENINGS
-        if (
-            is_event
-            and is_plural(words[-1])
-            and not is_broken_down
-            and not _words(profile) & {*word_list("tallies"), singular(words[-1])}
-        ):
+        is_tallied = is_broken_down or _words(profile) & {*word_list("tallies"), singular(words[-1])}
+        if is_event and is_plural(words[-1]) and not is_tallied:
             return singular(words[-1])
     return None
+
+
+def titled_measure(profile: Profile) -> tuple[str, ...]:
+    """What a bare "value" is of, in "electricity consumption by state.csv"."""
+    titles = (words for words, _ in _titles(profile) if words[-1].lower() in word_list("titled_measures"))
+    return tuple(next((w for w in titles if all(map(is_known, w)) and w[-1].lower() not in _words(profile)), ()))
 
 
 def _titles(profile: Profile) -> Iterator[tuple[list[str], bool]]:
@@ -103,10 +103,8 @@ def cued_noun(profile: Profile) -> str | None:
         strong, weak = (len(words.intersection(side.split())) for side in cues.split("|"))
         if strong and strong + weak >= 3:
             counts[noun] = 2 * strong + weak
-    is_of_people = "age" in words and words & {"sex", "gender"} and words.isdisjoint(word_list("of_animals"))
-    if is_of_people and any(
-        c.label.lower() == "age" and c.is_count and max(c.numbers, default=0) > 17 for c in profile.columns
-    ):
+    has_adults = any(c.label.lower() == "age" and c.is_count and max([0, *c.numbers]) > 17 for c in profile.columns)
+    if has_adults and words & {"sex", "gender"} and words.isdisjoint(word_list("of_animals")):
         counts.setdefault("person", 3)
     if any(noun != "product" and class_of(noun) in ("product", "work", "vehicle") for noun in counts):
         counts.pop("product", None)  # a bike is a product too

@@ -39,6 +39,8 @@ class Row:
     is_past: bool = False
     is_foreign: bool = False
     """Whether the headers are in another language."""
+    measure: tuple[str, ...] = ()
+    """What the table's title says that its figures are of."""
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -75,6 +77,8 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     """`subject` and `noun` are the user's, if given."""
     columns = [column for column in profile.columns if column.count]
     hints = [hint for hint in (nouns.titled_noun(profile), nouns.cued_noun(profile)) if hint]
+    if class_of(hints[-1] if hints else "") == "person" and any(is_headed(c, "age") for c in columns):
+        hints.sort(key=lambda hint: class_of(hint) not in ("person", *HAPPENINGS))  # "bank.csv" may hold its clients
     hint = noun or next(iter(hints), None)
     if subject is None:
         found = find_subject(columns, hint, when_of(columns, hint or ""))
@@ -86,6 +90,8 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
     row = _shaped(row, columns)
+    is_tabulated = row.shape in ("panel", "series") or any(column.label.isdecimal() for column in columns)
+    row = replace(row, measure=nouns.titled_measure(profile) if is_tabulated and not reading_of(columns) else ())
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
     is_vague = row.shape == "named" and noun == UNKNOWN and not is_given
     if row.when and is_vague and (event := nouns.titled_event(profile)):
@@ -139,10 +145,8 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
 def _bare_noun(column: Column) -> str:
     """A subject's header of one noun says what its cells are: "Disease", "Plot"."""
     word = column.label
-    is_kind = (
-        word.islower() and len(word) > 2 and word_class(word) in ("idea", "event", "stuff") and not is_bare_name(column)
-    )
-    is_kind = is_kind and word not in word_list("no_nouns", "nouns") and not is_number_of(column)
+    is_kind = word.islower() and len(word) > 2 and word_class(word) in ("idea", "event", "stuff")
+    is_kind &= word not in word_list("no_nouns", "nouns") and not (is_number_of(column) or is_bare_name(column))
     return nouns.spelled(singular(word)) if is_kind else ""
 
 

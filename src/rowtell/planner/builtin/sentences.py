@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from rowtell.english import names_several, singular
-from rowtell.planner.builtin.cell_tests import cells_are
-from rowtell.planner.builtin.clauses import Clause, raw
+from rowtell.planner.builtin.clauses import Clause, Form
 from rowtell.planner.builtin.flags import choice
 from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row
@@ -16,11 +15,14 @@ from rowtell.planner.vocabulary import data_file
 from rowtell.plans.template import Choice, Phrase, references, written
 
 # The engine composes a sentence once for each pattern of blanks, so even a list has few cells.
-_MOST_CELLS = {"verb": 3, "has": 6, "attribute": 2, "answer": 3, "id": 6, "flag": 6, "quote": 1, "sentence": 1}
-_MOST_IN_A_LIST, _MOST_IF_SELDOM_BLANK = 6, 16
-_LAST_FORMS = ("flag", "answer", "quote", "contact", "id", "raw")
+_MOST_CELLS = {"verb": 3, "attribute": 4, "figure": 8, "answer": 3, "quote": 1, "sentence": 1}
+_MOST_CELLS |= {"has": 6, "id": 6, "flag": 6}
+_MOST_IN_A_LIST, _MOST_IF_SELDOM_BLANK, _MOST_OPAQUE_FIGURES = 6, 16, 4
+_LAST_FORMS = ("flag", "answer", "quote", "contact", "raw", "id")
 _HAS = ("has", "had")
-_MARKED = ("marked as ", "not as ", "not marked as ")
+_MARKS = {"marked as": "not as ", "flagged for": "not for "}
+_SHARED_VERB = re.compile(r"was (?:recorded|born) |(?:is|was) (?=in )|belong(?:s|ed) to ")
+_DATED_VERB = re.compile(r"was (?=\w+ed (?:on|at|in) {)")
 _BACKGROUND = ("identity", "place", "history")
 
 Group = list[Clause]
@@ -28,10 +30,9 @@ Group = list[Clause]
 
 def sentences_of(groups: Sequence[Group], row: Row, lead: str = "", opens: bool = False) -> list[str]:
     """`lead` is how the first sentence starts, if not with the row's name. `opens` is whether no other comes first."""
-    sentences = []
+    sentences, say = [], _impersonal if row.shape == "series" else _personal
     for number, group in enumerate(groups):
-        is_again = number > 0 and groups[number - 1][-1].form == group[0].form
-        say = _impersonal if row.shape == "series" else _personal
+        is_again = number > 0 and any(clause.form == group[0].form for clause in groups[number - 1])
         sentences.append(say(group, row, "" if number else lead, opens and not number, "also " * is_again) + ".")
     return sentences
 
@@ -48,27 +49,31 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
             return place, False, False
         if clause.column and clause.column.blanks > 0.5:  # so that it does not leave a sentence to one clause
             place = max(place, order.index("details"))
-        return place, bool(clause.column and clause.column.is_constant), bool(row.lead) and clause.form == "attribute"
+        is_late = clause.form == "attribute" and (bool(row.lead) or names_several(clause.label))
+        return place, bool(clause.column and clause.column.is_constant), is_late
 
-    ranked = sorted(_with_one_closing(sorted(_merged(clauses), key=rank)), key=rank)
+    ranked = sorted(_merged(_with_opaque_figures(clauses, row)), key=rank)
     streams: dict[tuple[str, object], Group] = {}
     for clause in ranked:
         is_alone = bool(references(clause.text)[1:] and re.search(" and |{and:", clause.text))
         is_background = bool(row.lead) and clause.form == "verb" and clause.topic in _BACKGROUND
         company = clause.shared or is_background or clause.topic == "contact"
         streams.setdefault((clause.form, clause if is_alone else company), []).append(clause)
-    cut = {key: _even(stream, _most(stream)) for key, stream in streams.items()}
+    cut = {key: _even(stream, _most(stream, stream[0].form)) for key, stream in streams.items()}
     hosts, guests = cut.get(("verb", False), []), cut.get(("has", False), [])
-    if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4:
+    if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4 + (len(hosts[-1]) == 1):
+        hosts[-1] += guests.pop(0)
+    hosts, guests = cut.get(("has", False), []), cut.get(("figure", False), [])
+    if hosts and guests and len(guests[0]) <= 2 and len(hosts[-1]) <= 5 and not all(map(_is_patchy, hosts[-1])):
         hosts[-1] += guests.pop(0)
     groups = [group for stream in cut.values() for group in stream]
     groups.sort(key=lambda group: min(map(ranked.index, group)))
     if row.lead and row.shape != "fixture":  # the sentence with the row's time should be one that every row gets
         groups[:2] = sorted(groups[:2], key=lambda group: all(map(_is_patchy, group)))
-    if groups[1:] and groups[0][0].form == "attribute" and groups[1][0].form in ("verb", "has"):
+    if groups[1:] and groups[0][0].form in ("attribute", "figure") and groups[1][0].form in ("verb", "has"):
         if row.shape != "series":  # so that a row does not open with "X's"
             groups[:2] = groups[1], groups[0]
-        elif len(groups[0]) == 1 and row.lead:
+        elif len(groups[0]) == 1 and row.lead and groups[0][0].form == "attribute":
             groups[:2] = [groups[0] + groups[1]]
     return groups
 
@@ -78,49 +83,46 @@ def _is_patchy(clause: Clause) -> bool:
     return column is not None and (len(column.numbers) if column.is_measure else column.count) < len(column.cells)
 
 
-def _with_one_closing(clauses: Group) -> Group:
-    """Two attributes at most are "its X is Y", so that there is no chain. The others join the closing list."""
-    attributes = [clause for clause in clauses if clause.form == "attribute" and clause.topic != "contact"]
-    singulars = (clause for clause in attributes if not names_several(clause.label))
-    kept = sorted(singulars, key=lambda clause: bool(clause.column and not cells_are("words", clause.column)))[:2]
-    closing = [clause for clause in attributes if clause not in kept] + [c for c in clauses if c.form == "raw"]
-    closing += [clause for clause in clauses if clause.form == "id" and closing]
-    labelled = (c if c.form == "raw" else Clause("raw", c.text, f"the {c.label}", column=c.column) for c in closing)
-    return [*(clause for clause in clauses if clause not in closing), *labelled]
+def _with_opaque_figures(clauses: Sequence[Clause], row: Row) -> Group:
+    """A few numbers under headers that are not understood need no sentence of their own: "with XQ at 7"."""
+    opaque = [clause for clause in clauses if clause.form == "raw" and clause.value and not row.is_foreign]
+    joining = opaque if len(opaque) <= _MOST_OPAQUE_FIGURES else []
+    figures = (replace(c, form="figure", text=f"{c.value} for {c.label}", shared="") for c in joining)
+    return [*(clause for clause in clauses if clause not in joining), *figures]
 
 
-def _most(stream: Group) -> int:
+def _most(stream: Group, form: str) -> int:
     is_dense = sum(not clause.column or clause.column.blanks > 0 for clause in stream) <= 4
-    return _MOST_CELLS.get(stream[0].form, _MOST_IF_SELDOM_BLANK if is_dense else _MOST_IN_A_LIST)
+    most = _MOST_CELLS.get(form, _MOST_IF_SELDOM_BLANK)
+    return most if is_dense else min(most, _MOST_IN_A_LIST)
 
 
 def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """Clauses with the same shared words become one. A figure or a flag with too few others for a list stands alone."""
+    """Clauses with the same shared words become one. A flag with too few others for a list stands alone."""
     counts = Counter((clause.form, clause.shared) for clause in clauses)
     alike: dict[object, Group] = {}
     for number, clause in enumerate(clauses):
-        count = counts[clause.form, clause.shared]
         if clause.form == "flag":
-            yield _single_flag(clause) if count < 2 + (clause.shared in _HAS) and clause.shared != "marked" else clause
+            is_few = counts[clause.form, clause.shared] < 2 + (clause.shared in _HAS)
+            yield _single_flag(clause) if is_few and clause.shared not in _MARKS else clause
             continue
-        if clause.form == "figure" and count < 3 and clause.column and " for " in clause.text:
-            clause = replace(clause, form="attribute", text=clause.value) if clause.value else raw(clause.column)
-        elif clause.form == "verb" and (found := re.match(r"was (?:recorded|born) |(?:is|was) (?=in )", clause.text)):
+        is_dated = clause.topic == "history" and _DATED_VERB.match(clause.text)
+        if clause.form == "verb" and (found := _SHARED_VERB.match(clause.text) or is_dated):
             clause = replace(clause, shared=found[0], text=clause.text[found.end() :])
-        alike.setdefault((clause.form, clause.shared) if clause.shared else number, []).append(clause)
+        alike.setdefault((clause.form, clause.shared, bool(is_dated)) if clause.shared else number, []).append(clause)
     for first, *others in alike.values():
         if not others:
             yield replace(first, text=first.shared + first.text, shared="")
-        for run in _even([first, *others], _MOST_IN_A_LIST) if others else ():
-            joiner = "and" if first.form != "verb" else "space" if "born" in first.shared else "comma"
+        for run in _even([first, *others], _most([first, *others], "")) if others else ():
+            joiner = "space" if "born" in first.shared else "comma" if re.match("(?:in|at|on) ", first.text) else "and"
             yield Clause(first.form, first.shared + listed([clause.text for clause in run], joiner), topic=first.topic)
 
 
 def _single_flag(clause: Clause) -> Clause:
     assert clause.column
-    if clause.shared in _HAS:
-        return replace(clause, form="has", shared="", text=choice(clause.column, clause.text, f"no {clause.value}"))
-    return replace(clause, form="verb", shared="", text=choice(clause.column, *clause.phrase.split("|")))
+    sides = (clause.text, f"no {clause.value}") if clause.shared in _HAS else clause.phrase.split("|")
+    form: Form = "has" if clause.shared in _HAS else "verb"
+    return replace(clause, form=form, shared="", value="", text=choice(clause.column, *sides))
 
 
 def _even(clauses: Group, most: int) -> list[Group]:
@@ -154,45 +156,50 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
         if owned:
             verbs, plurals = [*verbs, f"{has} {listed(owned)}"], [*plurals, f"{have} {listed(owned)}"]
         return does(listed(verbs), listed(plurals))
-    if form == "has":
-        return f"{does(also + has, also + have)} {listed(owned)}"
-    if form == "figure":
-        figures = "a figure" if len(group) == 1 else "figures"
-        return f"{does(also + has, also + have)} {figures} of {listed([clause.text for clause in group])}"
+    if form in ("has", "figure"):
+        pair = (has, have) if form == "has" else ("recorded",) * 2 if row.is_past else ("records", "record")
+        text = f"{does(*(also + verb for verb in pair))} {_listed_with_figures(group)}"
+        is_led = _can_lead(group) and (form == "figure" or (also and group[0].column)) and not (lead or opens)
+        return _led(group, row, "{@its}", text) if is_led else text
     if form == "answer":
         answers = [f'{clause.text} to "{clause.label}"' for clause in group]
         return f"{does(f'{also}answered', f'{also}answered')} {listed(answers)}"
     if form == "flag":
-        verb = be if group[0].shared == "marked" else group[0].shared
+        verb = be if group[0].shared in _MARKS else group[0].shared
         return f"{does(verb, data_file('words')['after_they'].get(verb, verb))} {_flags(group)}"
     if form == "id" and (len(group) > 2 or lead or opens):
         pairs = [f"{clause.label} {clause.text}" for clause in group]
         return f"{does(f'is {also}listed with', f'are {also}listed with')} {listed(pairs)}"
-    if form == "attribute" and lead:
-        return f"{it} {has} {listed([f'{clause.text} as {{@its}} {clause.label}' for clause in group])}"
+    if form == "attribute" and (lead or also) and group[0].topic != "contact":
+        return f"{does(also + has, also + have)} {listed([beside(clause, '{@its}') for clause in group])}"
     if form == "raw":
         start = f"{it} is listed with" if lead or opens else "{@its} record also gives"
-        start = "Beyond these, {@its} record gives" if also else start
-        return f"{start} {_pairs(group)}"
+        return f"{'Beyond these, {@its} record gives' if also else start} {_pairs(group)}"
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
-    return _stated(group, row, "{@its}")
+    text = _stated(group, row, "{@its}")
+    return _led(group, row, "{@its}", text) if _can_lead(group) else text
 
 
 def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     """A row of figures is no "it"."""
     form, were = group[0].form, "were" if row.is_past else "are"
-    texts = listed([clause.text for clause in group])
-    if form == "has" and len(group) < 3 and all(c.value and c.column and c.column.is_measure for c in group):
-        text = _stated([replace(clause, form="attribute", text=clause.value) for clause in group], row, "the")
-    elif form == "has":
+    texts = _listed_with_figures(group)
+
+    def opened(text: str) -> str:
+        word, _, rest = text.partition(" ")
+        if lead or not word[0].isalpha():
+            return text
+        again = row.lead if "{@name}" in row.lead else "For {@name}, "
+        return f"{{@repeat?{again}{word}|{_capital(word)}}} {rest}" if row.subject else _capital(text)
+
+    if form == "has":
         is_one = re.match(r"an? |[a-z]", group[0].text) and not names_several(group[0].text)
         one = _be("", row.is_past)
         counted = Choice(group[0].column.name, (one,), (were,), "one") if group[0].column else were
         text = f"there {one if is_one else written((counted,))} {also}{texts}"
     elif form == "figure":
-        several = f"{'other' if also else 'the'} figures {were}"
-        text = f"{several if group[1:] else 'the figure ' + _be('', row.is_past)} {texts}"
+        text = f"{'the figures ' + were if group[1:] else 'the figure ' + _be('', row.is_past)} {texts}"
     elif form == "flag":
         text = f"the record is {_flags(group)}"
     elif form == "answer":
@@ -201,11 +208,41 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
         text = f"{'beyond these, ' * bool(also)}the record {'' if opens or also else 'also '}gives {_pairs(group)}"
     else:
         text = texts if form == "sentence" else _stated(group, row, "the")
-    word, _, rest = text.partition(" ")
-    if lead or not word[0].isalpha():
-        return lead + text
-    again = row.lead if "{@name}" in row.lead else "For {@name}, "
-    return f"{{@repeat?{again}{word}|{_capital(word)}}} {rest}" if row.subject else _capital(text)
+    return lead + (_led(group, row, "the", text, opened) if _can_lead(group) else opened(text))
+
+
+def _can_lead(group: Group) -> bool:
+    first = group[0]
+    if first.form == "attribute":
+        return first.topic != "contact" and (len(group) > 2 or group[-1].form != first.form)
+    return first.form in ("has", "figure") and bool(first.value)
+
+
+def _led(group: Group, row: Row, its: str, otherwise: str, opened: Callable[[str], str] = str) -> str:
+    """The first clause is stated, and the others follow it: "its yield is 7, with lodging at 5"."""
+    first, is_past = group[0], row.was(group[0].topic)
+    start = f"{its} {first.label} {_be(first.label, is_past)}"
+    if first.form == "figure":
+        stands = "stood" if is_past else "stand" if names_several(first.label) else "stands"
+        start = f"{its} {first.label} {stands} at" if its != "the" else f"{first.label} {stands} at"
+        start = start if first.is_nameable else f"{its} figure for {first.label} {_be('', is_past)}"
+    text = opened(f"{start} {first.value or first.text}{_with(group[1:], its)}")
+    return f"{{first: {text}|{opened(otherwise)}}}" if group[1:] else text
+
+
+def _with(clauses: Group, its: str) -> str:
+    return f"[, with {listed([beside(clause, its) for clause in clauses])}]" if clauses else ""
+
+
+def beside(clause: Clause, its: str) -> str:
+    """The clause as what follows "with"."""
+    forms = {"figure": f"{clause.label} at {clause.value}", "attribute": f"{clause.text} as {its} {clause.label}"}
+    return forms.get(clause.form, clause.text)
+
+
+def _listed_with_figures(group: Group) -> str:
+    own = [clause for clause in group if clause.form == group[0].form]
+    return listed([clause.text for clause in own]) + _with([clause for clause in group if clause not in own], "")
 
 
 def _stated(group: Group, row: Row, its: str) -> str:
@@ -215,11 +252,7 @@ def _stated(group: Group, row: Row, its: str) -> str:
     if first.form == "id" and len(group) > 2:
         return f"{its} identifiers are {listed([f'{clause.label} {clause.text}' for clause in group])}"
     is_past = row.was(first.topic) and first.form != "id"
-    text = listed([f"{its} {c.label} {_be(c.label, is_past)} {c.text}" for c in group if c.form != "has"])
-    owned = [clause.text for clause in group if clause.form == "has"]
-    if owned:
-        return f"{{first: {text}[, with {listed(owned)}]|there {_be('', is_past)} {listed(owned)}}}"
-    return text
+    return listed([f"{its} {c.label} {_be(c.label, is_past)} {c.text}" for c in group if c.form == first.form])
 
 
 def _after_they(clause: Clause) -> str:
@@ -239,8 +272,8 @@ def _pairs(group: Group) -> str:
 def _flags(group: Group) -> str:
     """The yeses and then the noes: "vegan and organic, but not raw"."""
     flags = [(clause.column, clause) for clause in group if clause.column]
-    denial = "no " if group[0].shared in _HAS else "not "
-    start, contrast, only = _MARKED if group[0].shared == "marked" else ("", denial, denial)
+    mark, denial = group[0].shared, "no " if group[0].shared in _HAS else "not "
+    start, contrast, only = (f"{mark} ", _MARKS[mark], f"not {mark} ") if mark in _MARKS else ("", denial, denial)
     if len(flags) == 1:
         return choice(flags[0][0], start + group[0].text, only + group[0].value)
     yes = listed([choice(column, clause.text, "") for column, clause in flags])

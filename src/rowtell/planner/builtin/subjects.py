@@ -15,7 +15,7 @@ from rowtell.planner.vocabulary import data_file, word_list
 Subject = tuple[Column, ...]
 
 _NEARLY_UNIQUE = 0.85
-_NO_LABELS = "key id, position"
+_NO_LABELS, _TECHNICAL_KEYS = "key id, position", "key/row/date id/guid/key"
 _MOST_LABELS, _LABELS_TRIED = 4, 7
 
 
@@ -30,7 +30,8 @@ def find_subject(columns: Sequence[Column], noun: str | None, when: When | None)
     if not number and (line := _line(others)):
         return line
     numbered = number and header_noun(number)
-    noun = numbered if numbered and (class_of(numbered) or not noun) else noun
+    is_named = any(c.header.head == "name" and header_noun(c) == noun and c.is_unique for c in others if noun)
+    noun = numbered if numbered and not is_named and (class_of(numbered) or not noun) else noun
     name = _best_name(others, noun, columns[0] if columns else None)
     named = header_noun(name[0]) if len(name) == 1 else None
     is_own = len(name) > 1 or (bool(name) and _is_own_name(name[0], noun))
@@ -90,7 +91,7 @@ def is_bare_name(column: Column) -> bool:
 
 def is_number_of(column: Column) -> bool:
     """Whether it gives things their numbers or codes: "order_id", or "Order" over cells such as A1."""
-    if column.header.head in ("id", "identifier", "number", "key", "reference", "ref", "code", "sku", "uuid"):
+    if column.header.head in ("id", "identifier", "number", "key", "reference", "ref", "code", "sku", "uuid", "tag"):
         return column.kind in ("code", "text") or (column.is_count and len(column.header.words) == 1)
     return column.kind == "code" and class_of(column.label) is not None and not column.is_contact
 
@@ -123,9 +124,7 @@ def _line(columns: Sequence[Column]) -> Subject:
 
 def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
     """The column that numbers these rows, and not the things that they refer to."""
-    unique = [
-        c for c in columns if c.uniqueness > 0.95 and not c.is_contact and not is_headed(c, "key/row/date id/guid/key")
-    ]
+    unique = [c for c in columns if c.uniqueness > 0.95 and not (c.is_contact or is_headed(c, _TECHNICAL_KEYS))]
     numbers = [column for column in unique if is_number_of(column)]
     for column in numbers:
         if is_headed(column, "id") or (noun and (header_noun(column) or "").endswith(noun)):
@@ -183,11 +182,8 @@ def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject
     groups = (group for size in range(_MOST_LABELS + 1) for group in combinations(varied[:_LABELS_TRIED], size))
     for group in (name, *groups) if is_tracked else groups:
         least = 0.9 if name and name[0] in group and len(group) + bool(times) == 2 else 1
-        if (
-            (times or group)
-            and _uniqueness((*group, *times)) >= least
-            and _is_laid_out(group, times, varied, name, columns[0])
-        ):
+        is_key = (times or group) and _uniqueness((*group, *times)) >= least
+        if is_key and _is_laid_out(group, times, varied, name, columns[0]):
             return (*sorted({*group, *fixed[:2]}, key=columns.index), *times)
     return ()
 

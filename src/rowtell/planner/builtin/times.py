@@ -43,10 +43,9 @@ def when_of(columns: Sequence[Column], noun: str) -> When | None:
     if day := found.get("date"):
         if "time" in found and not any(column.header.has("races") for column in columns):
             return When((day, found["time"]), f"{reference(day.name)}[ at {reference(found['time'].name)}]", "on")
-        is_monthly = day.header.head in ("month", "week", "quarter", "year")
-        return When(
-            (day,), f"the {day.header.head} of " * is_monthly + reference(day.name), "in" if is_monthly else "on"
-        )
+        if day.header.head in ("month", "week", "quarter", "year"):
+            return When((day,), f"the {day.header.head} of {reference(day.name)}", "in")
+        return When((day,), reference(day.name), "on")
     return _in_parts(columns, found.get("year"))
 
 
@@ -56,6 +55,8 @@ def _in_parts(columns: Sequence[Column], year: Column | None) -> When | None:
         return next((c for c in found if c.share(lambda v: not v.isdecimal() or int(v) <= most) == 1), None)
 
     month, quarter = part("month", 12), part("quarter", 4)
+    if not (year or month) and (season := part("season", 2100)) and season.share(re.compile(r"\d{4}").match) == 1:
+        return When((season,), f"the {reference(season.name)} season", "in")
     day = part("day, day of month", 31) if month else None
     day = day if day and day.share(str.isdecimal) == 1 else None
     hour = part("hour", 24) if day else None

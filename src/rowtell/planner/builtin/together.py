@@ -59,9 +59,7 @@ def unit_columns(columns: Sequence[Column]) -> dict[Column, Column]:
 def _holds_units(column: Column, head: str) -> bool:
     if head == "currency":
         return column.share(lambda value: re.fullmatch(r"[A-Za-z]{3}|\w{0,2}[^\w\s]", value)) == 1
-    is_unit = column.share(
-        lambda value: len(value) < 25 and not value.isdigit() and value.lower() not in ("each", "ea")
-    )
+    is_unit = column.share(lambda cell: len(cell) < 25 and not cell.isdigit() and cell.lower() not in ("each", "ea"))
     return column.kind in ("text", "code") and is_unit == 1 and column.uniqueness < 1 + (column.count < 8)
 
 
@@ -70,9 +68,8 @@ def addresses(columns: Sequence[Column], row: Row) -> Iterator[tuple[Clause, str
     parts = data_file("patterns")["address"]
     if "region" in row.tags:  # a county is in its state, and not in its city
         own = [at for at, part in enumerate(parts) if row.noun.split()[-1] in spellings(parts[part])]
-        parts = (
-            {} if row.noun in word_list("widest", "nouns") else dict(list(parts.items())[sum(own[:1]) + bool(own) :])
-        )
+        start = len(parts) if row.noun in word_list("widest", "nouns") else own[0] + 1 if own else 0
+        parts = dict(list(parts.items())[start:])
     owners: defaultdict[str, dict[str, Column]] = defaultdict(dict)
     for column in columns:
         words = keys_of(column, row.noun)[-1].split()
