@@ -80,15 +80,18 @@ def test_the_subject_is_found_far_into_a_wide_table():
         ("accommodates", "4 2", "accommodates 4"),
         ("win_host", "no yes", 'not marked as "win host"'),
         ("days to manufacture", "1 0", "takes 1 day to manufacture"),
-        ("XQZR", "10.5 15.1", "figure for XQZR is 10.5"),
+        ("XQZR", "10.5 15.1", "10.5 for XQZR"),
         ("speed", "10 15", "a speed of 10."),
         ("depth_cm", "30 35", "a depth of 30 cm"),
         ("win_pct", "0.61 0.5", "a win percentage of 0.61."),
-        ("durable goods", "900 800", "durable goods as 900"),
+        ("durable goods", "900 800", "900 for durable goods"),
         ("death_count", "1 3", "has 1 death."),
         ("has_garage", "no yes", "has no garage"),
         ("survived", "0 1", "did not survive"),
-        ("type", "veggie meat", "type is veggie"),
+        ("type", "veggie meat", "veggie as its type"),
+        ("name_lenght", "46 50", "a name length of 46"),
+        ("degree_highest", "Master Doctor", "Master as its highest degree"),
+        ("m2", "3166.8 3179.2", "for m2"),
     ],
 )
 def test_a_header_is_not_bent(header, cells, said):
@@ -124,6 +127,17 @@ def test_an_unseen_cell_leaves_the_text_true():
     plan = planned(table("name,price,gears,in stock;Ash,£10,3,yes;Elm,£12,5,no"))
     [text] = texts(table("name,price,gears,in stock;Oak,,unknown,maybe"), plan)
     assert "gears recorded as unknown" in text and "in stock recorded as maybe" in text and "cost" not in text
+
+
+def test_midnight_is_left_out_but_an_unseen_time_is_not():
+    plan = planned(table("invoice_id,date,total;1,2009-01-03 00:00:00,5;2,2009-01-06 00:00:00,8"))
+    usual, timed = texts(table("invoice_id,date,total;1,2009-01-03 00:00:00,5;2,2009-01-06 14:30:00,8"), plan)
+    assert "on 3 January 2009 " in usual and "2009-01-06 14:30:00" in timed
+
+
+def test_a_list_whose_first_cell_is_blank_stays_whole():
+    _, second, _ = texts(table("year,coal,oil,gas;2001,1.5,2.5,3.5;2002,,4.5,5.5;2003,6.5,7.5,8.5"))
+    assert second == "In 2002, the figures were 4.5 for oil and 5.5 for gas."
 
 
 def test_a_currency_joins_its_amount_and_is_not_lost_without_it():

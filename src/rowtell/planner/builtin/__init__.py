@@ -11,7 +11,7 @@ from rowtell.planner.builtin.drafting import Draft
 from rowtell.planner.builtin.headers import is_understood
 from rowtell.planner.builtin.roles import topics
 from rowtell.planner.builtin.rows import Row, row_of
-from rowtell.planner.builtin.times import in_the_past, month_names
+from rowtell.planner.builtin.times import date_format, in_the_past, month_names
 from rowtell.planner.builtin.together import copies
 from rowtell.planner.column import Column
 from rowtell.planner.options import PlanOptions
@@ -24,7 +24,6 @@ from rowtell.plans.template import CONTROL, references
 _BRIEF_CELLS = range(2, 7)
 _PRONOUN = "pronoun"
 _BLOB = re.compile(r"(?:0x|\\x|data:[\w/+]+;base64,)[\w+/=]{150,}")
-_MIDNIGHT = re.compile(r"\d{4}-\d\d-\d\d[ T]00:00")
 _HTML = re.compile(r"<(?:p|br|div|ul|li|strong|span|h\d)\b[^>]*>")
 
 
@@ -92,7 +91,7 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
         unit=column.unit if is_read else None,
         ordinal=entry.get("ordinal", False) and row.shape != "series",
         list=next(separators, None),
-        date_format="%-d %B %Y" if column.kind == "date" and column.share(_MIDNIGHT.match) else None,
+        date_format=date_format(column),
         html=column.share(_HTML.search) > 0.3,
     )
 

@@ -90,7 +90,7 @@ def raw(column: Column, is_foreign: bool = False) -> Clause:
     text, words, cell = column.header.text, column.header.words, reference(column.name)
     known = 0 if is_foreign or column.unit or " " in text else sum(map(is_known, words)) / len(words)
     is_readable = (known >= 0.5 and re.search("[_.]", text)) or (known == 1 and re.search("[a-z][A-Z]", text))
-    label = joined(words) if is_readable else text
+    label = joined(words) if is_readable and words[0] not in PREPOSITIONS else text
     return Clause("raw", cell, escape(label), value=cell * (column.kind == "number"), column=column)
 
 
@@ -100,7 +100,8 @@ def _amount_of(name: str, head: str) -> str:
 
 def _mentioned(words: Sequence[str]) -> str:
     """Words that would be read as part of the sentence are quoted: "goals for", "height 90"."""
-    is_loose = words[-1] in PREPOSITIONS or not words[-1][0].isalpha() or (len(words) > 2 and not is_noun_phrase(words))
+    is_loose = not PREPOSITIONS.isdisjoint((words[0], words[-1])) or not words[-1][0].isalpha()
+    is_loose |= len(words) > 2 and not is_noun_phrase(words)
     return escape(f'"{joined(list(words))}"' if is_loose and words[-1] != ")" else joined(list(words)))
 
 
@@ -165,7 +166,8 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     if is_share or (len(base) > _LONG_HEADER and "per" not in words):
         return _long(column, words, cell, is_share)
     name, label = escape(joined(base)), escape(joined(words))
-    head = next((w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w)), "")
+    heads = (w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w))
+    head = next((word for word in heads if is_noun(word) or not word.endswith("ly")), "")
     is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
     if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
         return Clause("has", f"{cell} {escape(counted)}{tail}", label)

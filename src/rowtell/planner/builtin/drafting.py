@@ -85,7 +85,7 @@ class Draft:
         )
         is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns") and row.subject[0].blanks < 0.1
         is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.6)
-        is_this = row.shape == "unnamed" and bool(before or heads) and not row.tags & {"person", "animal", UNKNOWN}
+        is_this = row.shape == "unnamed" and bool(before or heads) and row.noun not in ("person", UNKNOWN)
         if row.shape in ("panel", "series", "fixture") or (row.lead and not (before or heads)):
             return ""
         if heads and row.noun != UNKNOWN:

@@ -48,12 +48,12 @@ def header_noun(column: Column) -> str | None:
     return spelled(noun) if class_of(noun) or is_concrete else None
 
 
-def titled_noun(profile: Profile, is_named: bool = False) -> str | None:
+def titled_noun(profile: Profile, is_single: bool = False) -> str | None:
     """From a caption, sheet or file that is called after its rows: "List of lighthouses", "store_data.csv"."""
     for words, is_broken_down in _titles(profile):
         noun = singular(words[-1])
         is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
-        is_concrete = class_of(noun) or (is_named and word_class(noun) in ("thing", "place"))
+        is_concrete = class_of(noun) or (is_single and word_class(noun) in ("thing", "place"))
         is_counted = any(c.is_measure and c.header.head == words[-1] != noun for c in profile.columns)
         if is_concrete and is_sure and not (is_counted or is_broken_down):  # a row of "Flights by month" is no flight
             return spelled(noun)

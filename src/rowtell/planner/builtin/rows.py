@@ -84,8 +84,9 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         found = find_subject(columns, hint, when_of(columns, hint or ""))
     else:
         found = tuple(map(profile.column, subject))
-    if any(map(is_bare_name, found)):
-        hints += filter(None, [nouns.titled_noun(profile, is_named=True)])
+    is_bare = not when_of(columns, "") and all(is_headed(column, "id") for column in found)
+    if is_bare or any(map(is_bare_name, found)):
+        hints += filter(None, [nouns.titled_noun(profile, is_single=True)])
     is_given = noun is not None or subject is not None
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))

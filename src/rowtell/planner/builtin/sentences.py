@@ -170,7 +170,7 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "id" and (len(group) > 2 or lead or opens):
         pairs = [f"{clause.label} {clause.text}" for clause in group]
         return f"{does(f'is {also}listed with', f'are {also}listed with')} {listed(pairs)}"
-    if form == "attribute" and (lead or also) and group[0].topic != "contact":
+    if form == "attribute" and (lead or also or opens) and group[0].topic != "contact":
         return f"{does(also + has, also + have)} {listed([beside(clause, '{@its}') for clause in group])}"
     if form == "raw":
         start = f"{it} is listed with" if lead or opens else "{@its} record also gives"

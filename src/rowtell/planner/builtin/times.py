@@ -44,7 +44,7 @@ def when_of(columns: Sequence[Column], noun: str) -> When | None:
         if "time" in found and not any(column.header.has("races") for column in columns):
             return When((day, found["time"]), f"{reference(day.name)}[ at {reference(found['time'].name)}]", "on")
         if day.header.head in ("month", "week", "quarter", "year"):
-            return When((day,), f"the {day.header.head} of {reference(day.name)}", "in")
+            return When((day,), f"the {day.header.head} of " * (not _is_months(day)) + reference(day.name), "in")
         return When((day,), reference(day.name), "on")
     return _in_parts(columns, found.get("year"))
 
@@ -75,6 +75,16 @@ def month_names(column: Column) -> dict[str, str]:
         return {}
     width = 2 if any(value.startswith("0") for value in column.values) else 1
     return {str(number).zfill(width): month for number, month in enumerate(MONTHS, 1)}
+
+
+def _is_months(column: Column) -> bool:
+    return column.label == "month" and column.share(re.compile(r"\d{4}-\d\d-01").match) == 1
+
+
+def date_format(column: Column) -> str | None:
+    """For dates that show more than they mean: a midnight, or the 1st for a whole month."""
+    has_midnight = column.share(re.compile(r"\d{4}-\d\d-\d\d[ T]00:00").match)
+    return None if column.kind != "date" else "%B %Y" if _is_months(column) else "%-d %B %Y" if has_midnight else None
 
 
 def is_over(column: Column) -> bool:

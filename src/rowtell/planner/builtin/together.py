@@ -34,7 +34,9 @@ def copies(columns: Sequence[Column], subject: Sequence[Column]) -> dict[Column,
         # Two flags or two runs of numbers can agree by chance, and each still states its own fact.
         words = [[word for word in c.header.lower_words if word.isalpha()] for c in (column, first)]
         is_twin = words[0] == words[1] and column.header.text.startswith(first.header.text)
-        if is_twin or (column.kind in ("text", "code") and len(column.values) >= _LEAST_VALUES_TO_MATCH):
+        if is_twin or (
+            (first in subject or column.kind in ("text", "code")) and len(column.values) >= _LEAST_VALUES_TO_MATCH
+        ):
             found[column] = first
     return found
 
