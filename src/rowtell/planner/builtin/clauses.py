@@ -258,7 +258,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         verb = "is" if words[-2] in word_list("standing") else "was"
         return Clause("verb", f"{verb} {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
-    is_answer = column.share(lambda value: value.lower() in word_list("answers")) > 0.5
+    is_answer = column.share(lambda value: value.lower() in word_list("answers")) > 0.5 or "-" in column.values
     if is_answer or not is_noun_phrase(words) or words[0] in ("is", "has"):
         return raw(column)
     if column.is_prose:
