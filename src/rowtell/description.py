@@ -29,7 +29,13 @@ class Span:
     """The table's columns behind a computed value, whose `column` is its name in the plan."""
 
     def to_dict(self) -> dict[str, Any]:
-        record = {"column": self.column, "start": self.start, "end": self.end, "kind": self.kind, "source": self.source}
+        record: dict[str, Any] = {
+            "column": self.column,
+            "start": self.start,
+            "end": self.end,
+            "kind": self.kind,
+            "source": self.source,
+        }
         if self.kind == "part":
             record |= {"cell_start": self.cell_start, "cell_end": self.cell_end}
         if self.kind == "computed":
