@@ -88,7 +88,8 @@ class Request:
 
         self.rows, self._by, self._length, self._options = describe(source, **options), by, length, options
         assert self.rows.plan
-        self.reading = Reading(self.rows.table, self.rows.plan, by, date_order)
+        is_guessed = not any(options.get(name) for name in ("plan", "noun", "llm", "reply", "corrections"))
+        self.reading = Reading(self.rows.table, self.rows.plan, by, date_order, is_guessed)
 
     def summary(self, region: "Region") -> Summary:
         from rowtell.summary.compose import paragraphs

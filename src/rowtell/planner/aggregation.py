@@ -2,10 +2,11 @@
 
 import re
 from itertools import pairwise
+from statistics import median
 
-from rowtell.english import is_past
+from rowtell.english import is_past, is_plural
 from rowtell.planner.profile import Column, Profile
-from rowtell.planner.vocabulary import is_word, word_list
+from rowtell.planner.vocabulary import is_word, word_class, word_list
 
 _MOST_PARTS = 40
 _OWN_CURRENCY = re.compile(r"(?i)(?:local|national|own)[ _]currency|(?<![a-z])lcu(?![a-z])")
@@ -50,16 +51,37 @@ def _figures(column: Column) -> list[float]:
 
 
 def _by_header(column: Column) -> str:
-    words, head = column.header.lower_words, _head(column)
     if _says_which_one(column) or _OWN_CURRENCY.search(column.name):
         return "none"
+    return "sum" if _adds_up(column) else "none" if _may_hold_codes(column) else "mean"
+
+
+def _adds_up(column: Column) -> bool:
+    words, head, numbers = column.header.lower_words, _head(column), column.numbers
     shown = " ".join((column.unit or "", *column.values[:5]))
     if not _words("never_total").isdisjoint(words) or _UNIT_OF_A_RATE.search(shown) or column.is_fraction:
-        return "mean"
-    if "total" in words and head in _words("after_total"):
-        return "sum"
-    is_count = head in _words("fractional") or column.unit or not any(number % 1 for number in column.numbers)
-    return "sum" if is_count and (head == "count" or head in _words("flows") | _words("stocks")) else "mean"
+        return False
+    if ("total" in words and head in _words("after_total")) or words[:2] == ("market", "cap"):
+        return True
+    # Counts and amounts have a long tail. A bare total or count that has none is as likely a score or a reading.
+    if head in ("total", "count") and not column.unit and len(numbers) > 9 and max(numbers) < 2 * median(numbers):
+        return False
+    is_count = head in _words("fractional") or bool(column.unit) or not any(number % 1 for number in numbers)
+    return is_count and (head == "count" or head in _words("flows") | _words("stocks"))
+
+
+def _may_hold_codes(column: Column) -> bool:
+    """Whether its numbers, or some of them, may stand for answers: 1 to 5 for colours, or 99 for "not known"."""
+    values, head, words = sorted(set(column.numbers)), column.header.head, column.header.lower_words
+    if len(column.numbers) < 10 or len(values) < 2:
+        return False
+    if re.fullmatch(r"9{2,}\.(?:9+|0)", str(values[-1])) and values[-2] < values[-1] / 4:
+        return head != "price"
+    is_measured = head in _words("measured") or is_plural(head) or is_past(head) or word_class(head) == "measure"
+    if not column.is_count or is_measured or column.header.is_question or words[0] in ("number", "total"):
+        return column.is_count and values == [0, 1]
+    numbers_beings = word_class(column.label) in ("person", "animal") and values[0] == 1
+    return values[-1] < 10 or numbers_beings
 
 
 def adds_over_time(column: Column) -> bool:
@@ -72,7 +94,10 @@ def _says_which_one(column: Column) -> bool:
     words, head = column.header.lower_words, column.header.head
     if head in _words("coordinates") or (len(words) == 1 and head in _words("axes")):
         return True
-    is_measured = head in _words("measures_in_company") and len(words) > 1
+    is_clock = head == "time" and len(column.numbers) > 9 and all(n % 100 < 60 and n <= 2400 for n in column.numbers)
+    is_measured = (
+        head in _words("measures_in_company") and len(words) > 1 and not (is_clock and median(column.numbers) > 400)
+    )
     is_measured |= not _words("which_period").isdisjoint(words[1:-1])
     if column.unit or is_measured or column.kind != "number" or any(number % 1 for number in column.numbers):
         return False
@@ -84,7 +109,10 @@ def _says_which_one(column: Column) -> bool:
         and all(later - one == 1 for one, later in pairwise(column.numbers))
     )
     is_when = words[0] in _words("labels") and is_past(head)
-    return head in _words("labels") or is_opaque or is_when or is_counter or words[-1] in ("to", "by")
+    is_code = words[0] in _words("codes") or (not is_word(head) and head.endswith(("id", "code")))
+    # "state_cen" is some code of the state's.
+    is_code |= words[0] in _words("coded") and not is_word(head) and not column.is_unique and len(words) == 2
+    return head in _words("labels") or is_code or is_opaque or is_when or is_counter or words[-1] in ("to", "by")
 
 
 def _head(column: Column) -> str:

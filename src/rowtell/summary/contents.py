@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from typing import Any
 
 from rowtell.english import is_past, noun_phrase, plural, singular
-from rowtell.planner.vocabulary import is_word
+from rowtell.planner.vocabulary import is_word, word_class
 from rowtell.summary.facts import ALWAYS, TIES_NAMED, Fact, among, for_rows, shown
 from rowtell.summary.fields import Field, has_word
 from rowtell.summary.figures import listed, percent
@@ -47,7 +47,8 @@ def kinds_of(field: Field, by_name: bool = True) -> str | None:
     if by_name and not has_word("which_name", label.split()[:1]):
         label = label.removesuffix(" name")
     *others, last = label.split()
-    is_noun = last.islower() and is_word(last) and len(last) > 3 and not is_past(label)
+    is_thing = word_class(last) in ("person", "animal", "thing", "place", "group") or has_word("kinds", [last])
+    is_noun = is_thing and last.islower() and all(map(is_word, label.lower().split())) and not is_past(label)
     return plural(label) if is_noun and len(noun_phrase(label)) > len(others) else None
 
 
@@ -58,10 +59,10 @@ def constants(region: Region) -> Iterator[Fact]:
             continue
         if len(values := region.grouped([field.key])[field.key]) == 1:
             same[field] = shown(region, field, values[0])
-    fields = sorted(same, key=lambda field: field.role == "measure" or field.plan.kind == "code")[:3]
+    fields = sorted((one for one in same if one.plan.kind != "code"), key=lambda one: one.role == "measure")[:3]
     if fields and region.size > 1:
         text = f"every row has the same {listed([f'{field.label} ({same[field]})' for field in fields])}"
-        score = 4.2 if fields[0].role == "measure" or fields[0].plan.kind == "code" else 5.6
+        score = 4.2 if fields[0].role == "measure" else 5.6
         yield Fact("constant", score, text, fields, {field.name: same[field] for field in fields}, region)
 
 
@@ -94,10 +95,8 @@ def shares(region: Region, field: Field, score: float) -> Iterator[Fact]:
         said, score = levels[: kinds <= 5], score - 1
         text = f"{field.label} {field.verb('is', 'are')} split evenly, with {region.counted(top)} for each of "
         text += names[0] if said else f"{kinds:,} values"
-    elif tied > TIES_NAMED:
-        said, score = [], score - 1
-        text = f"{field.label} {field.verb('has', 'have')} {kinds:,} values, of which {tied:,} occur {top:,} times each"
-        text += " and none more often"
+    elif tied > TIES_NAMED or (kinds > 4 and (top < 3 or (names[0][0].isdigit() and top < count / 4))):
+        return  # one of many ranks or numbers is commonest only by chance
     elif kinds <= 4:
         said, preposition = levels, for_rows(region, 2).split()[0]
         parts = [f"{field.shown(cell)} {preposition} {rows:,}" for cell, rows in groups.rows()]

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from rowtell.english import plural
+from rowtell.english import plural, singular
+from rowtell.planner.header import read_header
 from rowtell.plans import Plan
 from rowtell.render.renderer import Renderer, Style
 from rowtell.summary.fields import naming_columns
@@ -15,9 +16,22 @@ from rowtell.table import Batch, Table
 _BEFORE = "Of "
 
 
+def _is_borne_out(plan: Plan) -> bool:
+    """Whether a column names or numbers one such thing in each row. A file of "grants" may count them by field."""
+    own = plan.noun.lower().split()
+    headers = [[singular(word) for word in read_header(name).lower_words] for name in naming_columns(plan)]
+    is_named = any(singular(own[-1]) in header or header in (["name"], ["title"]) for header in headers)
+    return is_named and not {"and", "or"} & set(own)
+
+
 class Namer:
-    def __init__(self, plan: Plan, table: Table) -> None:
+    def __init__(self, plan: Plan, table: Table, is_guessed: bool) -> None:
+        """`is_guessed` says that no person or model chose the plan's noun."""
         self.noun, self.nouns = plan.noun, plan.nouns or plural(plan.noun)
+        if is_guessed and not _is_borne_out(plan):
+            numbers = [plan.column(name).label for name in plan.subject if plan.column(name).kind == "id"]
+            self.noun = "entry"
+            plan = plan if plan.opening else replace(plan, noun=next(filter(None, numbers), "entry"), nouns=None)
         self.positions = sorted(map(table.position, naming_columns(plan)))
         names = Counter(tuple(row[at] for at in self.positions) for row in table.sample)
         self.shared = {cells for cells, count in names.items() if count > 1 and any(cells)}

@@ -17,7 +17,9 @@ from rowtell.table import Batch, Table
 class Reading:
     """How a table's cells are read as values. `doubts` holds a question for each column that could be read two ways."""
 
-    def __init__(self, table: Table, plan: Plan, by: str | None = None, date_order: str | None = None) -> None:
+    def __init__(
+        self, table: Table, plan: Plan, by: str | None = None, date_order: str | None = None, is_guessed: bool = False
+    ) -> None:
         if not is_english(plan.language):
             raise OptionError(
                 f"Summaries, standings and questions are in English, but this plan's language is {plan.language!r}. "
@@ -27,7 +29,7 @@ class Reading:
             table.position(by)
         self.doubts: dict[str, str] = {}
         self.fields = fields_of(table, plan, self.doubts.__setitem__, by, date_order)
-        self.typer, self.namer = Typer(self.fields, plan, table), Namer(plan, table)
+        self.typer, self.namer = Typer(self.fields, plan, table), Namer(plan, table, is_guessed)
 
     def region(self, queries: Queries) -> Region:
         return Region(queries, self.fields, self.namer)

@@ -201,7 +201,10 @@ class Region:
         heads += [[word, *more] for word in words()["identities"].split() for more in ([], ["id"])]
         own = [one.cells for one in self.fields if one.role == "category" and list(one.words) in heads]
         repeats = any(self.head[cells].drop_nulls().is_duplicated().any() for cells in own)
-        repeats |= bool(self.namer.shared)
+        repeats |= bool(self.namer.shared) or self.rows_overlap
+        if noun in ("state", "country", "nation"):
+            territory = f"(?i)^(?:{words()['territory']})$"
+            repeats |= any(self.head[one.cells].str.contains(territory).any() for one in self.naming)
         return ("row", "rows") if repeats or self.names_repeat or noun in _VAGUE_NOUNS else (noun, self.namer.nouns)
 
     @cached_property
@@ -296,7 +299,7 @@ class Region:
         is_periodic = self.time and (self.panel or self.is_series or self.time.plan.kind in ("year", "period"))
         if field.is_flow and not (is_periodic and field.words[-1:] == ("total",)) and not self._is_running(field):
             return True
-        if not over_time:
+        if not over_time and not any(one.is_period for one in self.panel):
             return bool(self.panel) or self.is_series or (not self.names_repeat and bool(self.naming))
         has_periods = any(
             one.is_period and self.head[one.key].n_unique() > 1 for one in self.labels if one.role == "category"
@@ -324,6 +327,11 @@ class Region:
     def is_repeated(self, field: Field) -> bool:
         """Whether it belongs to something that has several rows, as an order's total does on each of its lines."""
         rows = self.head.filter(pl.col(field.key) != 0)
+        # Whatever columns make up the group, its rows stand together and its figure comes in one run.
+        values = rows[field.key]
+        runs, is_sorted = values.rle().len(), values.is_sorted() or values.is_sorted(descending=True)
+        if 4 < runs <= min(0.7 * len(values), 1.1 * values.n_unique()) and not is_sorted:
+            return True
         for other in self.labels:
             keys = [other.cells, *([self.time.key] if self.time and self.panel else [])]
             groups = rows.drop_nulls(keys).group_by(keys).agg(rows=pl.len(), values=pl.col(field.key).n_unique())

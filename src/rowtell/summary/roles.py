@@ -127,9 +127,9 @@ def _question(column: Column, plan: ColumnPlan, role: str, marks: str) -> str | 
     if role == "moment" and all(re.match(r"\d\d?[-/.]\d\d?[-/.]\d\d\b", cell) for cell in column.values or [""]):
         cure = "Save them with four-digit years."
         return f"Which century is {column.values[0][:30]!r} in {column.name!r}? Its dates were not used. {cure}"
-    if role == "measure" and (cell := unsure_mark(column.values, marks)):
+    if role == "measure" and (unsure := unsure_mark(column.values, marks)):
         cure = "Give --decimal . or --decimal , or set its decimal in the plan."
-        return f"Is the mark in {cell[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
+        return f"Is the mark in {unsure[:30]!r} in {column.name!r} a decimal mark? Its numbers were not used. {cure}"
     return None
 
 
@@ -137,7 +137,8 @@ def _label(plan: ColumnPlan, column: Column, role: str) -> str:
     """In quotes if it could not be a sentence's subject."""
     label = shortened(plan.label, 120)
     parts = label.lower().split() or [""]
-    if plan.unit == "%" and not has_word("ratios", parts) and names_several(label):
+    is_share = plan.unit == "%" and has_word("ratios", [word.lower() for word in column.header.written[:1]])
+    if is_share and not has_word("ratios", parts) and names_several(label):
         return f"percentage of {label}"
     is_odd = (parts[0] in PREPOSITIONS and parts[0] != "per") or parts[-1] in PREPOSITIONS or label.endswith("?")
     is_odd |= len(parts) > 12 or has_word("verbs", parts[:1]) or not re.search(r"[^\W\d]{2}", label)

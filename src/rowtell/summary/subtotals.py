@@ -26,6 +26,10 @@ def without_totals(region: Region) -> tuple[Region, list[Fact]]:
     for field in region.labels:
         if region.head[field.cells].str.contains(f"(?i)^(?:{words()['derived']})$").any():
             return replace(region, rows_overlap=True), facts
+        names = region.head[field.cells].drop_nulls().unique()
+        regions = names.str.contains(f"(?i)^(?:{words()['region']})$").sum()
+        if field in region.naming and len(names) > 9 and 0 < regions < len(names) / 3:
+            region = replace(region, rows_overlap=True)
         cells = _total_cells(region, field, measure, seen)
         rest = _without(region, field, cells) if cells else region
         if 0 < rest.size < region.size:
@@ -49,8 +53,11 @@ def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.D
     if measure is None or region.spread(measure).low < 0:
         return sure
     if perhaps and measure.plan.aggregate == "sum":
-        rest = _without(region, field, sure + perhaps).spread(measure).total
-        if region.spread(measure).total - rest >= 0.45 * rest > 0:
+        others = _without(region, field, sure + perhaps)
+        rest = others.spread(measure).total
+        # "National" or "World" on many of the rows is a kind of row, as beside "International".
+        is_kind = region.size > 1.5 * others.size and {cell.lower() for cell in perhaps} <= {"national", "world"}
+        if region.spread(measure).total - rest >= 0.45 * rest > 0 and not is_kind:
             return sorted({*sure, *perhaps})
     runs = [cell for cell in perhaps if _sums_a_run(region.head, field, measure, cell)]
     return sorted({*sure, *runs}) or _half_of_the_whole(region, field, measure, seen)

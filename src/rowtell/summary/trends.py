@@ -31,7 +31,8 @@ def trend(periods: Periods, field: Field, score: float, splits: Sequence[Field],
         return
     if is_of_events and (len(counts) < 3 or min(counts if basis == "means" else (counts[0], counts[-1])) < 3):
         return
-    if region.panel and not periods.is_widened and min(counts) < 0.8 * max(counts):
+    things = region.having(field).grouped([one.key for one in region.panel]).height if region.panel else 0
+    if not periods.is_widened and min(counts) < 0.8 * things:
         yield from _of_the_largest(region, field, score, leads) if all(one.is_said for one in region.panel) else ()
         return
     steadiness = abs(pl.DataFrame({"x": list(points), "y": list(points.values())}).select(pl.corr("x", "y")).item())
@@ -147,7 +148,7 @@ def busiest(periods: Periods, score: float) -> Iterator[Fact]:
     region, counts = periods.region, dict(periods.figures(None).select("start", "rows").rows())
     most = max(counts.values(), default=0)
     starts = [start for start, count in counts.items() if count == most]
-    if most >= 3 and len(starts) < min(3, len(counts)) and not (region.panel or region.is_series):
+    if most > 3 and len(starts) < 3 <= len(counts) and not (region.panel or region.is_series):
         text = f"by {periods.name}, the count is highest {periods.when(*starts)}, with {region.counted(most)}"
         text += " each" * (len(starts) > 1) + periods.caveat
         value = {"times": [periods.label(start) for start in starts], "count": most, "grain": periods.grain}

@@ -1,0 +1,104 @@
+"""A summary's words claim no more than the cells show."""
+
+import pytest
+
+import rowtell
+from rowtell.planner.aggregation import default_aggregates
+from rowtell.planner.profile import profile_of
+
+pytestmark = pytest.mark.filterwarnings("ignore::rowtell.errors.RowtellNote")
+
+SPREAD = (12, 7, 8, 30, 21, 9, 140, 15, 11, 64, 18, 25)
+DIGITS = (1, 3, 2, 4, 1, 2, 3, 3, 4, 1, 2, 3)
+NAMES = "Aland Boria Cesk Dorn Elvia Fent Garu Holm Istra Jura Kelt Lomb".split()
+
+
+def summary_of(**columns):
+    return rowtell.summarize([dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)])
+
+
+def kinds(summary):
+    return {statement.kind for statement in summary}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "expected"),
+    [
+        ("Plumage", DIGITS, "none"),
+        ("Rating", DIGITS, "mean"),
+        ("Bedrooms", DIGITS, "mean"),
+        ("Survey target", [digit % 2 for digit in DIGITS], "none"),
+        ("Gorilla", (*SPREAD[2:], 1, 12), "none"),
+        ("Schooling", (*DIGITS, 14, 99), "none"),
+        ("Price", (*DIGITS, 14, 99), "mean"),
+        ("dep_time", [600 + 100 * at + 5 * digit for at, digit in enumerate(DIGITS)], "none"),
+        ("Lead time", SPREAD, "mean"),
+        ("Wind direction", SPREAD, "none"),
+        ("county_xq", SPREAD * 2, "none"),
+        ("Total", SPREAD, "sum"),
+        ("Total", [400 + cell for cell in SPREAD], "mean"),
+        ("Fuel consumption", SPREAD, "mean"),
+        ("Tuition fees", SPREAD, "mean"),
+        ("gdp_cap", SPREAD, "mean"),
+        ("Market cap", SPREAD, "sum"),
+    ],
+)
+def test_what_may_be_a_code_or_a_score_is_not_added(header, cells, expected):
+    profile = profile_of(rowtell.read_table([{"Name": "x", header: cell} for cell in cells]))
+    assert default_aggregates(profile).get(header, "none") == expected
+
+
+def test_a_guessed_noun_counts_only_what_a_column_names(tmp_path):
+    path = tmp_path / "hotels.csv"
+    path.write_text("id,income\n" + "".join(f"{at + 101},{cell}\n" for at, cell in enumerate(SPREAD)))
+    assert "hotel" not in str(rowtell.summarize(path))
+    assert "12 guests" in str(rowtell.summarize(path, noun="guest"))
+    path.write_text(path.read_text().replace("id,", "hotel_id,"))
+    assert "12 hotels" in str(rowtell.summarize(path))
+
+
+def test_a_territory_is_not_counted_as_a_country():
+    assert "12 countries" in str(summary_of(Country=NAMES, Population=SPREAD))
+    assert "12 rows" in str(summary_of(Country=[*NAMES[1:], "Guam"], Population=SPREAD))
+
+
+def test_a_region_is_not_added_to_its_countries():
+    assert "total" in kinds(summary_of(Country=NAMES, Population=SPREAD))
+    assert not {"total", "average"} & kinds(summary_of(Country=[*NAMES[1:], "Asia"], Population=SPREAD))
+
+
+def test_a_figure_of_a_group_that_two_columns_make_is_not_added():
+    seats = [(county, ward) for county in NAMES[:3] for ward in ("Upper", "Lower") for _ in range(2)]
+    county, ward = zip(*seats, strict=True)
+    summary = summary_of(County=county, Ward=ward, Electorate=[SPREAD[at // 2] for at in range(12)], Name=NAMES)
+    assert "range" in kinds(summary)
+    assert not {"total", "average", "group totals"} & kinds(summary)
+
+
+def test_national_as_a_kind_of_row_is_no_total():
+    assert "subtotals" not in kinds(summary_of(Service=["National"] * 9 + ["International"] * 3, Trips=SPREAD))
+
+
+def test_a_stock_is_not_added_over_the_months_of_a_year():
+    years, months = [2020] * 4 + [2021] * 4 + [2022] * 4, ["Jan", "Apr", "Jul", "Oct"] * 3
+    assert "Summed" not in str(summary_of(Year=years, Month=months, Employees=SPREAD))
+
+
+def test_a_trend_does_not_compare_different_things():
+    countries = [NAMES[at] for first in (0, 1, 2) for at in range(first, first + 4)]
+    summary = summary_of(Country=countries, Year=[2020] * 4 + [2021] * 4 + [2022] * 4, Exports=SPREAD)
+    assert "Summed" not in str(summary)
+
+
+def test_only_a_noun_that_can_be_counted_is_made_plural():
+    cells = [NAMES[at] for at in (0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4)]
+    assert "of 5 teams" in str(summary_of(Team=cells, Score=SPREAD))
+    assert "value of education is" in str(summary_of(Education=cells, Score=SPREAD))
+
+
+def test_the_commonest_of_many_rare_values_is_not_said():
+    assert "share" not in kinds(summary_of(Team=NAMES[:6] + NAMES[:3] + NAMES[6:9], Score=SPREAD))
+
+
+def test_a_percent_sign_after_a_header_makes_no_share_of_it():
+    assert "percentage of" not in str(summary_of(Name=NAMES, **{"Returns (%)": SPREAD}))
