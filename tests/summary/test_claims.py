@@ -10,7 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::rowtell.errors.RowtellNote")
 
 SPREAD = (12, 7, 8, 30, 21, 9, 140, 15, 11, 64, 18, 25)
 DIGITS = (1, 3, 2, 4, 1, 2, 3, 3, 4, 1, 2, 3)
-NAMES = "Aland Boria Cesk Dorn Elvia Fent Garu Holm Istra Jura Kelt Lomb".split()
+NAMES = ["Aland", "Boria", "Cesk", "Dorn", "Elvia", "Fent", "Garu", "Holm", "Istra", "Jura", "Kelt", "Lomb"]
 
 
 def summary_of(**columns):
@@ -35,6 +35,7 @@ def kinds(summary):
         ("Lead time", SPREAD, "mean"),
         ("Wind direction", SPREAD, "none"),
         ("county_xq", SPREAD * 2, "none"),
+        ("PNUM", SPREAD, "none"),
         ("Total", SPREAD, "sum"),
         ("Total", [400 + cell for cell in SPREAD], "mean"),
         ("Fuel consumption", SPREAD, "mean"),
@@ -102,3 +103,14 @@ def test_the_commonest_of_many_rare_values_is_not_said():
 
 def test_a_percent_sign_after_a_header_makes_no_share_of_it():
     assert "percentage of" not in str(summary_of(Name=NAMES, **{"Returns (%)": SPREAD}))
+
+
+def test_a_measure_keeps_a_header_of_initials():
+    assert "PAX" in str(summary_of(Name=NAMES, PAX=SPREAD))
+
+
+def test_a_column_that_is_mostly_not_numbers_has_no_range():
+    plan = rowtell.Plan.from_toml('version = 2\n[columns.Days]\nkind = "number"\naggregate = "mean"\nphrase = "has {}"')
+    rows = [{"Days": cell} for cell in ("3", "22", "9", "4 or 5", "6 or 7", "1 or 2", "8 or 9")]
+    assert "range" in kinds(rowtell.summarize(rows[:4], plan=plan))
+    assert "range" not in kinds(rowtell.summarize(rows, plan=plan))

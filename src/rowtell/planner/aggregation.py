@@ -109,7 +109,7 @@ def _says_which_one(column: Column) -> bool:
         and all(later - one == 1 for one, later in pairwise(column.numbers))
     )
     is_when = words[0] in _words("labels") and is_past(head)
-    is_code = words[0] in _words("codes") or (not is_word(head) and head.endswith(("id", "code")))
+    is_code = words[0] in _words("codes") or (not is_word(head) and head.endswith(("id", "code", "num")))
     # "state_cen" is some code of the state's.
     is_code |= words[0] in _words("coded") and not is_word(head) and not column.is_unique and len(words) == 2
     return head in _words("labels") or is_code or is_opaque or is_when or is_counter or words[-1] in ("to", "by")

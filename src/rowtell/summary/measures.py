@@ -25,7 +25,13 @@ def varied(region: Region, most: int) -> list[Field]:
     for field in region.measures:
         field = latest[field.year[0]] if field.year else field
         spread = region.spread(field)
-        if len(found) < most and spread.low < spread.high and field not in found:
+        # A column that is mostly not numbers is some other thing, such as lists of days.
+        if (
+            len(found) < most
+            and spread.low < spread.high
+            and field not in found
+            and region.unread(field) <= spread.count
+        ):
             is_copy = region.size > 5 and any(abs(_likeness(region, field, other)) > 0.985 for other in found)
             found += [] if is_copy else [field]
     return found

@@ -136,6 +136,9 @@ def _question(column: Column, plan: ColumnPlan, role: str, marks: str) -> str | 
 def _label(plan: ColumnPlan, column: Column, role: str) -> str:
     """In quotes if it could not be a sentence's subject."""
     label = shortened(plan.label, 120)
+    is_spelled_out = label == column.label and len(label) > len(column.name)
+    if role == "measure" and is_spelled_out and re.fullmatch("[A-Z]{2,4}", column.name):
+        return column.name  # "SYS" is as likely systolic as system
     parts = label.lower().split() or [""]
     is_share = plan.unit == "%" and has_word("ratios", [word.lower() for word in column.header.written[:1]])
     if is_share and not has_word("ratios", parts) and names_several(label):
