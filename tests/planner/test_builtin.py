@@ -89,7 +89,6 @@ def test_the_subject_is_found_far_into_a_wide_table():
         ("has_garage", "no yes", "has no garage"),
         ("survived", "0 1", "did not survive"),
         ("type", "veggie meat", "veggie as its type"),
-        ("name_lenght", "46 50", "a name length of 46"),
         ("degree_highest", "Master Doctor", "Master as its highest degree"),
         ("m2", "3166.8 3179.2", "for m2"),
     ],

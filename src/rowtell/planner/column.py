@@ -145,5 +145,6 @@ class Column:
 
     @property
     def is_fraction(self) -> bool:
-        """Whether no cell is above 1, so that a percent sign might be a hundredfold wrong."""
-        return self.kind == "number" and 0 < max(map(abs, self.numbers), default=0) <= 1
+        """Whether few cells are above 1, so that a percent sign might be a hundredfold wrong."""
+        sizes = sorted(abs(number) for number in self.numbers if number)
+        return self.kind == "number" and bool(sizes) and sizes[len(sizes) * 9 // 10] <= 1

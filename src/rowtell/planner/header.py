@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from rowtell.cells import CURRENCY_SIGNS
-from rowtell.english import PREPOSITIONS, is_plural
+from rowtell.english import PREPOSITIONS, is_plural, names_a_measure
 from rowtell.planner.splitting import joined, split_words
-from rowtell.planner.vocabulary import cued_units, data_file, spelled_out, unit_spellings, word_list
+from rowtell.planner.vocabulary import cued_units, data_file, spelled_out, unit_spellings, word_class, word_list
 
 _MAX_HEADER = 400
 SCALES = ("thousand", "million", "billion")
@@ -65,13 +65,16 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
     words = [part for word in written for part in (spelled_out(word.lower()) or word).split() or [word]]
     for index, word in enumerate(words):
         is_first, is_last = index == 0, index == len(words) - 1
-        before_count = is_first and not is_last and (words[1] == "of" or any(map(is_plural, words[1:3] + words[-1:])))
+        rest = words[index + 1 :]
+        before_count = words[:index] in ([], ["total"]) and (
+            rest[:1] == ["of"] or any(map(is_plural, rest[:2] + rest[-1:]))
+        )
         if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
             words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
             continue
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
         if (is_count_word and before_count) or (is_first and word == "#" and not is_last):
-            words[index] = "number" if words[1] == "of" else "number of"
+            words[index] = "number" if rest[0] == "of" else "number of"
         elif word.lower() in ("no", "#", "nr") and is_last and not is_first and words[-2] not in ("/", "or", "yes"):
             words[index] = "number"
     if len(words) == 2 and words[0] in ("share", "proportion") and is_plural(words[1]):
@@ -93,7 +96,7 @@ def with_unit(header: Header) -> Header:
         if start and (unit := _bracketed_unit(words[start + 1 : -1], words[:start], header.text)):
             return replace(header, words=tuple(words[:start]), unit=unit)
         return header
-    if len(words) > 1 and words[0].lower() in ("%", "pct", "percent", "percentage") and words[1] != "/":
+    if len(words) > 1 and words[0].lower() in ("%", "pct", "perc", "percent", "percentage") and words[1] != "/":
         return replace(header, words=tuple(words[2:] if words[1] == "of" and words[2:] else words[1:]), unit="%")
     is_unit_first = words[0].lower() in ("sqft", "sqm", "usd", "eur", "gbp")
     if is_unit_first and len(words) > 1 and words[1] not in PREPOSITIONS | {"/"}:
@@ -107,6 +110,11 @@ def with_unit(header: Header) -> Header:
         units.insert(0, unit)
         words.pop()
     if not units or (units[0] in ("days", "weeks", "months", "years", "hours", "miles") and not _is_span(words)):
+        return header
+    is_measured = words[-1] == "in" or any(word_class(word) == "measure" or names_a_measure(word) for word in words)
+    if header.words[-1].lower() in word_list("doubtful", "units") and not (
+        is_measured and header.written[0] != header.words[-1]
+    ):
         return header
     if len(words) > 1 and words[-1] == "in":
         words.pop()

@@ -82,7 +82,8 @@ def _is_index(column: Column) -> bool:
     is_unnamed = not words or words[0] in ("column", "unnamed", "rownames")
     steps = [later - earlier for earlier, later in pairwise(numbers)]
     is_counting = len(steps) > 100 or set(steps) == {1}
-    return bool(steps) and min(steps) > 0 and numbers[0] <= 1 and (is_unnamed or (is_counting and words != ["x"]))
+    starts = numbers[:1] <= [1] or (is_unnamed and len(steps) > 9 and set(steps) == {1} and numbers[0] < 1000)
+    return bool(steps) and min(steps) > 0 and starts and (is_unnamed or (is_counting and words != ["x"]))
 
 
 def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str:

@@ -83,17 +83,11 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
         return [lower]
     if is_proper(lower):
         return [word if word.isupper() and len(word) < 6 else word.capitalize()]
-    if pieces := _run_together(lower) or _respelled(lower):
+    if pieces := _run_together(lower):
         return [cased for piece in pieces for cased in _cased(piece, is_shouted)]
     if re.fullmatch(r"[a-z]+[^aeiou]id", lower) and not lower.endswith(("oid", "mid", "cid", "rid", "pid", "vid")):
         return [*_cased(word[:-2], is_shouted), "ID"]
     return [word]
-
-
-def _respelled(word: str) -> list[str]:
-    """The common word that a long one is but for two letters swapped: "lenght"."""
-    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
-    return [swap for swap in swaps if swap in common_words()][:1] if 5 < len(word) < _LONGEST_RUN else []
 
 
 def _run_together(text: str) -> list[str] | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from rowtell.english import is_plural
 from rowtell.planner.builtin.headers import keys_of
+from rowtell.planner.builtin.nouns import class_of
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import is_word, word_class, word_list
 
@@ -38,7 +39,8 @@ def _modifier(column: Column, noun: str) -> bool:
         is_short = re.fullmatch(r"[^\W\d][\w'&-]*(?: [\w'&-]+){0,2}", value) and " and " not in value
         return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
 
-    return _words(column) and column.share(fits) >= 0.95 and _last_words(column, is_plural) < 0.5
+    is_rival = _last_words(column, lambda word: class_of(word) == class_of(noun) == "work")
+    return _words(column) and column.share(fits) >= 0.95 and not is_rival and _last_words(column, is_plural) < 0.5
 
 
 def _adjective(value: str) -> bool:
@@ -56,9 +58,12 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "number": lambda column, _: column.is_measure,
     "bare number": lambda column, _: column.kind == "number" and not column.unit,
     "count": lambda column, _: column.is_count,
-    "place": lambda column, _: column.is_count and not column.zeros,
+    "place": lambda column, _: column.is_count and not column.zeros and len(column.values) >= min(column.count, 11),
+    "years of age": lambda column, _: column.is_measure and not column.unit and max([0, *column.numbers]) > 17,
+    "whole years": lambda column, _: column.is_count and max([0, *column.numbers]) > 17,
+    "rate": lambda c, _: c.is_measure and not c.is_count and all(0 <= number <= 100 for number in c.numbers),
     "whole": lambda column, _: column.kind != "flag" and column.share(str.isdecimal) == 1,
-    "with unit": lambda c, _: c.is_measure and (c.unit or c.share(lambda value: value[-1].isalpha()) == 1),
+    "with unit": lambda c, _: c.is_measure and c.unit != "%" and (c.unit or c.share(lambda v: v[-1].isalpha()) == 1),
     "money": lambda column, _: column.kind == "amount" or (column.is_measure and column.unit),
     "percent": lambda column, _: column.unit == "%" or column.share(lambda value: value.endswith("%")) == 1,
     "moment": lambda column, _: column.is_moment and column.kind != "time",

@@ -169,6 +169,10 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     heads = (w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w))
     head = next((word for word in heads if is_noun(word) or not word.endswith("ly")), "")
     is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
+    # Only 0 and 1 may be a yes and a no, and a bare "hours" is nothing that a row has.
+    is_coded = set(column.values) == {"0", "1"} and column.count > 9 and base[0] != "number"
+    if is_coded or (label in word_list("spans") and not column.unit):
+        return Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
     if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
         return Clause("has", f"{cell} {escape(counted)}{tail}", label)
     if base[0] in ("share", "proportion", "fraction") and base[1:] and base[1] not in word_list("money") | {"count"}:
@@ -183,7 +187,7 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
         name, head = f"{name} {dimension}", dimension
     elif not is_quantity and column.unit in (None, "%"):
-        is_nameable = word_class(head) in ("stuff", "idea", "thing") and not tail
+        is_nameable = word_class(head) in ("stuff", "idea") and not tail
         return Clause("figure", f"{cell} for {label}", label, value=cell, is_nameable=is_nameable)
     return Clause("has", cell + tail, name, shared=_amount_of(name, head), value=cell + tail)
 
@@ -228,6 +232,12 @@ def _counted(column: Column, words: list[str], head: str) -> str | None:
     """What the column counts, if its header says that it does."""
     if words[:2] == ["number", "of"] and words[2:]:
         return joined(words[2:])
+    if words[:3] == ["total", "number", "of"] and words[3:]:
+        return f"{joined(words[3:])} in total"
+    before = words[: words.index(head) if head else 0]
+    may_be_percent = len(before) > 1 and "per" not in column.header.words and 20 < max([0, *column.numbers]) <= 100
+    if may_be_percent or any(word[0].isdigit() or word in word_list("spans") for word in before):
+        return None
     if len(words) == 1 and words[0] in word_list("counted_states") and column.is_count:
         return words[0]
     if "per" in column.header.words and words[1:] and words[-1] in ("km", "miles", "hours"):
@@ -281,6 +291,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
 
 def _flag(column: Column, words: list[str], row: Row) -> Clause:
     words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
+    words = words[:-2] if words[2:] and words[-2:] == ["or", "not"] else words
     sides = yes_and_no(words, row) if row.shape != "series" else None
     if sides is None:
         label = escape(joined(words[1:] if words[0] == "is" and words[1:] else words))

@@ -69,7 +69,8 @@ class Draft:
         roles = {column: self.roles[column] for column in free if column in self.roles}
         clauses = list(together.patterned(roles, self.cells, when, row))
         is_unsaid = when and row.shape != "series" and not any(when.text in clause.text for clause in clauses)
-        if when and is_unsaid and (when.columns[1:] or when.preposition != "in"):
+        is_datable = not row.is_person and (row.shape, row.noun) != ("named", UNKNOWN)
+        if when and is_unsaid and (when.columns[1:] or (when.preposition != "in" and is_datable)):
             is_seen = not row.tags.isdisjoint({"animal", "sample", "specimen"})
             clauses.append(spoken(f"was recorded {when.phrase}" if is_seen else f"is dated {when.text}", "event"))
         return clauses

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import PurePath
 
 from rowtell.english import PREPOSITIONS, is_plural, singular
-from rowtell.planner.builtin.headers import is_known, is_noun
+from rowtell.planner.builtin.headers import is_headed, is_known, is_noun
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
 from rowtell.planner.splitting import split_words
-from rowtell.planner.vocabulary import data_file, word_class, word_list
+from rowtell.planner.vocabulary import common_words, data_file, word_class, word_list
 
 UNKNOWN = "entry"
 HAPPENINGS = frozenset({"deal", "event", "line"})
@@ -41,30 +41,39 @@ def header_noun(column: Column) -> str | None:
         words.pop()
     if not 0 < len(words) <= 3 or not all(word.isalpha() and is_known(word) for word in words):
         return None
-    if words[-1] in word_list("no_nouns", "nouns") or not PREPOSITIONS.isdisjoint(words):
+    if words[-1] in word_list("no_nouns", "nouns") or not (PREPOSITIONS | {"and", "or"}).isdisjoint(words):
+        return None
+    if len(words[-1]) <= 3 and words[-1] not in common_words() and words[-1] not in _classes():
         return None
     noun = " ".join((*words[:-1], singular(words[-1])))
     is_concrete = word_class(words[-1]) in ("thing", "place", "group") if is_bare else is_noun(words[-1])
     return spelled(noun) if class_of(noun) or is_concrete else None
 
 
-def titled_noun(profile: Profile, is_single: bool = False) -> str | None:
+def titled_noun(profile: Profile) -> str | None:
     """From a caption, sheet or file that is called after its rows: "List of lighthouses", "store_data.csv"."""
-    for words, is_broken_down in _titles(profile):
+    for words, rest in _titles(profile):
         noun = singular(words[-1])
-        is_sure = is_plural(words[-1]) or (noun in _classes() and noun not in ("place", "event"))
-        is_concrete = class_of(noun) or (is_single and word_class(noun) in ("thing", "place"))
-        is_counted = any(c.is_measure and c.header.head == words[-1] != noun for c in profile.columns)
-        if is_concrete and is_sure and not (is_counted or is_broken_down):  # a row of "Flights by month" is no flight
+        # A singular, as in "crime.csv", is as often the table's topic, unless its rows have names.
+        own = "name, title, first name" + ", id" * (class_of(noun) in ("person", "animal", *HAPPENINGS))
+        are_listed = any(is_headed(column, own) or header_noun(column) == noun for column in profile.columns)
+        types = (c.few_values for c in profile.columns if c.label == "type" and not c.is_constant)
+        if any(noun == value.lower() for values in types for value in values):  # so not every row is one
+            continue
+        is_sure = is_plural(words[-1]) or (noun in _classes() and are_listed and noun not in ("place", "event"))
+        if class_of(noun) in ("person", "animal") and not are_listed:  # a row may be a pair, a herd or a year of them
+            is_sure &= not _words(profile).isdisjoint(word_list("of_one_being"))
+        is_counted = any(c.is_measure and singular(c.header.head) == noun != c.label for c in profile.columns)
+        if class_of(noun) and is_sure and not (is_counted or rest & {"by", "per"}):  # as "Flights by month" are not
             return spelled(noun)
     return None
 
 
 def titled_event(profile: Profile) -> str | None:
     """What happened to the one that each row names: a suspension, in "suspensions.csv"."""
-    for words, is_broken_down in _titles(profile):
+    for words, rest in _titles(profile):
         is_event = word_class(words[-1]) == "event" or class_of(singular(words[-1])) in HAPPENINGS
-        is_tallied = is_broken_down or _words(profile) & {*word_list("tallies"), singular(words[-1])}
+        is_tallied = rest & {"by", "per"} or _words(profile) & {*word_list("tallies"), singular(words[-1])}
         if is_event and is_plural(words[-1]) and not is_tallied:
             return singular(words[-1])
     return None
@@ -72,12 +81,13 @@ def titled_event(profile: Profile) -> str | None:
 
 def titled_measure(profile: Profile) -> tuple[str, ...]:
     """What a bare "value" is of, in "electricity consumption by state.csv"."""
-    titles = (words for words, _ in _titles(profile) if words[-1].lower() in word_list("titled_measures"))
+    whole = (words for words, rest in _titles(profile) if rest <= {"by"})  # "GDP per head" is no GDP
+    titles = (words for words in whole if words[-1].lower() in word_list("titled_measures"))
     return tuple(next((w for w in titles if all(map(is_known, w)) and w[-1].lower() not in _words(profile)), ()))
 
 
-def _titles(profile: Profile) -> Iterator[tuple[list[str], bool]]:
-    """The words of each title up to a preposition, and whether the rows are broken down by something."""
+def _titles(profile: Profile) -> Iterator[tuple[list[str], frozenset[str]]]:
+    """The words of each title up to a preposition, and the prepositions that follow."""
     for title in filter(None, (profile.caption, profile.sheet, profile.file and PurePath(profile.file).stem)):
         text = re.sub(r"(?i)^.*?\b(?:list|table) of ", "", re.sub(r"[-_]|\(.*", " ", title[:200]))
         every = [word for word in split_words(text) if word[0].isalpha()]
@@ -85,7 +95,7 @@ def _titles(profile: Profile) -> Iterator[tuple[list[str], bool]]:
         while words and words[-1].lower() in word_list("packaging", "nouns") and (words[1:] or not class_of(words[0])):
             words.pop()
         if words:
-            yield words, "by" in every or "per" in every
+            yield words, PREPOSITIONS.intersection(every)
 
 
 def _words(profile: Profile) -> set[str]:
@@ -101,7 +111,7 @@ def cued_noun(profile: Profile) -> str | None:
     counts = {}
     for noun, cues in data_file("nouns")["cues"].items():
         strong, weak = (len(words.intersection(side.split())) for side in cues.split("|"))
-        if strong and strong + weak >= 3:
+        if strong and 2 * strong + weak >= 5:
             counts[noun] = 2 * strong + weak
     has_adults = any(c.label.lower() == "age" and c.is_count and max([0, *c.numbers]) > 17 for c in profile.columns)
     if has_adults and words & {"sex", "gender"} and words.isdisjoint(word_list("of_animals")):

@@ -42,7 +42,8 @@ def roles_of(columns: Sequence[Column], row: Row) -> dict[Column, Role]:
                 found[column] = role
                 taken.add(mark)
                 break
-    return {column: role for column, role in found.items() if role.entry.get("with") in (None, *taken)}
+    kept = {column: role for column, role in found.items() if role.entry.get("with") in (None, *taken)}
+    return {column: role for column, role in kept.items() if role.entry.get("unless") not in taken}
 
 
 def _fits(role: Role, column: Column, row: Row) -> bool:
@@ -51,7 +52,7 @@ def _fits(role: Role, column: Column, row: Row) -> bool:
         return False
     least, most = entry.get("within", (None, None))
     is_within = least is None or all(least <= number <= most for number in column.numbers)
-    return is_within and bool(re.fullmatch(entry.get("stars", ".*"), role.star))
+    return is_within and role.star != row.noun and bool(re.fullmatch(entry.get("stars", ".*"), role.star))
 
 
 def _listed(column: Column, noun: str) -> Iterator[Role]:

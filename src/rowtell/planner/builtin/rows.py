@@ -11,7 +11,15 @@ from rowtell.planner.builtin import nouns
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
 from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, header_noun
-from rowtell.planner.builtin.subjects import Subject, find_subject, is_bare_name, is_number_of, name_parts, sides_of
+from rowtell.planner.builtin.subjects import (
+    Subject,
+    are_twins,
+    find_subject,
+    is_bare_name,
+    is_number_of,
+    name_parts,
+    sides_of,
+)
 from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -84,9 +92,8 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         found = find_subject(columns, hint, when_of(columns, hint or ""))
     else:
         found = tuple(map(profile.column, subject))
-    is_bare = not when_of(columns, "") and all(is_headed(column, "id") for column in found)
-    if is_bare or any(map(is_bare_name, found)):
-        hints += filter(None, [nouns.titled_noun(profile, is_single=True)])
+    if not found:  # where a column names the scorer and is no subject, a row is no scorer
+        hints = [hint for hint in hints if not any(c.label == hint and cells_are("words", c) for c in columns)]
     is_given = noun is not None or subject is not None
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
     row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
@@ -95,13 +102,12 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     row = replace(row, measure=nouns.titled_measure(profile) if is_tabulated and not reading_of(columns) else ())
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
     is_vague = row.shape == "named" and noun == UNKNOWN and not is_given
-    if row.when and is_vague and (event := nouns.titled_event(profile)):
-        name = " ".join(reference(column.name) for column in found)
-        opening = f"{name}'s {{@noun}}" if row.is_person else f"the {{@noun}} for {name}"
+    if row.when and is_vague and row.is_person and (event := nouns.titled_event(profile)):
+        opening = " ".join(reference(column.name) for column in found) + "'s {@noun}"
         row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
     if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
         row = replace(row, lead=f"{row.when.lead}{{@name}}")
-    is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.5 for c in columns)
+    is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.1 for c in columns)
     dates = [column for column in columns if cells_are("moment", column)]
     is_over_now = row.when.is_past if row.when else bool(dates) and all(map(is_over, dates))
     return replace(row, is_past=is_dead or (is_over_now and (bool(row.lead) or class_of(row.noun) == "event")))
@@ -109,8 +115,12 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
 
 def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
     """A person's or a town's year is that of its figures. A film's is when it was made."""
-    has_others = any(c.is_moment and c not in when.columns and not is_headed(c, "year") for c in columns)
+    has_others = any(cells_are("moment", c) and c not in when.columns and not is_headed(c, "year") for c in columns)
     is_lasting = not row.tags.isdisjoint({"person", "region", "team", "club"})
+    is_lasting |= (len(row.subject) == 1 and row.subject[0].uniqueness < 0.5) or (
+        len(when.columns),
+        when.preposition,
+    ) == (2, "in")
     return not has_others and (is_lasting or (row.noun == UNKNOWN and when.preposition != "in"))
 
 
@@ -129,13 +139,16 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
     if sum(column.header.is_question for column in columns) > 1 and not others:
         return "respondent"
     if not others:  # a row with a time for its subject, or with a count, sums up many
-        is_sum = subject or (not when and any(c.is_measure and c.header.has("tallies") for c in columns))
-        return UNKNOWN if is_sum else next(iter(hints), UNKNOWN)
+        is_dated = any(c.kind in ("date", "timestamp") for c in columns) or (when and when.preposition == "on")
+        is_sum = subject or (not is_dated and any(c.is_measure and c.header.has("tallies") for c in columns))
+        return UNKNOWN if is_sum else next((h for h in hints if is_dated or class_of(h) not in HAPPENINGS), UNKNOWN)
     first = max(others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness))
     leading = header_noun(others[0]) or ""
     if is_number_of(others[0]) and class_of(leading) == "deal" and others[0].uniqueness <= 0.95:
         return f"{leading} line"
     own = "" if name_parts(others) else header_noun(first) or _bare_noun(first)
+    if not (own or name_parts(others) or first.header.has("naming")):
+        hints = [hint for hint in hints if hint in first.header.lower_words]  # a race in "drivers.csv" is no driver
     if not _is_name(first):
         return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), own or UNKNOWN)
     numbered = (header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique)
@@ -181,13 +194,17 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
     if row.noun.endswith(" line") and is_number_of(others[0]) and not others[0].is_unique:
         start = f"the line[ for {_labelled(others[1])}] in" if others[1:] else "a line of"
         return replace(row, shape="numbered", opening=f"{start} {_labelled(others[0])}")
-    is_pair = is_entity and len(others) == 2 and not all(map(is_number_of, others))
-    if is_long or is_timed or not (is_one or is_pair):
+    is_pair = is_entity and len(others) == 2 and not all(map(is_number_of, others)) and not _have_a_twin(others)
+    is_category = row.noun == UNKNOWN and others[0].header.head in word_list("describing")
+    if is_long or is_timed or is_category or not (is_one or is_pair):
         return _by_labels(row, others, when if is_timed else None, columns)
     if not is_one:
         main, other = sorted(others, key=lambda column: header_noun(column) != row.noun and not is_bare_name(column))
         name = reference(main.name) if _is_name(main) else f"{{@noun}} {reference(main.name)}"
-        return replace(row, shape="named" if _is_name(main) else "numbered", opening=f"{name}[ ({_labelled(other)})]")
+        row = replace(row, shape="named" if _is_name(main) else "numbered", opening=f"{name}[ ({_labelled(other)})]")
+        is_variant = is_bare_name(main) or "product" in row.tags or other.is_unique
+        lead = f"[For {_labelled(other)}, ]{{first: {name}|this {{@noun}}}}"
+        return row if is_variant else replace(row, shape="panel", lead=lead)
     return replace(row, shape="named" if row.kind_of(subject[0]) == "name" else "numbered")
 
 
@@ -196,8 +213,10 @@ def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: S
 
     def name(labels: Sequence[Column]) -> str:
         places = [c for c in labels if class_of(header_noun(c) or "") == "region" and cells_are("words", c)]
-        things = [column for column in labels if column not in places]
-        text = f"{{and: {'|'.join(map(_labelled, things))}}}" if things else ""
+        twins = _have_a_twin(labels)
+        places = [column for column in places if column not in twins]
+        things = [_labelled(column, column in twins) for column in labels if column not in places]
+        text = f"{{and: {'|'.join(things)}}}" if things else ""
         where = f"{{comma: {'|'.join(map(_labelled, places))}}}" if places else ""
         return f"{text}[ in {where}]" if text and where else text or where
 
@@ -210,9 +229,14 @@ def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: S
     return replace(row, lead=lead)
 
 
-def _labelled(column: Column) -> str:
+def _have_a_twin(labels: Sequence[Column]) -> list[Column]:
+    return [c for c in labels if any(are_twins(c, other) or are_twins(other, c) for other in labels)]
+
+
+def _labelled(column: Column, has_twin: bool = False) -> str:
     """A cell that says what it is stands alone: "Ohio", but "size S"."""
     is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
+    is_plain = is_plain and not has_twin
     if is_plain and (header_noun(column) or column.header.head in word_list("variables") or column.length > 8):
         return reference(column.name)
     if is_number_of(column) and (noun := header_noun(column)):
@@ -233,7 +257,10 @@ def _is_person(row: Row, columns: Sequence[Column]) -> bool:
     name = row.subject[0]
     has_given_names = name.share(lambda value: value.split()[0].lower() in word_list("given_names")) >= 0.25
     is_styled = name.share(_PERSONAL_NAME.match) >= 0.5
-    has_cues = any(column.header.has("of_people") for column in columns)
+    cues = (
+        c for c in columns if c.header.has("of_people") and (c.is_moment or not c.is_measure or c.label == "salary")
+    )
+    has_cues = is_bare_name(name) and any(cues)
     is_animal = any(column.header.has("of_animals") for column in columns)
     is_parts = any(is_headed(column, "first/given/last/family name, forename, surname") for column in row.subject)
     is_full = has_given_names and name.share(lambda value: " " in value) > 0.8

@@ -23,6 +23,7 @@ _HAS = ("has", "had")
 _MARKS = {"marked as": "not as ", "flagged for": "not for "}
 _SHARED_VERB = re.compile(r"was (?:recorded|born) |(?:is|was) (?=in )|belong(?:s|ed) to ")
 _DATED_VERB = re.compile(r"was (?=\w+ed (?:on|at|in) {)")
+_TAIL = re.compile(r"(?! for )(?:%| \S+)? (?:in |per |\()")
 _BACKGROUND = ("identity", "place", "history")
 
 Group = list[Clause]
@@ -50,6 +51,7 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
         if clause.column and clause.column.blanks > 0.5:  # so that it does not leave a sentence to one clause
             place = max(place, order.index("details"))
         is_late = clause.form == "attribute" and (bool(row.lead) or names_several(clause.label))
+        is_late |= clause.form == "has" and clause.column is not None and clause.column.kind == "flag"
         return place, bool(clause.column and clause.column.is_constant), is_late
 
     ranked = sorted(_merged(_with_opaque_figures(clauses, row)), key=rank)
@@ -109,6 +111,7 @@ def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
         is_dated = clause.topic == "history" and _DATED_VERB.match(clause.text)
         if clause.form == "verb" and (found := _SHARED_VERB.match(clause.text) or is_dated):
             clause = replace(clause, shared=found[0], text=clause.text[found.end() :])
+        is_dated = is_dated or (clause.form == "has" and _TAIL.match(clause.text.rpartition("}")[2]))
         alike.setdefault((clause.form, clause.shared, bool(is_dated)) if clause.shared else number, []).append(clause)
     for first, *others in alike.values():
         if not others:

@@ -10,7 +10,7 @@ from rowtell.planner.builtin.nouns import HAPPENINGS, class_of, header_noun
 from rowtell.planner.builtin.times import When
 from rowtell.planner.column import Column
 from rowtell.planner.structure import settles, tell_apart
-from rowtell.planner.vocabulary import data_file, word_list
+from rowtell.planner.vocabulary import data_file, word_class, word_list
 
 Subject = tuple[Column, ...]
 
@@ -20,17 +20,38 @@ _MOST_LABELS, _LABELS_TRIED = 4, 7
 
 
 def find_subject(columns: Sequence[Column], noun: str | None, when: When | None) -> Subject:
-    """`noun` is what the table's name or headers suggest that a row is."""
+    """`noun` is what the table's name or headers suggest that a row is. A row of two ends is about both."""
+    found = _subject(columns, noun, when)
+    names = [] if sides_of(found) or name_parts(found) else [column for column in found if column.kind == "text"]
+    twins = [c for c in columns if c not in found and c.blanks < 0.1 and any(are_twins(name, c) for name in names)]
+    return (*sorted((*names, twins[0]), key=columns.index), *(c for c in found if c not in names)) if twins else found
+
+
+def are_twins(one: Column, other: Column) -> bool:
+    """Whether only their headers tell which is which, as with an exporter and an importer."""
+    if one is other or {one.kind, other.kind} != {"text"} or is_bare_name(one) or is_number_of(one):
+        return False
+    shared = (set(one.values) & set(other.values)) - {a for a, b in zip(one.cells, other.cells, strict=True) if a == b}
+    ours, theirs = one.header.lower_words, other.header.lower_words
+    are_alike = len(ours) == len(theirs) == 2 and ours[1] == theirs[1]
+    are_mixed = len(shared) > 0.2 * len(one.values) or (are_alike and max(len(ours[0]), len(theirs[0])) < 4)
+    return bool(are_alike and class_of(ours[1])) or (are_mixed and not one.is_unique)
+
+
+def _subject(columns: Sequence[Column], noun: str | None, when: When | None) -> Subject:
     columns = [column for column in columns if column.blanks < 0.4 and column.kind != "index"]
-    if sides := sides_of(columns):
-        return sides[0]
     times = when.columns if when and set(when.columns) <= set(columns) else ()
+    # A row that names a player, or is one of many for its match, is no fixture.
+    if (sides := sides_of(columns)) and not any(is_headed(column, "player, name") for column in columns):
+        return sides[0] if _uniqueness((*sides[0], *times)) > (0.6 if times else 0.1) else ()
     others = [column for column in columns if column not in times]
     number = _own_number(others, noun)
     if not number and (line := _line(others)):
         return line
     numbered = number and header_noun(number)
-    is_named = any(c.header.head == "name" and header_noun(c) == noun and c.is_unique for c in others if noun)
+    is_named = any(
+        c.header.head in ("name", "title") and header_noun(c) == noun and c.is_unique for c in others if noun
+    )
     noun = numbered if numbered and not is_named and (class_of(numbered) or not noun) else noun
     name = _best_name(others, noun, columns[0] if columns else None)
     named = header_noun(name[0]) if len(name) == 1 else None
@@ -125,7 +146,7 @@ def _line(columns: Sequence[Column]) -> Subject:
 def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
     """The column that numbers these rows, and not the things that they refer to."""
     unique = [c for c in columns if c.uniqueness > 0.95 and not (c.is_contact or is_headed(c, _TECHNICAL_KEYS))]
-    numbers = [column for column in unique if is_number_of(column)]
+    numbers = [c for c in unique if is_number_of(c) and (c is columns[0] or c.label != "number")]
     for column in numbers:
         if is_headed(column, "id") or (noun and (header_noun(column) or "").endswith(noun)):
             return column
@@ -162,10 +183,14 @@ def _fitness(column: Column, noun: str | None, is_first_text: bool, is_early: bo
         return 0
     if _is_own_name(column, noun):
         return 5
-    if head in ("name", "title") or (named and class_of(named) and (is_early or column.count > 9)):
+    is_apt = is_first_text or column.is_unique or class_of(named or "") == "person"
+    if head in ("name", "title") or (named and class_of(named) and (is_early or (column.count > 9 and is_apt))):
         return 3.3 + 0.7 * is_first_text if named else 3 * (head == "name")
     is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
-    return (3 + (head == "address")) * (is_first_text and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE)
+    is_leading = is_first_text and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE
+    return (is_leading and word_class(head) != "measure") * (
+        4 if head == "address" else 3.25 if column.is_unique else 3
+    )
 
 
 def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject:

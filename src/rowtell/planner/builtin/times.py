@@ -50,16 +50,16 @@ def when_of(columns: Sequence[Column], noun: str) -> When | None:
 
 
 def _in_parts(columns: Sequence[Column], year: Column | None) -> When | None:
-    def part(headers: str, most: int) -> Column | None:
+    def part(headers: str, most: int, least: int = 1) -> Column | None:
         found = (c for c in columns if is_headed(c, headers) and c.kind in ("code", "text") and c.blanks < 0.5)
-        return next((c for c in found if c.share(lambda v: not v.isdecimal() or int(v) <= most) == 1), None)
+        return next((c for c in found if c.share(lambda v: not v.isdecimal() or least <= int(v) <= most) == 1), None)
 
     month, quarter = part("month", 12), part("quarter", 4)
     if not (year or month) and (season := part("season", 2100)) and season.share(re.compile(r"\d{4}").match) == 1:
         return When((season,), f"the {reference(season.name)} season", "in")
     day = part("day, day of month", 31) if month else None
     day = day if day and day.share(str.isdecimal) == 1 else None
-    hour = part("hour", 24) if day else None
+    hour = part("hour", 24, 0) if day else None
     parts = tuple(filter(None, (day, month or quarter, year)))
     text = " ".join(reference(column.name) for column in parts)
     if quarter and not month and quarter.kind == "code" and quarter.share(str.isdecimal):

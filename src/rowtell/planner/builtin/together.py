@@ -15,12 +15,12 @@ from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.times import When, in_the_past, is_over
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Family
-from rowtell.planner.vocabulary import data_file, word_list
+from rowtell.planner.vocabulary import data_file, is_word, word_list
 from rowtell.plans.template import Cell, Items, Optional, Parts, Phrase, escape, parse, reference, written
 
 _LEAST_VALUES_TO_MATCH = 5
 _MOST_PARTS = 7
-_RANGES = (("minimum", "maximum"), ("low", "high"), ("lowest", "highest"))
+_RANGES = (("minimum", "maximum"), ("lowest", "highest"))
 
 
 def copies(columns: Sequence[Column], subject: Sequence[Column]) -> dict[Column, Column]:
@@ -98,6 +98,7 @@ def _is_place(column: Column, part: str) -> bool:
     if part in ("postcode", "building"):
         return column.kind in ("text", "code")
     is_status = column.share(lambda value: value.lower() in word_list("conditions")) > 0.3
+    is_status |= part == "state" and column.share(lambda value: len(value) > 2 and is_word(value.lower())) > 0.6
     is_street = part != "street" or column.share(lambda value: " " in value) > 0.5
     return column.kind == "text" and not column.is_contact and not is_status and is_street
 
