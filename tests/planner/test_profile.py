@@ -19,7 +19,7 @@ def test_a_flag_needs_a_header_that_allows_it(file, column):
     assert profile_of(read_table(INPUTS / file)).column(column).kind != "flag"
 
 
-def test_a_panel_has_its_key_time_and_families(tmp_path):
+def test_a_panel_has_its_key_and_time(tmp_path):
     rows = [
         f"{city},{country},{year},census,{size},{size - 2}"
         for size, (city, country) in enumerate([("Lyon", "France"), ("Nice", "France"), ("Bonn", "Germany")])
@@ -28,8 +28,6 @@ def test_a_panel_has_its_key_time_and_families(tmp_path):
     profile = profiled(tmp_path, "\n".join(["City,Country,Year,Source,Bus trips (km),Tram trips (km)", *rows]))
     assert (profile.file, profile.keys, profile.time) == ("table.csv", [("City", "Year")], "Year")
     assert profile.column("Source").is_constant
-    [family] = profile.families
-    assert (family.after, list(family.members.values())) == ("trips", ["bus", "tram"])
     trams = profile.column("Tram trips (km)")
     assert (trams.label, trams.unit, trams.range, trams.blanks) == ("tram trips", "km", ("-2", "0"), 0)
     assert trams.zeros == 1 / 3

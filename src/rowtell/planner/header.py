@@ -64,16 +64,13 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
     written = tuple(split_words(text) if len(text) <= _MAX_HEADER else []) or (text,)
     words = [part for word in written for part in (spelled_out(word.lower()) or word).split() or [word]]
     for index, word in enumerate(words):
-        is_first, is_last = index == 0, index == len(words) - 1
-        rest = words[index + 1 :]
-        before_count = words[:index] in ([], ["total"]) and (
-            rest[:1] == ["of"] or any(map(is_plural, rest[:2] + rest[-1:]))
-        )
+        is_first, is_last, rest = index == 0, index == len(words) - 1, words[index + 1 :]
+        before_count = rest[:1] == ["of"] or any(map(is_plural, rest[:2] + rest[-1:]))
         if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
             words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
             continue
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
-        if (is_count_word and before_count) or (is_first and word == "#" and not is_last):
+        if is_count_word and words[:index] in ([], ["total"]) and (before_count or (word == "#" and rest)):
             words[index] = "number" if rest[0] == "of" else "number of"
         elif word.lower() in ("no", "#", "nr") and is_last and not is_first and words[-2] not in ("/", "or", "yes"):
             words[index] = "number"
@@ -111,10 +108,9 @@ def with_unit(header: Header) -> Header:
         words.pop()
     if not units or (units[0] in ("days", "weeks", "months", "years", "hours", "miles") and not _is_span(words)):
         return header
+    is_turned = header.written[0] == header.words[-1]
     is_measured = words[-1] == "in" or any(word_class(word) == "measure" or names_a_measure(word) for word in words)
-    if header.words[-1].lower() in word_list("doubtful", "units") and not (
-        is_measured and header.written[0] != header.words[-1]
-    ):
+    if header.words[-1].lower() in word_list("doubtful", "units") and (not is_measured or is_turned):
         return header
     if len(words) > 1 and words[-1] == "in":
         words.pop()

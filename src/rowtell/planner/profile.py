@@ -8,10 +8,9 @@ from rowtell.errors import TableError
 from rowtell.planner import structure
 from rowtell.planner.column import Column
 from rowtell.planner.kinds import read_columns
-from rowtell.planner.structure import Family
 from rowtell.table import Table, suggest_column
 
-__all__ = ["Column", "Family", "Profile", "profile_of"]
+__all__ = ["Column", "Profile", "profile_of"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +41,6 @@ class Profile:
     def time(self) -> str | None:
         """The column that says when a row holds, which a date of birth does not."""
         return structure.time_column(self.columns)
-
-    @cached_property
-    def families(self) -> list[Family]:
-        return structure.families(self.columns)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

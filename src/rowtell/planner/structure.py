@@ -1,25 +1,12 @@
-"""How a table's columns stand to each other: its keys, time and families of headers."""
+"""How a table's columns stand to each other: its keys and its time."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 from rowtell.planner.column import Column
-from rowtell.planner.splitting import joined
 from rowtell.planner.vocabulary import word_list
 
 _MOST_KEY_COLUMNS = 10
-
-
-@dataclass(frozen=True)
-class Family:
-    """Columns of one kind and unit whose labels differ in one stretch: "sales 2023" and "sales 2024"."""
-
-    before: str
-    after: str
-    members: dict[str, str]
-    """Each column, with the words that are its own."""
 
 
 def keys(columns: Sequence[Column]) -> list[tuple[str, ...]]:
@@ -51,20 +38,3 @@ def time_column(columns: Sequence[Column]) -> str | None:
     others = [column for column in moments if not column.header.has("of_a_life")]
     by_precision = sorted(plain, key=lambda column: column.kind == "year")
     return next((column.name for column in (*by_precision, *others)), None)
-
-
-def families(columns: Sequence[Column]) -> list[Family]:
-    groups: defaultdict[tuple[str, str, str, str | None], dict[str, str]] = defaultdict(dict)
-    for column in columns:
-        words = column.header.words
-        for start, stop in combinations(range(len(words) + 1) if len(words) < 12 else (), 2):
-            if stop - start < len(words) and stop - start <= 3:
-                frame = (joined(words[:start]), joined(words[stop:]), column.kind, column.unit)
-                groups[frame][column.name] = joined(words[start:stop])
-    found, taken = [], set[str]()
-    for frame, members in sorted(groups.items(), key=lambda item: (-len(item[1]), -len(f"{item[0][:2]}"))):
-        members = {name: own for name, own in members.items() if name not in taken}
-        if len(set(members.values())) == len(members) > 1:
-            found.append(Family(frame[0], frame[1], members))
-            taken.update(members)
-    return found

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from rowtell.english import is_plural
 from rowtell.planner.builtin.headers import keys_of
-from rowtell.planner.builtin.nouns import class_of
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import is_word, word_class, word_list
 
@@ -39,8 +38,7 @@ def _modifier(column: Column, noun: str) -> bool:
         is_short = re.fullmatch(r"[^\W\d][\w'&-]*(?: [\w'&-]+){0,2}", value) and " and " not in value
         return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
 
-    is_rival = _last_words(column, lambda word: class_of(word) == class_of(noun) == "work")
-    return _words(column) and column.share(fits) >= 0.95 and not is_rival and _last_words(column, is_plural) < 0.5
+    return _words(column) and column.share(fits) >= 0.95 and _last_words(column, is_plural) < 0.5
 
 
 def _adjective(value: str) -> bool:

@@ -171,15 +171,16 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
     # Only 0 and 1 may be a yes and a no, and a bare "hours" is nothing that a row has.
     is_coded = set(column.values) == {"0", "1"} and column.count > 9 and base[0] != "number"
+    figure = Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
     if is_coded or (label in word_list("spans") and not column.unit):
-        return Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
+        return figure
     if is_plain and not column.unit and column.kind == "number" and (counted := _counted(column, base, head)):
         return Clause("has", f"{cell} {escape(counted)}{tail}", label)
     if base[0] in ("share", "proportion", "fraction") and base[1:] and base[1] not in word_list("money") | {"count"}:
         part = base[2:] if base[1] == "of" else base[1:]
         return Clause("has", f"{cell} for {_mentioned(part or base)}{tail}", label, shared=f"a {base[0]} of ")
     if not is_noun_phrase(base):
-        return Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
+        return figure
     is_quantity = (_is_quantity(head) or head in word_list("has_of")) and base[-2:-1] != ["and"]
     if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
         return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
@@ -230,10 +231,8 @@ def _before_preposition(words: Sequence[str]) -> Sequence[str]:
 
 def _counted(column: Column, words: list[str], head: str) -> str | None:
     """What the column counts, if its header says that it does."""
-    if words[:2] == ["number", "of"] and words[2:]:
-        return joined(words[2:])
-    if words[:3] == ["total", "number", "of"] and words[3:]:
-        return f"{joined(words[3:])} in total"
+    if found := re.fullmatch(r"(total )?number of (.+)", joined(words)):
+        return found[2] + " in total" * bool(found[1])
     before = words[: words.index(head) if head else 0]
     may_be_percent = len(before) > 1 and "per" not in column.header.words and 20 < max([0, *column.numbers]) <= 100
     if may_be_percent or any(word[0].isdigit() or word in word_list("spans") for word in before):

@@ -48,7 +48,7 @@ class Draft:
         clauses += self._joint_clauses(free)
         own = [self.clauses[column] for column in _unsaid(free, *(clause.text for clause in clauses))]
         own = together.with_parts(own, parts_of_totals(self._profile))
-        clauses += together.in_families(own, self._profile.families)
+        clauses += together.in_ranges(own)
         if row.shape == "series" and lead:  # where the figures were taken is said beside when
             wheres = sorted((clause for clause in clauses if clause.form == "verb"), key=lambda c: not c.column)
             lead += "".join(f"[{clause.text.partition(' ')[2]}, ]" for clause in wheres)

@@ -37,8 +37,6 @@ def yes_and_no(words: list[str], row: Row) -> tuple[str, str] | None:
         return None
     if not verb and rest[1:] and is_participle(last) and is_noun(rest[-2]) and row.noun not in rest:
         return f"has {text}", f"does not have {text}"
-    if not verb and word_class(text) == "stuff" and "product" in row.tags:
-        return f"has {text}", f"has no {text}"
     is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
     if "animal" in row.tags and text.endswith("ing") and word_class(text) in ("event", "adjective"):
         return f"was {text}", f"was not {text}"

@@ -43,11 +43,10 @@ def header_noun(column: Column) -> str | None:
         return None
     if words[-1] in word_list("no_nouns", "nouns") or not (PREPOSITIONS | {"and", "or"}).isdisjoint(words):
         return None
-    if len(words[-1]) <= 3 and words[-1] not in common_words() and words[-1] not in _classes():
-        return None
     noun = " ".join((*words[:-1], singular(words[-1])))
     is_concrete = word_class(words[-1]) in ("thing", "place", "group") if is_bare else is_noun(words[-1])
-    return spelled(noun) if class_of(noun) or is_concrete else None
+    is_short = len(words[-1]) <= 3 and words[-1] not in common_words() and words[-1] not in _classes()
+    return spelled(noun) if (class_of(noun) or is_concrete) and not is_short else None
 
 
 def titled_noun(profile: Profile) -> str | None:

@@ -7,19 +7,11 @@ from functools import cached_property
 from typing import Any, Literal
 
 from rowtell.english import singular
-from rowtell.planner.builtin import nouns
+from rowtell.planner.builtin import nouns, subjects
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
 from rowtell.planner.builtin.nouns import HAPPENINGS, UNKNOWN, class_of, header_noun
-from rowtell.planner.builtin.subjects import (
-    Subject,
-    are_twins,
-    find_subject,
-    is_bare_name,
-    is_number_of,
-    name_parts,
-    sides_of,
-)
+from rowtell.planner.builtin.subjects import Subject, is_bare_name, is_number_of, name_parts, sides_of
 from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
@@ -89,7 +81,7 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         hints.sort(key=lambda hint: class_of(hint) not in ("person", *HAPPENINGS))  # "bank.csv" may hold its clients
     hint = noun or next(iter(hints), None)
     if subject is None:
-        found = find_subject(columns, hint, when_of(columns, hint or ""))
+        found = subjects.find_subject(columns, hint, when_of(columns, hint or ""))
     else:
         found = tuple(map(profile.column, subject))
     if not found:  # where a column names the scorer and is no subject, a row is no scorer
@@ -117,10 +109,7 @@ def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
     """A person's or a town's year is that of its figures. A film's is when it was made."""
     has_others = any(cells_are("moment", c) and c not in when.columns and not is_headed(c, "year") for c in columns)
     is_lasting = not row.tags.isdisjoint({"person", "region", "team", "club"})
-    is_lasting |= (len(row.subject) == 1 and row.subject[0].uniqueness < 0.5) or (
-        len(when.columns),
-        when.preposition,
-    ) == (2, "in")
+    is_lasting |= row.subject[0].uniqueness < 0.5 or (len(when.columns) == 2 and when.preposition == "in")
     return not has_others and (is_lasting or (row.noun == UNKNOWN and when.preposition != "in"))
 
 
@@ -230,7 +219,7 @@ def _by_labels(row: Row, labels: Sequence[Column], when: When | None, columns: S
 
 
 def _have_a_twin(labels: Sequence[Column]) -> list[Column]:
-    return [c for c in labels if any(are_twins(c, other) or are_twins(other, c) for other in labels)]
+    return [c for c in labels if any(subjects.are_twins(c, b) or subjects.are_twins(b, c) for b in labels)]
 
 
 def _labelled(column: Column, has_twin: bool = False) -> str:
@@ -257,10 +246,8 @@ def _is_person(row: Row, columns: Sequence[Column]) -> bool:
     name = row.subject[0]
     has_given_names = name.share(lambda value: value.split()[0].lower() in word_list("given_names")) >= 0.25
     is_styled = name.share(_PERSONAL_NAME.match) >= 0.5
-    cues = (
-        c for c in columns if c.header.has("of_people") and (c.is_moment or not c.is_measure or c.label == "salary")
-    )
-    has_cues = is_bare_name(name) and any(cues)
+    cues = (c for c in columns if not c.is_measure or c.label == "salary")  # a birth rate is none
+    has_cues = is_bare_name(name) and any(column.header.has("of_people") for column in cues)
     is_animal = any(column.header.has("of_animals") for column in columns)
     is_parts = any(is_headed(column, "first/given/last/family name, forename, surname") for column in row.subject)
     is_full = has_given_names and name.share(lambda value: " " in value) > 0.8

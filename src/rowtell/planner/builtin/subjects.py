@@ -45,13 +45,11 @@ def _subject(columns: Sequence[Column], noun: str | None, when: When | None) -> 
     if (sides := sides_of(columns)) and not any(is_headed(column, "player, name") for column in columns):
         return sides[0] if _uniqueness((*sides[0], *times)) > (0.6 if times else 0.1) else ()
     others = [column for column in columns if column not in times]
-    number = _own_number(others, noun)
+    number, unique = _own_number(others, noun), [column for column in others if column.is_unique]
     if not number and (line := _line(others)):
         return line
     numbered = number and header_noun(number)
-    is_named = any(
-        c.header.head in ("name", "title") and header_noun(c) == noun and c.is_unique for c in others if noun
-    )
+    is_named = noun and any(c.header.head in ("name", "title") and header_noun(c) == noun for c in unique)
     noun = numbered if numbered and not is_named and (class_of(numbered) or not noun) else noun
     name = _best_name(others, noun, columns[0] if columns else None)
     named = header_noun(name[0]) if len(name) == 1 else None
@@ -188,9 +186,7 @@ def _fitness(column: Column, noun: str | None, is_first_text: bool, is_early: bo
         return 3.3 + 0.7 * is_first_text if named else 3 * (head == "name")
     is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
     is_leading = is_first_text and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE
-    return (is_leading and word_class(head) != "measure") * (
-        4 if head == "address" else 3.25 if column.is_unique else 3
-    )
+    return (is_leading and word_class(head) != "measure") * (3 + (head == "address") + column.is_unique / 4)
 
 
 def _labels(columns: Sequence[Column], name: Subject, times: Subject) -> Subject:

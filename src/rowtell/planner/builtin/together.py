@@ -1,4 +1,4 @@
-"""Columns that belong together: copies, units, addresses, patterns, families, and a total with its parts."""
+"""Columns that belong together: copies, units, addresses, patterns, ranges, and a total with its parts."""
 
 import re
 from collections import defaultdict
@@ -14,13 +14,11 @@ from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.times import When, in_the_past, is_over
 from rowtell.planner.column import Column
-from rowtell.planner.profile import Family
 from rowtell.planner.vocabulary import data_file, is_word, word_list
 from rowtell.plans.template import Cell, Items, Optional, Parts, Phrase, escape, parse, reference, written
 
 _LEAST_VALUES_TO_MATCH = 5
 _MOST_PARTS = 7
-_RANGES = (("minimum", "maximum"), ("lowest", "highest"))
 
 
 def copies(columns: Sequence[Column], subject: Sequence[Column]) -> dict[Column, Column]:
@@ -157,32 +155,17 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{{{joiner}: {'|'.join(items)}}}"
 
 
-def in_families(clauses: list[Clause], families: Sequence[Family]) -> list[Clause]:
-    """Siblings have their shared words said once, and a least and a greatest become a range."""
-    for family in families:
-        measures = ((clause, clause.column.name) for clause in clauses if clause.column and clause.column.is_measure)
-        own = {clause: family.members[name] for clause, name in measures if name in family.members and clause.value}
-        name = escape(f"{family.before} {family.after}".strip())
-        if not all(map(is_known, name.split())):
-            continue
-        sides = {words: clause for clause, words in own.items()}
-        ends = next(([sides[low], sides[high]] for low, high in _RANGES if low in sides and high in sides), None)
-        if ends and not family.before and name not in ("price", "score"):
-            span = f"from {ends[0].value} to {ends[1].value}"
-            ranged = Clause("has", f"{article(name)} {name} ranging {span}", name, ends[0].topic)
-            clauses = [ranged if clause is ends[0] else clause for clause in clauses if clause is not ends[1]]
-        elif len(own) > 2 and _can_share(family, name):
-            shared = f"{article(name)} {name} of "
-            clauses = [
-                replace(c, form="has", shared=shared, text=f"{c.value} for {escape(own[c])}") if c in own else c
-                for c in clauses
-            ]
+def in_ranges(clauses: list[Clause]) -> list[Clause]:
+    """A least and a greatest become a range."""
+    measures = {(c.column.label, c.column.unit): c for c in clauses if c.column and c.column.is_measure and c.value}
+    for (label, unit), least in measures.items():
+        word, _, name = label.partition(" ")
+        most = measures.get((f"maximum {name}", unit))
+        if word == "minimum" and most and all(map(is_known, name.split())) and name not in ("price", "score"):
+            text = f"{article(name)} {escape(name)} ranging from {least.value} to {most.value}"
+            ranged = Clause("has", text, escape(name), least.topic)
+            clauses = [ranged if clause is least else clause for clause in clauses if clause is not most]
     return clauses
-
-
-def _can_share(family: Family, name: str) -> bool:
-    is_own = all(words[0].isalpha() and words not in word_list("qualifiers") for words in family.members.values())
-    return is_own and name.split()[-1] in word_list("shared_measures") and not (family.before and family.after)
 
 
 def with_parts(clauses: list[Clause], totals: Mapping[str, Sequence[str]]) -> list[Clause]:
