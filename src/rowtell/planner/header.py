@@ -106,7 +106,9 @@ def with_unit(header: Header) -> Header:
             break
         units.insert(0, unit)
         words.pop()
-    if not units or (units[0] in ("days", "weeks", "months", "years", "hours", "miles") and not _is_span(words)):
+    # "lead time days" has a unit; "sick days" counts days.
+    is_span = words[-1] == "in" or any(words[-1].lower() in cues for cues, _ in cued_units()[:3])
+    if not units or (units[0] in ("days", "weeks", "months", "years", "hours", "miles") and not is_span):
         return header
     is_turned = header.written[0] == header.words[-1]
     is_measured = words[-1] == "in" or any(word_class(word) == "measure" or names_a_measure(word) for word in words)
@@ -126,11 +128,6 @@ def _rate(words: list[str]) -> tuple[int, str] | None:
         if start > 0 and not is_initials and (unit := data_file("units")["rates"].get(" ".join(parts))):
             return start, unit
     return None
-
-
-def _is_span(words: list[str]) -> bool:
-    """ "lead time days" has a unit; "sick days" counts days."""
-    return words[-1] == "in" or any(words[-1].lower() in cues for cues, _ in cued_units()[:3])
 
 
 def _unit(word: str, others: list[str]) -> str | None:

@@ -136,11 +136,11 @@ def _has_unit(cell: str) -> bool:
 
 
 def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> bool:
-    header, values = column.header, {value.lower() for value in column.values}
+    header, values, states = column.header, set(map(str.lower, column.values)), data_file("words")["states"]
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
         return False
-    if values == {"1"} and column.blanks and _is_a_state(header):
+    if values == {"1"} and column.blanks and (word_class(header.head) == "adjective" or header.name in states):
         return True
     if len(values) == 1:
         is_tick = values <= _LONE_FLAGS and (column.blanks > 0 or values.isdisjoint("xy"))
@@ -153,10 +153,6 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     has_pair = any(values.issuperset(pair.split()) for pair in _FLAG_PAIRS if says_so or not pair.startswith("1"))
     strays = (count for cell, count in column.tally.items() if flag_value(cell) is None)
     return has_pair and sum(strays) <= 0.1 * len(column.cells)
-
-
-def _is_a_state(header: Header) -> bool:
-    return word_class(header.head) == "adjective" or header.name in data_file("words")["states"]
 
 
 def _is_year(header: Header, values: Sequence[str]) -> bool:

@@ -163,8 +163,11 @@ def _is_period(label: str) -> bool:
 def _measure(column: Column, words: list[str], cell: str) -> Clause:
     is_share = column.unit == "%" and column.header.written[1:2] == ("of",)
     base, tail = _without_tail(words)
-    if is_share or (len(base) > _LONG_HEADER and "per" not in words):
-        return _long(column, words, cell, is_share)
+    if is_share or (len(base) > _LONG_HEADER and "per" not in words):  # a description already
+        if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", joined(words))):
+            whole, part, label = map(escape, (*found.groups(), f"percentage of {found[0]}"))
+            return Clause("sentence", f"{cell} {part}", label, shared=f"of {whole}, ", value=cell)
+        return Clause("attribute", cell, escape("share of " * is_share + joined(words)))
     name, label = escape(joined(base)), escape(joined(words))
     heads = (w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w))
     head = next((word for word in heads if is_noun(word) or not word.endswith("ly")), "")
@@ -198,15 +201,6 @@ def _is_quantity(head: str) -> bool:
         return False
     is_listed = head in word_list("uncounted") or head in word_list("money_sums")
     return is_listed or names_a_measure(head) or word_class(head) == "measure"
-
-
-def _long(column: Column, words: list[str], cell: str, is_share: bool) -> Clause:
-    """A long header is a description already, and is kept in its order."""
-    label = joined(words)
-    if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", label)):
-        whole, part, label = map(escape, (*found.groups(), f"percentage of {label}"))
-        return Clause("sentence", f"{cell} {part}", label, shared=f"of {whole}, ", value=cell)
-    return Clause("attribute", cell, escape(f"share of {label}" if is_share else label))
 
 
 def _without_tail(words: list[str]) -> tuple[list[str], str]:
@@ -283,8 +277,6 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     is_amount = _is_quantity(head) and column.kind == "text" and column.share(lambda v: re.search(r"\d", v)) > 0.8
     if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head) and head != "year":
         return Clause("has", f"{start} of {cell}", label, "history" if column.is_moment else "details", value=cell)
-    if words[-1] == head and cells_are("adjectives", column) and head in word_list("described"):
-        return Clause("has", f"a {cell} {label}", label, value=cell)
     return Clause("attribute", cell, label, "history" if column.is_moment else "details")
 
 

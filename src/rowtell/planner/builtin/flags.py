@@ -22,8 +22,7 @@ def yes_and_no(words: list[str], row: Row) -> tuple[str, str] | None:
     if not all(map(is_known, rest)) or not {"no", "not", "non", "or"}.isdisjoint(rest):
         return None
     if not verb and text in data_file("words")["flags"]:
-        yes, no = data_file("words")["flags"][text].split("|")
-        return yes, no
+        return data_file("words")["flags"][text].partition("|")[::2]
     if verb == "can":
         return f"can {text}", f"cannot {text}"
     if text in done:
@@ -38,8 +37,6 @@ def yes_and_no(words: list[str], row: Row) -> tuple[str, str] | None:
     if not verb and rest[1:] and is_participle(last) and is_noun(rest[-2]) and row.noun not in rest:
         return f"has {text}", f"does not have {text}"
     is_state = (word_class(last) == "adjective" or is_participle(last)) and (verb or len(rest) == 1)
-    if "animal" in row.tags and text.endswith("ing") and word_class(text) in ("event", "adjective"):
-        return f"was {text}", f"was not {text}"
     if is_state or text.replace("-", " ") in data_file("words")["states"]:
         return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
     is_one = word_class(last) == "person" and (verb or (row.is_person and last in word_list("one_is")))

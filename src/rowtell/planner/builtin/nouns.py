@@ -57,13 +57,13 @@ def titled_noun(profile: Profile) -> str | None:
         own = "name, title, first name" + ", id" * (class_of(noun) in ("person", "animal", *HAPPENINGS))
         are_listed = any(is_headed(column, own) or header_noun(column) == noun for column in profile.columns)
         types = (c.few_values for c in profile.columns if c.label == "type" and not c.is_constant)
-        if any(noun == value.lower() for values in types for value in values):  # so not every row is one
-            continue
+        is_mixed = any(noun == value.lower() for values in types for value in values)
         is_sure = is_plural(words[-1]) or (noun in _classes() and are_listed and noun not in ("place", "event"))
         if class_of(noun) in ("person", "animal") and not are_listed:  # a row may be a pair, a herd or a year of them
             is_sure &= not _words(profile).isdisjoint(word_list("of_one_being"))
         is_counted = any(c.is_measure and singular(c.header.head) == noun != c.label for c in profile.columns)
-        if class_of(noun) and is_sure and not (is_counted or rest & {"by", "per"}):  # as "Flights by month" are not
+        is_counted |= words[-1] in word_list("titled_measures") and not are_listed  # "sales.csv" may hold totals
+        if class_of(noun) and is_sure and not (is_counted or is_mixed or rest & {"by", "per"}):
             return spelled(noun)
     return None
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from rowtell.english import singular
 from rowtell.planner.builtin import nouns, subjects
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.headers import is_foreign, is_headed, is_understood, keys_of
@@ -15,12 +14,13 @@ from rowtell.planner.builtin.subjects import Subject, is_bare_name, is_number_of
 from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
-from rowtell.planner.vocabulary import word_class, word_list
+from rowtell.planner.vocabulary import word_list
 from rowtell.plans.template import escape, reference
 
 Shape = Literal["named", "numbered", "unnamed", "panel", "series", "fixture"]
 """Dune; order 1042; this flat; France in 2019; the figures of a day or a category; Leeds against York."""
 
+_ENDS = "death, died, end, to, left office"
 _PERSONAL_NAME = re.compile(r"(?:[A-Z]\. ?){1,2}[A-Z][a-z]|(?:Mr|Mrs|Ms|Miss|Dr)\.? ")
 
 
@@ -88,8 +88,7 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         hints = [hint for hint in hints if not any(c.label == hint and cells_are("words", c) for c in columns)]
     is_given = noun is not None or subject is not None
     noun = noun or _noun(found, hints, columns, when_of(columns, ""))
-    row = Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns))
-    row = _shaped(row, columns)
+    row = _shaped(Row("named", noun, found, when_of(columns, noun), is_foreign=is_foreign(columns)), columns)
     is_tabulated = row.shape in ("panel", "series") or any(column.label.isdecimal() for column in columns)
     row = replace(row, measure=nouns.titled_measure(profile) if is_tabulated and not reading_of(columns) else ())
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
@@ -99,8 +98,8 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
         row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
     if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
         row = replace(row, lead=f"{row.when.lead}{{@name}}")
-    is_dead = row.is_person and any(is_headed(c, "death, died") and c.is_moment and c.blanks < 0.1 for c in columns)
     dates = [column for column in columns if cells_are("moment", column)]
+    is_dead = row.is_person and any(is_headed(c, _ENDS) and c.blanks < 0.1 and is_over(c) for c in dates)
     is_over_now = row.when.is_past if row.when else bool(dates) and all(map(is_over, dates))
     return replace(row, is_past=is_dead or (is_over_now and (bool(row.lead) or class_of(row.noun) == "event")))
 
@@ -129,28 +128,23 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         return "respondent"
     if not others:  # a row with a time for its subject, or with a count, sums up many
         is_dated = any(c.kind in ("date", "timestamp") for c in columns) or (when and when.preposition == "on")
-        is_sum = subject or (not is_dated and any(c.is_measure and c.header.has("tallies") for c in columns))
+        toll = "deaths" if is_dated else ""  # which one earthquake may have
+        is_sum = subject or any(c.is_measure and c.header.has("tallies") and c.label != toll for c in columns)
         return UNKNOWN if is_sum else next((h for h in hints if is_dated or class_of(h) not in HAPPENINGS), UNKNOWN)
     first = max(others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness))
     leading = header_noun(others[0]) or ""
     if is_number_of(others[0]) and class_of(leading) == "deal" and others[0].uniqueness <= 0.95:
         return f"{leading} line"
-    own = "" if name_parts(others) else header_noun(first) or _bare_noun(first)
-    if not (own or name_parts(others) or first.header.has("naming")):
-        hints = [hint for hint in hints if hint in first.header.lower_words]  # a race in "drivers.csv" is no driver
+    own = "" if name_parts(others) else header_noun(first)
+    # Neither Ohio nor a race in "drivers.csv" is a driver.
+    are_places = first.share(lambda value: value.split()[-1].lower() in word_list("places")) > 0.5
+    if are_places or not (own or name_parts(others) or first.header.has("naming")):
+        hints = [h for h in hints if h in first.header.lower_words or (are_places and class_of(h) == "region")]
     if not _is_name(first):
         return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), own or UNKNOWN)
     numbered = (header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique)
     named = (noun for noun in (*filter(class_of, numbered), *hints) if class_of(noun) not in HAPPENINGS)
     return own or next(named, UNKNOWN)
-
-
-def _bare_noun(column: Column) -> str:
-    """A subject's header of one noun says what its cells are: "Disease", "Plot"."""
-    word = column.label
-    is_kind = word.islower() and len(word) > 2 and word_class(word) in ("idea", "event", "stuff")
-    is_kind &= word not in word_list("no_nouns", "nouns") and not (is_number_of(column) or is_bare_name(column))
-    return nouns.spelled(singular(word)) if is_kind else ""
 
 
 def _shaped(row: Row, columns: Sequence[Column]) -> Row:
@@ -225,8 +219,8 @@ def _have_a_twin(labels: Sequence[Column]) -> list[Column]:
 def _labelled(column: Column, has_twin: bool = False) -> str:
     """A cell that says what it is stands alone: "Ohio", but "size S"."""
     is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
-    is_plain = is_plain and not has_twin
-    if is_plain and (header_noun(column) or column.header.head in word_list("variables") or column.length > 8):
+    is_clear = header_noun(column) or column.header.head in word_list("variables") or column.length > 8
+    if is_plain and is_clear and not has_twin:
         return reference(column.name)
     if is_number_of(column) and (noun := header_noun(column)):
         return f"{escape(noun)} {reference(column.name)}"
@@ -248,7 +242,7 @@ def _is_person(row: Row, columns: Sequence[Column]) -> bool:
     is_styled = name.share(_PERSONAL_NAME.match) >= 0.5
     cues = (c for c in columns if not c.is_measure or c.label == "salary")  # a birth rate is none
     has_cues = is_bare_name(name) and any(column.header.has("of_people") for column in cues)
-    is_animal = any(column.header.has("of_animals") for column in columns)
+    is_other = any(column.header.has("of_animals") or column.header.has("tallies") for column in columns)
     is_parts = any(is_headed(column, "first/given/last/family name, forename, surname") for column in row.subject)
     is_full = has_given_names and name.share(lambda value: " " in value) > 0.8
-    return is_parts or is_styled or is_full or (has_cues and not is_animal)
+    return is_parts or is_styled or is_full or (has_cues and not is_other)

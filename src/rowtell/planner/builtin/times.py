@@ -59,12 +59,11 @@ def _in_parts(columns: Sequence[Column], year: Column | None) -> When | None:
         return When((season,), f"the {reference(season.name)} season", "in")
     day = part("day, day of month", 31) if month else None
     day = day if day and day.share(str.isdecimal) == 1 else None
-    hour = part("hour", 24, 0) if day else None
     parts = tuple(filter(None, (day, month or quarter, year)))
     text = " ".join(reference(column.name) for column in parts)
     if quarter and not month and quarter.kind == "code" and quarter.share(str.isdecimal):
         text = f"quarter {text.replace('} {', '} of {')}"
-    if hour:
+    if day and (hour := part("hour", 24, 0)):
         parts, text = (*parts, hour), f"{text}[ at hour {reference(hour.name)}]"
     return When(parts, text, "on" if day else "in") if parts else None
 
