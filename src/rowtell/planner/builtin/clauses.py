@@ -165,8 +165,8 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     base, tail = _without_tail(words)
     if is_share or (len(base) > _LONG_HEADER and "per" not in words):  # a description already
         if column.unit == "%" and (found := re.fullmatch(r"(.+?) (?:who|that|which) (\w.+)", joined(words))):
-            whole, part, label = map(escape, (*found.groups(), f"percentage of {found[0]}"))
-            return Clause("sentence", f"{cell} {part}", label, shared=f"of {whole}, ", value=cell)
+            whole, does, label = map(escape, (*found.groups(), f"percentage of {found[0]}"))
+            return Clause("sentence", f"{cell} {does}", label, shared=f"of {whole}, ", value=cell)
         return Clause("attribute", cell, escape("share of " * is_share + joined(words)))
     name, label = escape(joined(base)), escape(joined(words))
     heads = (w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w))
