@@ -114,3 +114,8 @@ def test_a_column_that_is_mostly_not_numbers_has_no_range():
     rows = [{"Days": cell} for cell in ("3", "22", "9", "4 or 5", "6 or 7", "1 or 2", "8 or 9")]
     assert "range" in kinds(rowtell.summarize(rows[:4], plan=plan))
     assert "range" not in kinds(rowtell.summarize(rows, plan=plan))
+
+
+def test_small_whole_numbers_with_a_unit_are_no_codes():
+    rows = [{"Margin (%)": at % 4, "Gap (mm)": at % 3} for at in range(12)]
+    assert {column.aggregate for column in rowtell.plan(rows).columns.values()} == {"mean"}

@@ -77,6 +77,8 @@ def _may_hold_codes(column: Column) -> bool:
         return False
     if re.fullmatch(r"9{2,}\.(?:9+|0)", str(values[-1])) and values[-2] < values[-1] / 4:
         return head != "price"
+    if column.unit or "%" in column.name:
+        return False
     is_measured = head in _words("measured") or is_plural(head) or is_past(head) or word_class(head) == "measure"
     if not column.is_count or is_measured or column.header.is_question or words[0] in ("number", "total"):
         return column.is_count and values == [0, 1]
