@@ -44,7 +44,7 @@ def choose_patience(model: T5Model, dev: Sequence[Example]) -> dict[str, Any]:
 
 
 def larger(run: Run) -> Run:
-    return replace(run, label=f"base-{run.label}", settings=LARGER, choose=choose_patience)
+    return replace(run, label=f"base-{run.label}", settings={**run.settings, **LARGER}, choose=choose_patience)
 
 
 RUNS = [
@@ -56,7 +56,7 @@ RUNS = [
     Run("t5", "wikibio", "t5", "wikibio"),
     *(run for seed in SEEDS[1:] for run in small_runs(seed)),
     *(larger(few_shot("unseen", size, seed)) for seed in SEEDS for size in LARGER_SIZES),
-    larger(Run("t5", "wikitabletext", "t5")),
+    larger(Run("t5", "wikitabletext", "t5", settings={"epochs": 2}, dev_rows=500)),
 ]
 
 if __name__ == "__main__":
