@@ -1,6 +1,7 @@
 """Lines of text, and CSV in which no cell can run as a formula. No row becomes a Python object."""
 
 import io
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -12,15 +13,18 @@ _HARMLESS = rf"^\s*([-+]+|=|{_AMOUNT}({_WORDS})|{_PHONE})\s*$"
 # Excel splits at semicolons or tabs in some locales, which would start a new cell in the middle of this one.
 _NEEDS_QUOTES = r'[,"\n\r;\t]'
 _GUARDED = "Put an apostrophe before cells that a spreadsheet would run as formulas. To keep them bare, write xlsx."
+_PIECE_BYTES = 2 << 20
 
 
-def lines(frame: pl.DataFrame) -> bytes:
-    file = io.BytesIO()
-    frame.write_csv(file, include_header=False, quote_style="never")
-    return file.getvalue()
+def lines(frame: pl.DataFrame) -> Iterator[bytes]:
+    """A small piece reuses the last one's memory. A large one gets new pages, which costs more than filling them."""
+    for rows in frame.iter_slices(1 + frame.height * _PIECE_BYTES // (1 + int(frame.estimated_size()))):
+        file = io.BytesIO()
+        rows.write_csv(file, include_header=False, quote_style="never")
+        yield file.getvalue()
 
 
-def csv_lines(frame: pl.DataFrame, notes: list[str]) -> bytes:
+def csv_lines(frame: pl.DataFrame, notes: list[str]) -> Iterator[bytes]:
     """Most columns need no change, which one look at each shows."""
     signed = pl.col(_holding(frame, _SIGNED))
     is_formula = signed.str.contains(_SIGNED) & ~signed.str.contains(_HARMLESS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, BinaryIO
 
 from rowtell.description import Describer
 from rowtell.errors import OptionError, OutputError
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 FORMATS = ("text", "jsonl", "csv", "xlsx", "html")
 
-_Work = TypeVar("_Work")
 _SUFFIXES = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".htm": "html"}
 _OTHER_SUFFIXES = ("json", "tsv", "xls", "xlsm", "ods", "parquet", "sqlite", "db", "pdf", "docx", "gz", "zip")
 
@@ -72,23 +71,21 @@ def _pieces(table: Table, describer: Describer, batches: Iterable[Batch], format
     if format == "html":
         return (piece.encode(errors="replace") for piece in report(table, describer, batches))
     if format == "csv":
-        return (csv_lines(frame, table.notes) for frame in _described(table, describer, batches))
+        return (piece for frame in _described(table, describer, batches) for piece in csv_lines(frame, table.notes))
 
-    def encoded(finish: Callable[[], "pl.Series"]) -> bytes:
-        texts = finish()
-        return lines(texts.filter(texts != "").to_frame())  # a group's later rows have no text
-
-    return _one_behind(encoded, (describer.deferred(batch, format == "jsonl") for batch in batches))
+    finished = _one_behind(describer.deferred(batch, format == "jsonl") for batch in batches)
+    said = (texts.filter(texts != "") for texts in finished)  # a group's later rows have no text
+    return (piece for texts in said for piece in lines(texts.to_frame()))
 
 
-def _one_behind(finish: Callable[[_Work], bytes], started: Iterable[_Work]) -> Iterator[bytes]:
+def _one_behind(started: Iterable[Callable[[], "pl.Series"]]) -> Iterator["pl.Series"]:
     """A thread finishes each piece while this one starts the next. Only this one writes, so it can be interrupted."""
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(1) as pool:
         last = None
-        for work in started:
-            before, last = last, pool.submit(finish, work)
+        for finish in started:
+            before, last = last, pool.submit(finish)
             if before:
                 yield before.result()
         if last:
