@@ -77,3 +77,34 @@ def test_a_large_batch_is_worded_like_its_rows():
     batch = reduce(Batch.followed_by, table.source.batches())
     assert len(batch) == 16_000
     assert renderer.json_lines(batch)[:200].to_list() == renderer.json_lines(batch.cut(0, 200)).to_list()
+
+
+def test_nearly_blank_columns_are_worded_like_full_ones():
+    cells = ["1", "0", "yes", "eight", "Inc.", "終。", "2.5", "1/2", "2024-01-05", "May", "{x}"]
+    kinds = ("number", "date", "flag", "text")
+    names = [f"c{at}" for at in range(12)]
+    rows = [
+        {name: cells[(row + at) % 11] if row % 60 == at else "" for at, name in enumerate(names)} for row in range(660)
+    ]
+    table = rowtell.read_table([{"id": f"R{at}", **row} for at, row in enumerate(rows)], header_rows=1)
+    phrases = ("has {} rooms", "has a {}", "is on|is off", "is \\{{}\\}")
+    columns = {name: rowtell.ColumnPlan(phrases[at % 4], "plain", kinds[at % 4]) for at, name in enumerate(names)}
+    renderer = Renderer(rowtell.Plan(columns, subject=("id",)), table)
+    (batch,) = table.source.batches()
+    texts = renderer.texts(batch)
+    assert [texts[0], texts[61], texts[362], texts[547]] == [
+        "R0 has 1 room.",
+        "R61 has c1 recorded as 1/2.",
+        "R362 is off.",
+        "R547 is {Inc.}.",
+    ]
+    filled = batch.filter(batch.places["row"] % 60 <= 12)
+    full = reduce(Batch.followed_by, [filled] * 20)
+    assert renderer.json_lines(full)[: len(filled)].to_list() == (
+        renderer.json_lines(batch).filter(batch.places["row"] % 60 <= 12).to_list()
+    )
+
+
+def test_a_renderer_of_a_very_long_sentence_can_be_pickled_after_use():
+    table = rowtell.read_table([{f"m{at}": f"v{at}" for at in range(1500)}])
+    check(rowtell.Plan(sentences=(table.columns,)), table, Style())

@@ -183,6 +183,14 @@ def test_a_flag_that_differs_in_a_group_is_neither_yes_nor_no():
     assert text == "Elm has the Sold yes and no."
 
 
+def test_a_group_is_a_duplicate_or_one_only_if_each_of_its_cells_is():
+    columns = {"X": ColumnPlan("costs {}"), "Y": ColumnPlan("sells for {}", duplicate_of="X")}
+    (text, _) = texts("Name;X;Y/Elm;3;3/Elm;;4", "{Name} is new.", columns=columns, group_by=("Name",))
+    assert text == "Elm is new. It costs 3 and sells for 3 and 4."
+    (text, _) = texts("Name;N/Elm;1/Elm;many", "{Name} has {N#a room|{N} rooms}.", group_by=("Name",))
+    assert text == "Elm has 1 and many rooms."
+
+
 def test_no_batch_cuts_a_group():
     (batch,) = rowtell.read_table([{"k": key} for key in "aabbbbbc"]).source.batches()
     regrouped = whole_groups((batch.cut(at, at + 3) for at in (0, 3, 6)), [0])

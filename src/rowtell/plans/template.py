@@ -82,7 +82,7 @@ def written(parts: Parts) -> str:
 
 @lru_cache(maxsize=8192)
 def parse(template: str) -> Parts:
-    sides = _Parser(template).sides("")
+    sides = _sides(template)
     if len(sides) > 1:
         raise TemplateError("has a | outside braces. Write {Column?if yes|if no}, or \\| for the sign itself")
     return _trimmed(sides[0])
@@ -91,7 +91,7 @@ def parse(template: str) -> Parts:
 @lru_cache(maxsize=8192)
 def parse_phrase(phrase: str) -> Parts:
     """A yes/no column's two phrases become one choice."""
-    sides = [_trimmed(side) for side in _Parser(phrase).sides("")]
+    sides = [_trimmed(side) for side in _sides(phrase)]
     own = [sum(_is_own(part) for part in walk(side)) for side in sides]
     if own == [0, 0] and all(sides):
         return (Choice(None, *sides),)  # type: ignore[arg-type]
@@ -122,7 +122,7 @@ def columns_in(parts: Parts) -> list[str]:
 
 def references(text: str) -> list[str]:
     """The columns that a template or phrase names, each once."""
-    return columns_in(tuple(part for side in _Parser(text).sides("") for part in side))
+    return columns_in(tuple(part for side in _sides(text) for part in side))
 
 
 def phrase_fault(phrase: str) -> str | None:
@@ -143,6 +143,11 @@ def template_fault(template: str) -> str | None:
     if any(map(_is_own, walk(parts))):
         return "has an empty {}. Name the column, as in {Price}"
     return None if parts else "is empty. Write some words, or delete it"
+
+
+@lru_cache(maxsize=8192)
+def _sides(text: str) -> tuple[Parts, ...]:
+    return tuple(_Parser(text).sides(""))
 
 
 class _Parser:

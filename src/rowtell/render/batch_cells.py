@@ -7,23 +7,18 @@ from typing import Any, TypeVar
 
 import polars as pl
 
-from rowtell.cell_series import answers, by_distinct, mapped, numerals, only_where
-from rowtell.english import takes_an
-from rowtell.language import ANSWERS
-from rowtell.plans.column import MOMENT_KINDS, ColumnPlan
-from rowtell.plans.reading import PRONOUNS
+from rowtell.cell_series import mapped, only_where
 from rowtell.plans.sql import parse_sql
+from rowtell.render import cell_tests
 from rowtell.render.binding import WITH_FIGURES, Binding
 from rowtell.render.computing import Computer, Spelling, Value
 from rowtell.render.drafts import NO, SEVERAL, YES, Question
 from rowtell.render.formats import items_of
-from rowtell.render.grammar import STOPS
 from rowtell.table import Batch
 
 State = int | pl.Series
 """One small number for the whole batch, or one for each row."""
 
-_SHORTEST_DATE = 5
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
@@ -41,8 +36,9 @@ def _kept(method: _Method) -> _Method:
 
 class BatchCells:
     def __init__(self, binding: Binding, batch: Batch, groups: pl.Series | None = None) -> None:
-        self._binding, self._plan, self._batch, self.groups = binding, binding.plan, batch, groups
+        self._binding, self._plan, self.groups = binding, binding.plan, groups
         self.rows = batch.places["row"]
+        self._tester = cell_tests.Tester(batch.frame)
         self._results: dict[Any, Any] = {}
 
     @_kept
@@ -51,7 +47,7 @@ class BatchCells:
         if not self._binding.skipped.isdisjoint(self._plan.inputs(name)):
             return pl.repeat(None, len(self.rows), dtype=pl.String, eager=True)
         if name not in self._plan.computed:
-            return self._batch.frame.to_series(self._binding.positions[name])
+            return self._tester.columns[self._binding.positions[name]]
         value = self.value(name)
         if value.kind not in WITH_FIGURES:
             return value.read("text")
@@ -95,39 +91,37 @@ class BatchCells:
 
     @_kept
     def state(self, question: Question) -> State:
-        if question.test == "present" and not self.shown(question.column).null_count():
-            return 1
-        states = self._states(question)
-        if states.dtype == pl.Boolean and not states.any():
-            return 0
-        return uniform((states.fill_null(False) if states.has_nulls() else states).cast(pl.UInt8))
-
-    def _states(self, question: Question) -> pl.Series:
-        name, test = question.column, question.test
+        name, test = question
         if test == "pick":
             # Two products spread the bits: with one, two columns would change together.
             mixed = (self.rows.cast(pl.UInt64) + zlib.crc32(name.encode())) * 0x9E3779B97F4A7C15
-            return (mixed ^ (mixed // 2**29)) * 0xBF58476D1CE4E5B9 // 2**40 % 60
+            return uniform(((mixed ^ (mixed // 2**29)) * 0xBF58476D1CE4E5B9 // 2**40 % 60).cast(pl.UInt8))
         if test in ("fits", "answer", "single", "unsaid"):
-            return self.meaning(question)
+            return uniform(self.meaning(question))
         shown = self.shown(name)
-        return shown.is_not_null() if test == "present" else _OF_SHOWN[test](shown)
+        if test == "present":
+            return uniform(self._tester.filled(shown)) if shown.has_nulls() else 1
+        return uniform(self._tester.results(shown, cell_tests.OF_SHOWN[test]))
 
     def meaning(self, question: Question) -> pl.Series:
-        """The answer to a question about the cell itself, however it is shown."""
+        """The answer to a question about the cell itself, however it is shown. A blank cell fits, and gives 0."""
         name, column = question.column, self._plan.column(question.column)
         cells = self.raw(name)
-        if question.test == "answer":
-            if name in self._plan.computed and (value := self.value(name)).kind == "flag" and not value.picks:
-                return (cells == "no").cast(pl.UInt8).replace({0: YES, 1: NO}).fill_null(0)
-            return by_distinct(cells, lambda some: _answers(some, self._binding.decimal(name))).fill_null(0)
-        if question.test == "single":
-            return by_distinct(cells, lambda some: _amounts(some, self._binding.decimal(name)) == 1)
         if question.test == "fits":
-            return by_distinct(cells, lambda some: _fits(some, column)).fill_null(True)
-        return (
-            cells.str.contains("^[0-9]+$") if column.kind == "index" else cells == self.raw(column.duplicate_of or name)
-        )
+            misfits = self._tester.results(cells, cell_tests.misfits, column.kind)
+            return ~misfits | cells.is_in(list(column.values)).fill_null(False) if column.values else ~misfits
+        if question.test == "unsaid":
+            same = (
+                cells.str.contains("^[0-9]+$")
+                if column.kind == "index"
+                else cells == self.raw(column.duplicate_of or name)
+            )
+            return same.fill_null(False)
+        if question.test == "single":
+            return self._tester.results(cells, cell_tests.singles, self._binding.decimal(name))
+        if name in self._plan.computed and (value := self.value(name)).kind == "flag" and not value.picks:
+            return (cells == "no").cast(pl.UInt8).replace({0: YES, 1: NO}).fill_null(0)
+        return self._tester.results(cells, cell_tests.choices, self._binding.decimal(name))
 
     def _format(self, name: str) -> Callable[[str], str] | None:
         return self._binding.format(name, self.value(name).kind if name in self._plan.computed else "cell")
@@ -166,7 +160,7 @@ class GroupCells(BatchCells):
         if question.test != "answer":
             return distinct.list.min().fill_null(question.test == "fits")
         are_counts = distinct.list.eval(pl.element().is_in([YES, SEVERAL])).list.all()
-        return only_where((distinct.list.len() == 1) | are_counts, distinct.list.max())
+        return only_where((distinct.list.len() == 1) | are_counts, distinct.list.max()).fill_null(0)
 
     def _gathered(self, series: pl.Series) -> pl.Series:
         """The different values of each group, in order."""
@@ -179,49 +173,12 @@ class GroupCells(BatchCells):
 
 def uniform(states: pl.Series) -> State:
     least: Any = states.min()
-    return least if least == states.max() else states
+    return int(least) if least == states.max() else states.cast(pl.UInt8)
 
 
 def _is_rounded_short(sql: str) -> bool:
     node = parse_sql(sql)
     return node.kind == "round" and node.arguments[-1].value == "1"
-
-
-def _answers(cells: pl.Series, decimal: str) -> pl.Series:
-    said, count = pl.lit(answers(cells, ANSWERS)), pl.lit(_amounts(cells, decimal))
-    answer = pl.when(said).then(YES).when(~said | (count == 0)).then(NO).when(count > 0).then(SEVERAL).otherwise(0)
-    return pl.select(answer.cast(pl.UInt8)).to_series()
-
-
-def _amounts(cells: pl.Series, decimal: str) -> pl.Series:
-    return numerals(cells, decimal).cast(pl.Float64, strict=False)
-
-
-def _fits(cells: pl.Series, column: ColumnPlan) -> pl.Series:
-    """Whether words that were made for the column's kind suit each cell."""
-    if column.kind in MOMENT_KINDS:
-        fits = cells.str.contains("[0-9]") & (cells.str.len_bytes() >= (_SHORTEST_DATE if column.kind == "date" else 1))
-    else:
-        fits = ~cells.str.contains("[^-0-9.,+eE<>~ '−’]")
-    return fits | cells.is_in(list(column.values)) if column.values else fits
-
-
-def _ends_in_a_stop(cells: pl.Series) -> pl.Series:
-    last_bytes = cells.cast(pl.Binary).bin.get(-1, null_on_oob=True).unique()
-    may = not {stop.encode()[-1] for stop in STOPS}.isdisjoint(last_bytes.to_list())
-    return cells.str.tail(1).is_in(STOPS) if may else pl.Series([False])
-
-
-def _start_with_vowels(cells: pl.Series) -> pl.Series:
-    return mapped(cells.str.head(24).str.extract(r"([0-9][0-9,]*|\p{L}+)"), takes_an, pl.Boolean)
-
-
-_OF_SHOWN: dict[str, Callable[[pl.Series], pl.Series]] = {
-    "one": lambda cells: (cells == "1") | (cells == "-1") | (cells == "one"),
-    "stop": _ends_in_a_stop,
-    "vowel": lambda cells: by_distinct(cells, _start_with_vowels),
-    "pronoun": lambda cells: cells.str.to_lowercase().replace_strict(PRONOUNS, range(1, len(PRONOUNS) + 1), default=0),
-}
 
 
 def _listed(lists: pl.Series, binding: Binding) -> pl.Series:

@@ -123,5 +123,5 @@ class _Composition:
         return any(self._ask(name, "present") for name in self._plan.subject)
 
     def _is_owed(self, name: str) -> bool:
-        is_open = name not in self._whole.accounts and not self._ask(name, "account")
-        return is_open and bool(self._ask(name, "present")) and not self._speaker.is_needless(name)
+        is_open = name not in self._whole.accounts and self._ask(name, "present") and not self._ask(name, "account")
+        return bool(is_open) and not self._speaker.is_needless(name)

@@ -1,9 +1,8 @@
 """Describe batches of rows by a plan."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import polars as pl
 
@@ -15,10 +14,11 @@ from rowtell.render.filling import Filling
 from rowtell.render.forms import FormChooser
 from rowtell.render.groups import group_starts
 from rowtell.render.passages import passages_of
+from rowtell.render.pieces import Piece, joined, spread
 from rowtell.render.speaker import Wording
 from rowtell.table import Batch, Table
 
-_FORMS_IN_ALL = 100_000
+_ANSWERS_IN_ALL = 1_000_000
 _JSON_ESCAPES = {chr(code): json.dumps(chr(code))[1:-1] for code in (*range(32), *b'"\\')}
 
 
@@ -45,7 +45,7 @@ class Renderer:
             plan, [name for name in self.binding.named if name not in self.skipped], style.brief
         )
         wording = Wording(self.binding, style.brief, style.vary)
-        capacity = max(256, _FORMS_IN_ALL // len(self.passages))
+        capacity = max(4096, _ANSWERS_IN_ALL // len(self.passages))
         self._choosers = [FormChooser(wording, passage, capacity) for passage in self.passages]
 
     def fill(self, batch: Batch) -> Filling:
@@ -59,43 +59,44 @@ class Renderer:
         return Filling(binding, cells, self._choosers)
 
     def texts(self, batch: Batch) -> pl.Series:
-        return self._texts(batch, self.fill(batch))
+        return self.deferred(batch, False)()
 
     def json_lines(self, batch: Batch) -> pl.Series:
-        return self._json_lines(batch, self.fill(batch))
-
-    def deferred(self, batch: Batch, as_json: bool) -> Callable[[], pl.Series]:
-        return partial(self._json_lines if as_json else self._texts, batch, self.fill(batch))
+        return self.deferred(batch, True)()
 
     def descriptions(self, batch: Batch) -> Sequence[Description]:
         return [Description.from_dict(json.loads(line)) for line in self.json_lines(batch)]
 
-    def _texts(self, batch: Batch, filling: Filling) -> pl.Series:
-        return self._by_row(batch, filling.texts(), "").alias("description")
+    def deferred(self, batch: Batch, as_json: bool) -> Callable[[], pl.Series]:
+        """What is left is one or two long calls to Polars, which hold no lock that Python needs."""
+        filling = self.fill(batch)
+        text = joined(self._by_row(batch, filling.text_pieces(), ""), len(batch))
+        if not as_json:
+            return lambda: pl.select(description=text).to_series()
+        record = joined(self._record(batch, filling), len(batch))
+        return lambda: _escaped(pl.select(text=text)).select(record).to_series()
 
-    def _json_lines(self, batch: Batch, filling: Filling) -> pl.Series:
-        texts = self._texts(batch, filling)
-        if texts.str.contains(r'["\\\x00-\x1f]').any():
-            texts = texts.str.replace_many(_JSON_ESCAPES)
-        later = ", ".join(
-            json.dumps({"column": name, "reason": "grouped"}, ensure_ascii=False) for name in self.binding.positions
+    def _record(self, batch: Batch, filling: Filling) -> Iterable[Piece]:
+        yield from (
+            '{"row": ',
+            batch.places["row"],
+            ', "line": ',
+            batch.places["line"].cast(pl.String).fill_null("null"),
         )
-        pieces = (
-            *('{"row": ', batch.places["row"], ', "line": ', batch.places["line"].cast(pl.String).fill_null("null")),
-            *(', "text": "', texts, f'", "fallback": {json.dumps(self._plan.fallback)}, "spans": ['),
-            *(
-                self._by_row(batch, filling.spans(), ""),
-                '], "omitted": [',
-                self._by_row(batch, filling.omissions(), later),
-                "]}",
-            ),
-        )
-        return pl.select(pl.concat_str(map(pl.lit, pieces))).to_series()
+        yield from (', "text": "', pl.col("text"), f'", "fallback": {json.dumps(self._plan.fallback)}, "spans": [')
+        yield from self._by_row(batch, filling.spans(), "")
+        yield '], "omitted": ['
+        grouped = [{"column": name, "reason": "grouped"} for name in self.binding.positions]
+        yield from self._by_row(batch, filling.omissions(), json.dumps(grouped, ensure_ascii=False)[1:-1])
+        yield "]}"
 
-    def _by_row(self, batch: Batch, values: pl.Series, for_later_rows: str) -> pl.Series:
-        if len(values) == len(batch):
-            return values
+    def _by_row(self, batch: Batch, pieces: Iterable[Piece], for_later_rows: str) -> Iterable[Piece]:
+        if not self.group_key:
+            return pieces
         starts = group_starts(batch, self.group_key)
-        return pl.select(
-            pl.when(starts).then(values.gather(starts.cum_sum() - 1)).otherwise(pl.lit(for_later_rows))
-        ).to_series()
+        return [spread(joined(pieces, int(starts.sum())), starts, for_later_rows)]
+
+
+def _escaped(texts: pl.DataFrame) -> pl.DataFrame:
+    is_plain = not texts.to_series().str.contains(r'["\\\x00-\x1f]').any()
+    return texts if is_plain else texts.select(pl.all().str.replace_many(_JSON_ESCAPES))
