@@ -76,6 +76,11 @@ def test_dialects(text, expected):
     [
         ("cp1252", ["José", "Müller"]),
         ("cp1252", ["5 µg", "20 µg"]),
+        ("cp1252", ["¥3"]),
+        ("cp1252", ["£5"]),
+        ("cp1252", ["é"]),
+        ("cp1252", [f"Café {number}" for number in range(40)]),
+        ("cp1252", ["Genève", "Zürich", "Málaga", "São Paulo", "Tromsø"]),
         ("cp1252", ["£25", "£310.50", "£7"]),
         ("cp1252", ["Begoña Peña", "Logroño", "Cádiz"]),
         ("cp1252", ["£5 – “fine”", "Åsa Ørn", "20 °C", "naïve façade"]),

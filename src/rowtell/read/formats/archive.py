@@ -1,7 +1,5 @@
 """Zip files: workbooks, whose parts are XML, and plain archives that hold one table."""
 
-import lzma
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,14 +9,13 @@ from lxml.etree import LxmlError, XMLPullParser
 from lxml.etree import _Element as Element
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content, from_opener, reading
-from rowtell.read.formats.detection import foreign
+from rowtell.read.formats.content import DAMAGE, Content, foreign, from_opener, reporting
 from rowtell.read.limits import MAX_UNPACKED, megabytes
 from rowtell.read.notes import listed
 from rowtell.references import part_name
 
 _LONGEST_ELEMENT = 16 << 20
-_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, LxmlError, EOFError, OSError, RuntimeError)
+_DAMAGE = (*DAMAGE, BadZipFile, LxmlError, RuntimeError, ArithmeticError, LookupError, ValueError)
 _FOREIGN = {
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint presentation",
@@ -47,19 +44,15 @@ def unzipped(content: Content) -> tuple[Content, str | None]:
 @contextmanager
 def opened(content: Content) -> Iterator[ZipFile]:
     """The archive, whose members also open by `part_name`. Whatever goes wrong in reading it is put down to damage."""
-    with reading(content.open) as file:
-        try:
-            with ZipFile(file) as archive:
-                if any(member.flag_bits & 1 for member in archive.infolist()):
-                    raise locked()
-                # zipfile stops at the size that a member declares, so the sum can be trusted.
-                if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-                    limit = megabytes(MAX_UNPACKED)
-                    raise TableError(f"The file unpacks to over {limit}, which is the limit. Save it as CSV.")
-                archive.NameToInfo |= {part_name(member.filename): member for member in archive.infolist()}
-                yield archive
-        except (*_DAMAGE, ArithmeticError, LookupError, ValueError) as error:
-            raise TableError("The workbook or zip file is damaged or cut short. Open it and save it again.") from error
+    damaged = reporting("The workbook or zip file is damaged or cut short. Open it and save it again.", *_DAMAGE)
+    with damaged, content.open() as file, ZipFile(file) as archive:
+        if any(member.flag_bits & 1 for member in archive.infolist()):
+            raise locked()
+        # zipfile stops at the size that a member declares, so the sum can be trusted.
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise TableError(f"The file unpacks to over {megabytes(MAX_UNPACKED)}, which is the limit. Save it as CSV.")
+        archive.NameToInfo |= {part_name(member.filename): member for member in archive.infolist()}
+        yield archive
 
 
 def locked() -> TableError:

@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -16,6 +17,7 @@ from rowtell.read.limits import MAX_DOCUMENT, megabytes
 
 Stream = TypeVar("Stream")
 
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _START = (2 << 20) + 8
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", **{b"BZh%d1AY&SY" % n: "bz2" for n in range(1, 10)}}
 
@@ -83,26 +85,29 @@ def from_opener(opener: Callable[[], IO[bytes]], name: str) -> Content:
     return from_bytes(start, name) if len(start) < _START else Content(opener, start, name)
 
 
+def foreign(what: str) -> TableError:
+    return TableError(f"The file is {what}, which Rowtell cannot read. Save the table as CSV or xlsx.")
+
+
+@contextmanager
+def reporting(message: str, *faults: type[BaseException]) -> Iterator[None]:
+    """Turns a library's errors into ours. A {} in the message takes the first line of the reason."""
+    try:
+        yield
+    except faults as error:
+        reason = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", str(error).partition("\n")[0])
+        raise TableError(message.format(reason[:200].rstrip(". "))) from error
+
+
 @contextmanager
 def reading(opener: Callable[[], Any]) -> Iterator[IO[bytes]]:
-    try:
-        with opener() as file:
-            yield file
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise TableError(f"The input cannot be read to its end: {error}. Get a whole copy of it.") from error
+    with reporting("The input cannot be read to its end: {}. Get a whole copy of it.", *DAMAGE), opener() as file:
+        yield file
 
 
 def only_once(stream: Stream) -> Callable[[], Stream]:
-    unread = [stream]
-
-    def take() -> Stream:
-        if not unread:
-            raise TableError(
-                "This table comes from a stream, which was already read. Save it to a file or a list first."
-            )
-        return unread.pop()
-
-    return take
+    message = "This table comes from a stream, which was already read. Save it to a file or a list first."
+    return reporting(message, IndexError)([stream].pop)
 
 
 def _from_stream(stream: IO[bytes], name: str, most: int = _START) -> Content:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content
+from rowtell.read.formats.content import Content, reporting
 from rowtell.read.formats.streams import STREAM_START, Stream
 from rowtell.read.formats.values import columns_of
 from rowtell.read.layout.names import chosen_names
@@ -59,14 +59,11 @@ def _rows(content: Content, query: str) -> Iterator[tuple[None, Sequence[Any]]]:
 @contextmanager
 def _connected(content: Content) -> Iterator[sqlite3.Connection]:
     address = f"{content.path.as_uri()}?mode=ro" if content.path else ":memory:"
-    try:
-        with closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
-            if not content.path:
-                data = content.whole()
-                database.deserialize(data[:18] + b"\1\1" + data[20:])  # in memory there is no write-ahead log
-            database.text_factory = partial(bytes.decode, errors="replace")
-            database.execute("PRAGMA trusted_schema = OFF")
-            yield database
-    except (sqlite3.Error, UnicodeError) as error:
-        reason = " ".join(str(error).split())[:200]
-        raise TableError(f"The SQLite database cannot be read: {reason}. Get a whole copy of it.") from error
+    damaged = reporting("The SQLite database cannot be read: {}. Get a whole copy of it.", sqlite3.Error, UnicodeError)
+    with damaged, closing(sqlite3.connect(address, uri=True, check_same_thread=False)) as database:
+        if not content.path:
+            data = content.whole()
+            database.deserialize(data[:18] + b"\1\1" + data[20:])  # in memory there is no write-ahead log
+        database.text_factory = partial(bytes.decode, errors="replace")
+        database.execute("PRAGMA trusted_schema = OFF")
+        yield database

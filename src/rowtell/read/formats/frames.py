@@ -13,16 +13,19 @@ from threading import RLock
 from typing import Any
 
 import polars as pl
+from polars.exceptions import PanicException, PolarsError
 
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import text_series, tidy
 from rowtell.read.formats.columns import flattened, texts
+from rowtell.read.formats.content import reporting
 from rowtell.read.formats.values import column_texts, value_text
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
+FAULTS = (PolarsError, PanicException, OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError)
 _LENIENT = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
 _LENIENT_LOCK = RLock()
 _UNNAMED_INDEX = "__index_level_"
@@ -34,7 +37,7 @@ def read(frame: Any, options: ReadOptions) -> Table:
         frame = frame.collect()
     if type(frame).__name__ == "Series":
         frame = _series_frame(frame)
-    with reporting("The frame cannot be read: {}. Give a DataFrame of named columns, with any odd one as text."):
+    with reporting("The frame cannot be read: {}. Give a DataFrame, with any odd column as text.", *FAULTS):
         if hasattr(frame, "iloc"):
             columns = list(_pandas_columns(frame))
         elif not hasattr(frame, "__arrow_c_stream__"):
@@ -74,15 +77,6 @@ def with_pandas_index(columns: Iterable[pl.Series], metadata: str | bytes | None
         if named and len(numbers := range(level["start"], level["stop"], level["step"])) == count:
             kept.insert(0, pl.Series(str(level["name"]), numbers[rows], pl.Int64))
     return [column.alias("index") if column.name.startswith(_UNNAMED_INDEX) else column for column in kept]
-
-
-@contextmanager
-def reporting(message: str) -> Iterator[None]:
-    faults = (OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError)
-    try:
-        yield
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, *faults) as error:
-        raise TableError(message.format(tidy(str(error).partition("\n")[0])[:200].rstrip("."))) from error
 
 
 @contextmanager
@@ -128,7 +122,7 @@ def _from_pandas(values: Any) -> pl.Series:
     is_simple = type(kind).__module__.startswith("numpy") and kind.kind in "iubf"
     is_typed = kind.kind in "iubfMU" or kind.name in ("str", "string")
     if kind.name != "float16" and (is_simple or (is_typed and find_spec("pyarrow"))):
-        with suppress(pl.exceptions.PolarsError, TypeError, ValueError):
+        with suppress(PolarsError, TypeError, ValueError):
             return pl.Series(values)
     return _of_values(list(array) if kind.kind == "f" else array.tolist())  # tolist would widen a float32
 

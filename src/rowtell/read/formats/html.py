@@ -12,7 +12,7 @@ from rowtell.errors import TableError
 from rowtell.markup.html_text import Element, Styles, parse
 from rowtell.markup.rich_text import plain_text
 from rowtell.read.cleaning import tidy
-from rowtell.read.formats.detection import foreign
+from rowtell.read.formats.content import foreign
 from rowtell.read.formats.sheet import Sheet
 from rowtell.read.formats.text import Text
 from rowtell.read.grid import CellBudget, Grid, Merge

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.formats.records import read_rows, rows_of_columns, table_from_records
+from rowtell.read.formats.records import read_records, rows_of_columns, table_from_records
 from rowtell.read.formats.text import Text
 from rowtell.read.formats.values import value_text
 from rowtell.read.grid import Grid
@@ -45,9 +45,7 @@ def read(text: Text, options: ReadOptions) -> Table:
     if not isinstance(document, dict):
         return _from_list(document, options, text.notes)
     if (framed := _framed_columns(document)) or not (lists := dict(_lists(document, "", 0))):
-        if (rows := rows_of_columns(document := framed or document)) == []:
-            return read_rows(list(document), [], options)
-        return _from_list(rows or _keyed_rows(document, text.notes) or [document], options, text.notes)
+        return read_records(framed or _keyed_rows(document, text.notes) or document, options, text.notes)
     names = list(lists)
 
     def table(at: int) -> Table:
@@ -122,8 +120,7 @@ def _from_list(items: Any, options: ReadOptions, notes: list[str]) -> Table:
         return table_from_grid(Grid(rows, range(1, len(rows) + 1), options, notes))
     if not any(isinstance(item, dict) for item in items):
         items = [{"value": item} for item in items]
-    records = [(None, {} if item is None else item) for item in items]
-    return table_from_records(records.__iter__, False, options, notes)
+    return read_records([{} if item is None else item for item in items], options, notes)
 
 
 def _framed_columns(document: dict[str, Any]) -> dict[str, list[Any]]:

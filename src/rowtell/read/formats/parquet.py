@@ -10,8 +10,8 @@ import polars as pl
 from rowtell.read.assemble import assemble
 from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import flattened, text_frame
-from rowtell.read.formats.content import Content
-from rowtell.read.formats.frames import offsets_allowed, reporting, with_pandas_index
+from rowtell.read.formats.content import Content, reporting
+from rowtell.read.formats.frames import FAULTS, offsets_allowed, with_pandas_index
 from rowtell.read.formats.streams import read_ahead
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import sample_rows
@@ -19,12 +19,12 @@ from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
 _STOPS = 10
-_reporting = partial(reporting, "The Parquet file is damaged, or of a rare kind: {}. Get a whole copy, or a CSV file.")
+_DAMAGED = "The Parquet file is damaged, or of a rare kind: {}. Get a whole copy, or a CSV file."
 
 
 def read(content: Content, options: ReadOptions) -> Table:
     source = content.path or content.whole()
-    with _reporting():
+    with reporting(_DAMAGED, *FAULTS):
         scan = partial(pl.scan_parquet, source, glob=False, hive_partitioning=False)
         metadata, rows = pl.read_parquet_metadata(source), scan()
         if "ARROW:schema" not in metadata:
@@ -44,7 +44,7 @@ def read(content: Content, options: ReadOptions) -> Table:
         sample = text_frame(map(pl.concat, zip(*taken, strict=True)))
 
     def pieces(size: int) -> Iterator[Piece]:
-        with _reporting():
+        with reporting(_DAMAGED, *FAULTS):
             yield from read_ahead(Piece(text_frame(columns(start, size))) for start in range(0, count, size))
 
     return assemble(names, sample, pieces, count, options, [])

@@ -24,12 +24,12 @@ Flat = dict[str, Any]
 _PLAIN = frozenset({str, int, float, bool, Decimal, type(None)})
 
 
-def read(source: Any, options: ReadOptions) -> Table:
+def read_records(source: Any, options: ReadOptions, notes: list[str]) -> Table:
     if isinstance(source, Mapping):
         if (rows := rows_of_columns(source)) == []:
             return read_rows(list(source), [], options)
         source = rows or [dict(source)]
-    return table_from_records(lambda: ((None, record) for record in source), iter(source) is source, options, [])
+    return table_from_records(lambda: ((None, record) for record in source), iter(source) is source, options, notes)
 
 
 def read_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:

@@ -10,20 +10,15 @@ from itertools import islice
 from typing import IO, Any
 
 from rowtell.errors import TableError
-from rowtell.read.formats.content import Content, reading
+from rowtell.read.formats.content import Content, foreign, reading, reporting
 from rowtell.read.limits import MAX_LINE, megabytes
 
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")
-# A table has few words to go on, so each rare encoding that is added takes files away from the usual ones.
-# cp949 would take "5 µg" for Korean.
-_GUESSED = (
-    *("utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255"),
-    *("cp1256", "cp1257", "cp874", "cp932", "euc_kr", "gb18030", "big5", "euc_jp", "koi8_r", "mac-roman"),
-)
-# chardet knows prose: words between spaces, few digits and no control codes. Where a small file has too few words to
-# show its language, some English ones tip the scale to the commonest code page, in which £25 is not Ł25.
-_AS_PROSE = bytes.maketrans(b",;\t\x1a\x1b0123456789", b" " * 5 + b"1" * 10)
-_ENGLISH, _LINE_END = b"\n of the and in  ", re.compile(b"(?<!\0)\n(?!\0)")  # not in UTF-16 or UTF-32
+_UNICODE = (*_CERTAIN, "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+_EAST_ASIAN = ("cp932", "euc_jp", "cp949", "gb18030", "big5")
+_GUESSED = (*(f"cp125{last}" for last in range(8)), "cp874", "koi8_r", "mac-roman", *_EAST_ASIAN)
+# A table has too few words to show its language. With no letter but these, chardet would often make Ł25 of £25.
+_WESTERN = "£¥€¢µ°²½¼¾×±·®©™«»‘’“”–—…•\xa0ÄÅÉÖØÜßàáâãäåçèéêëíîïñòóôöøúü".encode("cp1252")
 _LINES_A_CELL = 2000
 
 
@@ -44,30 +39,25 @@ class Text:
     def chunks(self, size: int, first_line: int = 1, quote: str | None = None) -> Iterator[bytes]:
         """The text from that line on, as `in_chunks` gives it. The caller counts the lines, and has them `checked`."""
         is_ready = self.encoding.startswith("utf-8") and not re.search(b"\r(?!\n)", self.content.start)
-        with reading(self.content.open) as file:
+        with reading(self.content.open) as file, reporting(self._wrong("The file"), UnicodeError):
             stream: IO[Any] = file if is_ready else io.TextIOWrapper(file, self.encoding, "surrogateescape")
-            try:
-                for _ in range(first_line - 1):
-                    stream.readline(MAX_LINE)
-                yield from in_chunks(stream, size, quote)
-            except UnicodeError:
-                raise self._wrong("The file") from None
+            for _ in range(first_line - 1):
+                stream.readline(MAX_LINE)
+            yield from in_chunks(stream, size, quote)
 
     def checked(self, data: bytes, first_line: int = 1) -> str:
         try:
             return data.decode().removeprefix("\ufeff")
         except UnicodeDecodeError as error:
-            raise self._wrong("Line " + str(first_line + data.count(b"\n", 0, error.start))) from None
+            raise TableError(self._wrong("Line " + str(first_line + data.count(b"\n", 0, error.start)))) from None
 
     def _decoded(self, data: bytes, is_whole: bool) -> str:
-        try:
+        with reporting(self._wrong("The file"), UnicodeError):
             data = _plain(codecs.getincrementaldecoder(self.encoding)("surrogateescape").decode(data, is_whole))
-        except UnicodeError:
-            raise self._wrong("The file") from None
         return self.checked(data if is_whole else data[: data.rfind(b"\n") + 1])
 
-    def _wrong(self, place: str) -> TableError:
-        return TableError(f"{place} is not valid {self.encoding}. Name the file's encoding with --encoding.")
+    def _wrong(self, place: str) -> str:
+        return f"{place} is not valid {self.encoding}. Name the file's encoding with --encoding."
 
 
 def as_text(content: Content, encoding: str | None) -> Text:
@@ -75,12 +65,18 @@ def as_text(content: Content, encoding: str | None) -> Text:
         return Text(content, codecs.lookup(encoding).name, [])
     import chardet
 
-    words, among = _LINE_END.sub(_ENGLISH, content.start.translate(_AS_PROSE), 1), _CERTAIN + _GUESSED
-    name = chardet.detect(words, max_bytes=len(words) + 1, include_encodings=among, compat_names=False)["encoding"]
-    if name is None:
+    high = content.start.translate(None, bytes(range(128)))
+    among = _UNICODE + (_GUESSED if high.strip(_WESTERN) else ("cp1252",) if high else ())
+    found = chardet.detect(
+        content.start, max_bytes=MAX_LINE, include_encodings=among, no_match_encoding="utf-8", compat_names=False
+    )
+    if found["mime_type"] == "application/pdf":
+        raise foreign("a PDF")
+    if high and not found["encoding"]:
         raise TableError("The file is neither text nor a known table format. Save it as CSV, or use --encoding.")
+    name = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
     guess = f"The file is not UTF-8, and was read as {name}. If letters look wrong, use --encoding."
-    return Text(content, "utf-8" if name == "ascii" else name, [] if name in _CERTAIN else [guess])
+    return Text(content, name, [] if name in _CERTAIN else [guess])
 
 
 def in_chunks(file: IO[Any], size: int, quote: str | None) -> Iterator[bytes]:

@@ -8,8 +8,7 @@ import xlrd
 
 from rowtell.errors import RowtellError, TableError
 from rowtell.read.formats.archive import locked
-from rowtell.read.formats.content import Content
-from rowtell.read.formats.detection import foreign
+from rowtell.read.formats.content import Content, foreign
 from rowtell.read.formats.number_formats import BUILT_IN, number_format
 from rowtell.read.formats.sheet import Cell, Sheet
 from rowtell.read.grid import Grid, Merge

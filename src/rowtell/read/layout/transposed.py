@@ -11,6 +11,7 @@ from rowtell.read.assemble import table_in_memory
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_year
 from rowtell.read.layout.names import unique_names
+from rowtell.read.limits import check_width
 from rowtell.read.notes import listed
 from rowtell.read.options import ReadOptions
 from rowtell.read.words import is_field, is_listed, share
@@ -30,6 +31,16 @@ def transposed_table(columns: Sequence[Row], options: ReadOptions, notes: list[s
     corner, *labels = (name.strip().removesuffix(":") for name in rows[0])
     names = unique_names(["Name" if not corner or is_listed(corner, "field_heads") else corner, *labels])
     return replace(table_in_memory(names, zip(*rows[1:], strict=True), options, notes), transposed=True)
+
+
+def turned(table: Table, options: ReadOptions) -> Table:
+    """For a source that has no grid to turn, such as a frame."""
+    rows = [table.columns]
+    for batch in table.source.batches():
+        check_width(len(rows) + len(batch))
+        rows += batch.shown_frame.fill_null("").rows()
+    new = transposed_table(list(zip(*rows, strict=True)), options, table.notes)
+    return replace(new, path=table.path, file_stat=table.file_stat, sheet=table.sheet, sheets=table.sheets)
 
 
 def is_transposed(grid: Grid, start: int) -> bool:
