@@ -6,14 +6,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 _FILE = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-_LISTS = {name: frozenset(items) for name, items in _FILE.items()}
+WORDS = {name: frozenset(items) for name, items in _FILE.items()}
 _FIELDS = ("fields", "things", "people", "variants", "region_heads", "value_heads", "field_heads")
 _QUALIFIER = re.compile(r"[(\[]| (?:of|in|per|by|at|on) ")
 _WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])")
-
-
-def words(name: str) -> frozenset[str]:
-    return _LISTS[name]
 
 
 def is_listed(label: str, *lists: str) -> bool:
@@ -21,11 +17,11 @@ def is_listed(label: str, *lists: str) -> bool:
     parts = _WORD.findall(_QUALIFIER.split(label[:60])[0])
     word = parts[-1].lower() if 0 < len(parts) <= 4 else ""
     forms = (word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y")
-    return any(not words(name).isdisjoint(forms) for name in lists)
+    return any(not WORDS[name].isdisjoint(forms) for name in lists)
 
 
 def opens_with(text: str, *lists: str) -> bool:
-    return any(text.partition(" ")[0].lower().rstrip(":.") in words(name) for name in lists)
+    return any(text.partition(" ")[0].lower().rstrip(":.") in WORDS[name] for name in lists)
 
 
 def is_field(label: str) -> bool:

@@ -9,7 +9,7 @@ import polars as pl
 from rowtell.read.cleaning import Piece, may_be_untidy, numbered, tidied, tidy, without_empty
 from rowtell.read.formats.parsing import Dialect, parse, report_quotes
 from rowtell.read.formats.text import Text, in_chunks
-from rowtell.read.layout.fitting import Layout
+from rowtell.read.layout.tables import Layout
 from rowtell.read.limits import BATCH_BYTES, MAX_LINE
 from rowtell.read.notes import Tally
 
@@ -41,7 +41,7 @@ class Pass:
     def _block(self, data: bytes) -> Piece:
         if piece := self._regular(data):
             return piece
-        parts = list(in_chunks(io.BytesIO(data), max(len(data) // 8, self._part), self._dialect.quote))
+        parts = list(in_chunks(io.BytesIO(data), max(len(data) // 8, self._part), (self._dialect.quote or "").encode()))
         if len(parts) == 1:
             return self._exact(data)
         frames, lines, _ = zip(*map(self._block, parts), strict=True)

@@ -10,14 +10,14 @@ from uuid import UUID
 import polars as pl
 
 from rowtell.errors import TableError
-from rowtell.read.cleaning import numbered, text_series
+from rowtell.read.cleaning import numbered
 from rowtell.read.formats.values import column_texts
 
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?")
 _CLOCK = "%H:%M:%S%.9f"
 _WEEK_ENDS = ("W-SUN", "W-MON", "W-TUE", "W-WED", "W-THU", "W-FRI", "W-SAT")
-_PERIOD_SECONDS = {"D": (86400, "%F"), "h": (3600, "%F %H:00"), "min": (60, "%F %R"), "s": (1, "%F %T")}
-_OLD_PERIODS = {"A": "Y", "H": "h", "T": "min", "S": "s"}
+_STEPS = {"A": "y", "M": "mo", "T": "m", "min": "m"}  # as Polars names them, where more than the case differs
+_PERIODS = {"y": "%Y", "q": "%YQ%q", "mo": "%Y-%m", "d": "%F", "h": "%F %H:00", "m": "%F %R", "s": "%F %T"}
 
 
 def text_frame(columns: Iterable[pl.Series]) -> pl.DataFrame:
@@ -51,7 +51,7 @@ def texts(column: pl.Series) -> pl.Series:
     if kind in (pl.Date, pl.Datetime):
         return _moment_texts(column)
     values = _nested_values(column) if kind.is_nested() else column.to_list()
-    return text_series(column_texts(_as_uuids(values) if kind == pl.Binary else values))
+    return column_texts(_as_uuids(values) if kind == pl.Binary else values)
 
 
 def _float_texts(column: pl.Series) -> pl.Series:
@@ -87,20 +87,14 @@ def _moment_texts(column: pl.Series) -> pl.Series:
 def _period_texts(count: pl.Series, frequency: str) -> pl.Series:
     """pandas stores a period as the number of them since 1970."""
     frequency = frequency.lstrip("0123456789")
-    unit = _OLD_PERIODS.get(unit := frequency.partition("-")[0], unit)
-    if unit == "Y":
-        return texts(count + 1970)
-    if unit == "Q":
-        return texts(count // 4 + 1970) + "Q" + texts(count % 4 + 1)
-    if unit == "M":
-        return texts(count // 12 + 1970) + "-" + texts(count % 12 + 1).str.zfill(2)
+    step = _STEPS.get(unit := frequency.partition("-")[0], unit.lower())
     if frequency in _WEEK_ENDS:
         end = count * 7 + _WEEK_ENDS.index(frequency) - 4
         return texts((end - 6).cast(pl.Date)) + "/" + texts(end.cast(pl.Date))
-    if unit not in _PERIOD_SECONDS:
+    if step not in _PERIODS:
         raise TableError(f"A column holds pandas periods of the rare kind {frequency!r}. Save it as text or dates.")
-    seconds, format = _PERIOD_SECONDS[unit]
-    return (count * seconds * 1000).cast(pl.Datetime("ms")).dt.to_string(format)
+    starts = pl.datetime(1970, 1, 1).dt.offset_by(pl.lit(texts(count) + step))
+    return pl.select(starts.dt.to_string(_PERIODS[step])).to_series()
 
 
 def _nested_values(column: pl.Series) -> list[Any]:

@@ -9,13 +9,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from pathlib import Path, PurePath
-from typing import IO, Any, TypeVar
+from pathlib import Path
+from typing import IO, Any
 
 from rowtell.errors import TableError
 from rowtell.read.limits import MAX_DOCUMENT, megabytes
-
-Stream = TypeVar("Stream")
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _START = (2 << 20) + 8
@@ -41,8 +39,7 @@ class Content:
 
     @property
     def suffix(self) -> str:
-        path = PurePath(self.name.lower())
-        return PurePath(path.stem).suffix if path.suffix in (".gz", ".gzip", ".bz2", ".xz") else path.suffix
+        return Path(re.sub(r"\.(?:gz|gzip|bz2|xz)$", "", self.name.lower())).suffix
 
     def whole(self) -> bytes:
         if (self.size or 0) > MAX_DOCUMENT or len(data := _first_bytes(self.open, MAX_DOCUMENT + 1)) > MAX_DOCUMENT:
@@ -76,13 +73,16 @@ def from_bytes(data: bytes, name: str = "") -> Content:
 def from_file(file: IO[bytes], hold: bool) -> Content:
     """With `hold`, a file within the limit is copied into memory, so that its owner may close it."""
     name = getattr(file, "name", None) or getattr(file, "filename", None)
-    return _unpacked(_from_stream(file, name if isinstance(name, str) else "", MAX_DOCUMENT if hold else _START))
+    return _unpacked(from_opener(lambda: file, name if isinstance(name, str) else "", True, hold))
 
 
-def from_opener(opener: Callable[[], IO[bytes]], name: str) -> Content:
-    """Bytes that can be read again from their start, but not from the middle."""
-    start = _first_bytes(opener, _START)
-    return from_bytes(start, name) if len(start) < _START else Content(opener, start, name)
+def from_opener(opener: Callable[[], IO[bytes]], name: str, once: bool = False, hold: bool = False) -> Content:
+    """Bytes that cannot be read from the middle. Unless `once`, they can be read again from their start."""
+    stream, most = opener(), MAX_DOCUMENT if hold else _START
+    if len(data := _first_bytes(lambda: nullcontext(stream) if once else stream, most)) < most:
+        return from_bytes(data, name)
+    again = only_once(io.BufferedReader(_Resumed(data, stream))) if once else opener
+    return Content(again, data[:_START], name, once=once)
 
 
 def foreign(what: str) -> TableError:
@@ -105,25 +105,16 @@ def reading(opener: Callable[[], Any]) -> Iterator[IO[bytes]]:
         yield file
 
 
-def only_once(stream: Stream) -> Callable[[], Stream]:
+def only_once(stream: Any) -> Callable[[], Any]:
     message = "This table comes from a stream, which was already read. Save it to a file or a list first."
     return reporting(message, IndexError)([stream].pop)
-
-
-def _from_stream(stream: IO[bytes], name: str, most: int = _START) -> Content:
-    if len(data := _first_bytes(lambda: nullcontext(stream), most)) < most:
-        return from_bytes(data, name)
-    return Content(only_once(io.BufferedReader(_Resumed(data, stream))), data[:_START], name, once=True)
 
 
 def _unpacked(content: Content) -> Content:
     module = next((module for magic, module in _COMPRESSIONS.items() if content.start.startswith(magic)), None)
     if module is None:
         return content
-    unpack = import_module(module).open
-    if content.once:
-        return _from_stream(unpack(content.open()), content.name)
-    return from_opener(lambda: unpack(content.path or content.open()), content.name)
+    return from_opener(lambda: import_module(module).open(content.path or content.open()), content.name, content.once)
 
 
 def _first_bytes(opener: Callable[[], Any], size: int) -> bytes:

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
+from rowtell.read.assemble import STREAM_START, Stream
 from rowtell.read.formats.content import Content, reporting
-from rowtell.read.formats.streams import STREAM_START, Stream
 from rowtell.read.formats.values import columns_of
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.layout.sheets import chosen_table

@@ -5,18 +5,15 @@ from dataclasses import replace
 
 from rowtell.cells import is_number
 from rowtell.errors import TableError
-from rowtell.read.assemble import assemble
+from rowtell.read.assemble import assemble, read_ahead
 from rowtell.read.cleaning import Piece, numbered
 from rowtell.read.formats.blocks import Pass
 from rowtell.read.formats.content import reading
-from rowtell.read.formats.dialect import find_dialect
-from rowtell.read.formats.parsing import Dialect, parse, report_quotes
-from rowtell.read.formats.streams import read_ahead
+from rowtell.read.formats.parsing import Dialect, find_dialect, parse, report_quotes
 from rowtell.read.formats.text import Text
 from rowtell.read.grid import Grid
-from rowtell.read.layout.fitting import Layout
 from rowtell.read.layout.kinds import is_blank
-from rowtell.read.layout.tables import find_layout, table_from_grid
+from rowtell.read.layout.tables import Layout, find_layout, table_from_grid
 from rowtell.read.limits import SMALL_TEXT, sample_rows, spread
 from rowtell.read.notes import Tally
 from rowtell.read.options import NO_DELIMITER, ReadOptions

@@ -17,7 +17,7 @@ from polars.exceptions import PanicException, PolarsError
 
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
-from rowtell.read.cleaning import text_series, tidy
+from rowtell.read.cleaning import tidy
 from rowtell.read.formats.columns import flattened, texts
 from rowtell.read.formats.content import reporting
 from rowtell.read.formats.values import column_texts, value_text
@@ -60,7 +60,7 @@ def arrow_columns(data: Any) -> list[pl.Series]:
         table = table.flatten()
     with offsets_allowed(str(table.schema.types).encode()):
         columns = [
-            _of_values(one.to_pylist()) if _NOT_IN_POLARS.search(str(one.type)) else pl.Series(one)
+            column_texts(one.to_pylist()) if _NOT_IN_POLARS.search(str(one.type)) else pl.Series(one)
             for one in table.columns
         ]
     named = map(pl.Series.alias, columns, table.column_names)
@@ -124,11 +124,7 @@ def _from_pandas(values: Any) -> pl.Series:
     if kind.name != "float16" and (is_simple or (is_typed and find_spec("pyarrow"))):
         with suppress(PolarsError, TypeError, ValueError):
             return pl.Series(values)
-    return _of_values(list(array) if kind.kind == "f" else array.tolist())  # tolist would widen a float32
-
-
-def _of_values(values: list[Any]) -> pl.Series:
-    return text_series(column_texts(values))
+    return column_texts(list(array) if kind.kind == "f" else array.tolist())  # tolist would widen a float32
 
 
 def _to_column(frame: Any, height: int, values: pl.Series, rows: pl.Series) -> Any:

@@ -12,14 +12,13 @@ from rowtell.errors import TableError
 from rowtell.markup.html_text import Element, Styles, parse
 from rowtell.markup.rich_text import plain_text
 from rowtell.read.cleaning import tidy
-from rowtell.read.formats.content import foreign
-from rowtell.read.formats.sheet import Sheet
 from rowtell.read.formats.text import Text
-from rowtell.read.grid import CellBudget, Grid, Merge
+from rowtell.read.grid import CellBudget, Grid, Sheet
 from rowtell.read.layout.kinds import filled
 from rowtell.read.layout.sheets import table_of_document
 from rowtell.read.limits import check_width
 from rowtell.read.options import ReadOptions
+from rowtell.references import Range
 from rowtell.table import Table
 
 # Pages that say Latin-1 mean cp1252, as the guess does.
@@ -42,8 +41,6 @@ def read(source: Text, options: ReadOptions) -> Table:
             source.content.start.decode(name := declared[1].decode())
             source = Text(source.content, name, [])
     text = source.whole()
-    if "urn:schemas-microsoft-com:office:spreadsheet" in text[:2000] and "<Workbook" in text[:2000]:
-        raise foreign("an Excel 2003 XML workbook")
     # lxml counts no more than 65,535 lines, so each row carries its own.
     root = parse("\n".join(_ROW.sub(f"<tr line={at} ", line) for at, line in enumerate(text.split("\n"), 1)))
     for head in root.iter("thead"):
@@ -115,7 +112,7 @@ def _rows(table: Element, styles: Styles) -> Iterator[_Row]:
                 row.cells.append((one, styles.mark(one, "struck" * (row.mark == "struck"))))
 
 
-def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Merge]], set[int]]:
+def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Range]], set[int]]:
     """The area of each cell, and the widths that the rows come to. No cell reaches past its section."""
     ends = {row.section: index for index, row in enumerate(rows)}
     covered: dict[int, int] = {}
@@ -127,7 +124,7 @@ def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Merge]]
             while column in covered:
                 column += 1
             bottom = min(index + (_span(cell, "rowspan") or len(rows)) - 1, ends[row.section])
-            areas.append(Merge(index, column, bottom, column + min(_span(cell, "colspan") or 1, 1000) - 1))
+            areas.append(Range(index, column, bottom, column + min(_span(cell, "colspan") or 1, 1000) - 1))
             column = areas[-1].right + 1
             check_width(column)
             if bottom > index:
@@ -138,7 +135,7 @@ def _placed(rows: Sequence[_Row], budget: CellBudget) -> tuple[list[list[Merge]]
     return places, widths
 
 
-def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Merge]]) -> range | None:
+def _header(grid: Grid, rows: Sequence[_Row], places: Sequence[Sequence[Range]]) -> range | None:
     """The rows of <thead>, or else the first rows of <th>: not titles, nor row headers, which reach into the data."""
     marked = [row.section[0] == "thead" for row in rows]
     labels = ([cell.tag == "th" and "row" not in cell.get("scope", "") for cell, _ in row.cells] for row in rows)

@@ -13,9 +13,8 @@ from rowtell.errors import TableError
 from rowtell.markup.html_text import Element, Styles, parse
 from rowtell.markup.rich_text import plain_text
 from rowtell.read.formats.html import add_cells
-from rowtell.read.formats.sheet import Sheet
 from rowtell.read.formats.text import Text
-from rowtell.read.grid import Grid
+from rowtell.read.grid import Grid, Sheet
 from rowtell.read.layout.sheets import table_of_document
 from rowtell.read.limits import MAX_CELL
 from rowtell.read.options import ReadOptions

@@ -9,11 +9,11 @@ from rowtell.markup.rich_text import Run
 from rowtell.read.formats.archive import Element, attributes, elements, local, locked, opened
 from rowtell.read.formats.content import Content
 from rowtell.read.formats.number_formats import unscaled
-from rowtell.read.formats.sheet import NO_RESULT, Cell, Sheet
-from rowtell.read.grid import CellBudget, Merge
+from rowtell.read.grid import NO_RESULT, Cell, CellBudget, Sheet
 from rowtell.read.layout.sheets import table_of_workbook
 from rowtell.read.limits import MAX_COLUMNS
 from rowtell.read.options import ReadOptions
+from rowtell.references import Range
 from rowtell.table import Table
 
 Properties = dict[str, str]
@@ -102,7 +102,7 @@ class _Spreadsheet:
                 cells |= dict.fromkeys(range(column, stop), runs)
                 down, across = _count(own, "rows-spanned"), _count(own, "columns-spanned")
                 if down > 1 or across > 1:
-                    sheet.merges.append(Merge(self._row, column, self._row + down - 1, column + across - 1))
+                    sheet.merges.append(Range(self._row, column, self._row + down - 1, column + across - 1))
                 for link in cell.iter("{*}a"):
                     sheet.links[column][self._row] = attributes(link).get("href", "")
             elif "formula" in own and "value-type" not in own:

@@ -7,12 +7,11 @@ from typing import Any
 
 import polars as pl
 
-from rowtell.read.assemble import assemble
+from rowtell.read.assemble import assemble, read_ahead
 from rowtell.read.cleaning import Piece
 from rowtell.read.formats.columns import flattened, text_frame
 from rowtell.read.formats.content import Content, reporting
 from rowtell.read.formats.frames import FAULTS, offsets_allowed, with_pandas_index
-from rowtell.read.formats.streams import read_ahead
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import sample_rows
 from rowtell.read.options import ReadOptions

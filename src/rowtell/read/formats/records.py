@@ -9,10 +9,9 @@ from typing import Any
 import polars as pl
 
 from rowtell.errors import TableError
-from rowtell.read.assemble import table_in_memory
+from rowtell.read.assemble import STREAM_START, LinedRows, Stream, table_in_memory
 from rowtell.read.cleaning import text_series
-from rowtell.read.formats.streams import STREAM_START, LinedRows, Stream
-from rowtell.read.formats.values import column_texts, columns_of, value_text
+from rowtell.read.formats.values import columns_of, value_text
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.limits import MAX_DEPTH, check_width, too_deep
 from rowtell.read.notes import quoted
@@ -33,7 +32,7 @@ def read_records(source: Any, options: ReadOptions, notes: list[str]) -> Table:
 
 
 def read_rows(columns: Sequence[str], rows: Sequence[Sequence[Any]], options: ReadOptions) -> Table:
-    names = chosen_names(column_texts(columns), options)
+    names = chosen_names(list(map(value_text, columns)), options)
     for number, row in enumerate(rows, 1):
         if len(row) != len(names):
             raise TableError(f"Row {number} has {len(row)} cells for {len(names)} columns. Give one for each column.")

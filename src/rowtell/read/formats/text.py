@@ -43,7 +43,7 @@ class Text:
             stream: IO[Any] = file if is_ready else io.TextIOWrapper(file, self.encoding, "surrogateescape")
             for _ in range(first_line - 1):
                 stream.readline(MAX_LINE)
-            yield from in_chunks(stream, size, quote)
+            yield from in_chunks(stream, size, quote.encode() if quote and is_ready else quote)
 
     def checked(self, data: bytes, first_line: int = 1) -> str:
         try:
@@ -79,20 +79,15 @@ def as_text(content: Content, encoding: str | None) -> Text:
     return Text(content, name, [] if name in _CERTAIN else [guess])
 
 
-def in_chunks(file: IO[Any], size: int, quote: str | None) -> Iterator[bytes]:
+def in_chunks(file: IO[Any], size: int, quote: str | bytes | None) -> Iterator[bytes]:
     """Whole lines of UTF-8 that, as far as counting quotes can tell, are whole rows."""
-
-    def quotes(data: Any) -> int:
-        mark = quote.encode() if quote and isinstance(data, bytes) else quote
-        return data.count(mark) if mark and mark in data else 0
-
     while data := file.read(size):
-        parts, count = [data], quotes(data)
+        parts, count = [data], data.count(quote) if quote and quote in data else 0
         for line in islice(iter(lambda: file.readline(MAX_LINE), data[:0]), _LINES_A_CELL):
             if len(line) == MAX_LINE:
                 raise TableError(f"A line is over {megabytes(MAX_LINE)}, which is the limit. Check the format.")
             parts.append(line)
-            if (count := count + quotes(line)) % 2 == 0:
+            if not quote or (count := count + line.count(quote)) % 2 == 0:
                 break
         yield chunk if (chunk := _plain(data[:0].join(parts))).endswith(b"\n") else chunk + b"\n"
 

@@ -8,6 +8,9 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
+import polars as pl
+
+from rowtell.read.cleaning import text_series
 from rowtell.read.limits import MAX_DEPTH, too_deep
 from rowtell.read.notes import counted
 
@@ -15,15 +18,14 @@ _EXACT_WHOLE_FLOATS = 1e16
 _NAME_KEY = re.compile(r"(?:(?:full|display|product|item)[ _]?)?name|title|label|product|item", re.IGNORECASE)
 
 
-def column_texts(values: Sequence[Any]) -> Sequence[str]:
+def column_texts(values: Sequence[Any]) -> pl.Series:
     types = set(map(type, values))
-    if types == {str}:
-        return values
-    return list(map(str if types == {int} else float_text if types == {float} else value_text, values))
+    write: Any = str if types in ({str}, {int}) else float_text if types == {float} else value_text
+    return text_series(list(map(write, values)))
 
 
-def columns_of(width: int, rows: Sequence[Sequence[Any]]) -> list[Sequence[str]]:
-    return [column_texts(column) for column in zip(*rows, strict=True)] or [()] * width
+def columns_of(width: int, rows: Sequence[Sequence[Any]]) -> Iterable[pl.Series]:
+    return map(column_texts, zip(*rows, strict=True) if rows else [()] * width)
 
 
 def value_text(value: Any, depth: int = 0) -> str:
@@ -47,26 +49,22 @@ def value_text(value: Any, depth: int = 0) -> str:
         rest = value_text(timedelta(value.days, microseconds=value.nanoseconds // 1000))
         return f"{counted(value.months, 'month')}, {rest}".removesuffix(", 0:00:00").removeprefix("0 months, ")
     if isinstance(value, bytes | bytearray | memoryview):
-        return _bytes_text(bytes(value))
+        text = bytes(value).decode(errors="surrogateescape")
+        return text if "".join(text.split()).isprintable() else f"0x{value.hex()}"
     if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
         return _numpy_text(value)
     if isinstance(value, Mapping | list | tuple | set | frozenset) or getattr(value, "ndim", 0) == 1:
-        return _nested_text(value, depth + 1)
+        if depth >= MAX_DEPTH:
+            raise too_deep()
+        return _object_text(value, depth + 1) if isinstance(value, Mapping) else _list_text(value, depth + 1)
     return str(value)
 
 
 def float_text(value: float) -> str:
     if value.is_integer() and abs(value) < _EXACT_WHOLE_FLOATS:
         return str(int(value))
-    if math.isnan(value):
-        return ""
-    text = float.__repr__(value)
+    text = "" if math.isnan(value) else float.__repr__(value)
     return format(Decimal(text), "f") if "e-0" in text else text
-
-
-def _bytes_text(data: bytes) -> str:
-    text = data.decode(errors="surrogateescape")
-    return text if "".join(text.split()).isprintable() else f"0x{data.hex()}"
 
 
 def _numpy_text(value: Any) -> str:
@@ -77,11 +75,7 @@ def _numpy_text(value: Any) -> str:
     return value_text(value.item())
 
 
-def _nested_text(value: Iterable[Any], depth: int) -> str:
-    if depth > MAX_DEPTH:
-        raise too_deep()
-    if isinstance(value, Mapping):
-        return _object_text(value, depth)
+def _list_text(value: Iterable[Any], depth: int) -> str:
     texts = [text for item in value if (text := value_text(item, depth))]
     if isinstance(value, set | frozenset):
         texts.sort()

@@ -10,10 +10,10 @@ from rowtell.errors import RowtellError, TableError
 from rowtell.read.formats.archive import locked
 from rowtell.read.formats.content import Content, foreign
 from rowtell.read.formats.number_formats import BUILT_IN, number_format
-from rowtell.read.formats.sheet import Cell, Sheet
-from rowtell.read.grid import Grid, Merge
+from rowtell.read.grid import Cell, Grid, Sheet
 from rowtell.read.layout.sheets import table_of_workbook
 from rowtell.read.options import ReadOptions
+from rowtell.references import Range
 from rowtell.table import Table
 
 _LOCALE_DATES = (14, 22)
@@ -58,7 +58,7 @@ def _grid(book: Any, source: Any, options: ReadOptions) -> Grid:
     for link in source.hyperlink_list:
         if link.type == "url":
             sheet.links[link.fcolx][link.frowx] = link.url_or_path
-    sheet.merges = [Merge(top, left, bottom - 1, right - 1) for top, bottom, left, right in source.merged_cells]
+    sheet.merges = [Range(top, left, bottom - 1, right - 1) for top, bottom, left, right in source.merged_cells]
     sheet.hidden_rows = {index for index, row in source.rowinfo_map.items() if row.hidden}
     sheet.hidden_columns = {index for index, column in source.colinfo_map.items() if column.hidden}
     return sheet.grid()

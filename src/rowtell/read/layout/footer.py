@@ -9,7 +9,7 @@ from rowtell.read.layout.labels import weigh
 from rowtell.read.layout.other_tables import next_table
 from rowtell.read.layout.totals import is_summary_label, is_total, is_total_label
 from rowtell.read.notes import quoted
-from rowtell.read.words import opens_with, share, words
+from rowtell.read.words import WORDS, opens_with, share
 
 _LONGEST_FOOTER = 60
 _MOST_TOTALS = 5
@@ -75,7 +75,7 @@ def _reported(grid: Grid, totals: list[int], remarks: list[int]) -> list[int]:
 
 def _is_headed_note(label: str) -> bool:
     head, colon, _ = label.lower().partition(":")
-    return bool(colon) and len(head.split()) <= 3 and not words("notes").isdisjoint(head.split())
+    return bool(colon) and len(head.split()) <= 3 and not WORDS["notes"].isdisjoint(head.split())
 
 
 def _is_closing_label(label: str) -> bool:

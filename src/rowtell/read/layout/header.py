@@ -1,17 +1,20 @@
-"""Find a table's header among its first rows: past any title, and however many rows it takes."""
+"""Find a table's header among its first rows, however many it takes, and the title above it."""
 
 from bisect import bisect_left
 from itertools import islice, pairwise, takewhile
 
 from rowtell.errors import TableError
+from rowtell.read.cleaning import tidy
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_comment, is_year, texts
+from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_blank, is_comment, is_prose, is_year, texts
 from rowtell.read.layout.labels import is_series, is_units, rows_below, weigh, weigh_at
-from rowtell.read.words import is_field, opens_with, words
+from rowtell.read.notes import quoted
+from rowtell.read.words import WORDS, is_field, opens_with
 
 _LOOK = 120
 _MOST_DETAILS = 30
 _MOST_ROWS = 4
+_LONGEST_CAPTION = 200
 
 
 def first_row(grid: Grid) -> int:
@@ -77,7 +80,7 @@ def _name_row_numbers(grid: Grid, index: int) -> None:
     """R leaves its row numbers out of the header, which is then one cell short on the left."""
     head, below = grid.rows[index], rows_below(grid, index)
     counts_up = all(len(row) == len(head) + 1 and row[0] == str(number) for number, row in enumerate(below, 1))
-    is_named = not words("row_numbers").isdisjoint(cell_at(head, 0).lower().replace("_", " ").split())
+    is_named = not WORDS["row_numbers"].isdisjoint(cell_at(head, 0).lower().replace("_", " ").split())
     if len(below) > 1 and counts_up and not is_named and any(row[-1].strip() for row in below):
         head.insert(0, "")
         grid.note("The header is one cell short, so the first column was taken for row numbers.")
@@ -217,3 +220,30 @@ def _splits_a_span(upper: Row, lower: Row) -> bool:
         for at in filled(lower)
         if at
     )
+
+
+def find_caption(grid: Grid, header: range) -> str | None:
+    """The title above the header, if there is one. Whatever else stands there is reported."""
+    above = [index for index in range(header.start) if not is_blank(grid.rows[index])]
+    titles = {index: title for index in above if (title := _title(grid.rows[index], grid.is_sheet))}
+    chosen = -1 if any(map(_is_scribble, grid.at(above))) else min(titles, default=-1)
+    if chosen in titles:
+        grid.note(f"Took line {grid.lines[chosen]} as the title: {quoted(titles[chosen])}.")
+    if others := [index for index in above if index != chosen]:
+        text = quoted(tidy(" ".join(grid.rows[others[0]])))
+        grid.note(f"Set aside {grid.place(others)} above the header: {text}. To change that, use --header-line.")
+    return tidy(grid.caption or "") or titles.get(chosen)
+
+
+def _title(row: Row, is_sheet: bool) -> str | None:
+    if is_comment(row) or (len(filled(row)) > 1 and (is_sheet or not is_prose(row))):
+        return None
+    title = tidy(",".join(row[at] for at in filled(row)))
+    is_detail = opens_with(title, "notes", "stamps") and (":" in title or any(map(str.isdigit, title)))
+    return title if cell_kind(title) == "text" and len(title) <= _LONGEST_CAPTION and not is_detail else None
+
+
+def _is_scribble(row: Row) -> bool:
+    """Whether bits of a sentence are strewn over the row. Then the lines above the header are remarks, not a title."""
+    positions = filled(row)
+    return positions[-1] - positions[0] >= len(positions) and all(cell[0].islower() for cell in texts(row))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from statistics import mode
 
 from rowtell.cells import is_number, moment_kind
-from rowtell.read.words import words
+from rowtell.read.words import WORDS
 
 Row = Sequence[str]
 
@@ -53,7 +53,7 @@ def cell_kind(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _short_kind(cell: str) -> str:
-    if not cell or cell in words("missing") or cell in words("missing_among_numbers"):
+    if not cell or cell in WORDS["missing"] or cell in WORDS["missing_among_numbers"]:
         return ""
     if is_number(cell):
         return "number"

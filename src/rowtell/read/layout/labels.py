@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rowtell.cells import bare_number
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_cells, column_kind, filled, is_typed, is_year
-from rowtell.read.words import is_field, share, words
+from rowtell.read.words import WORDS, is_field, share
 
 _BELOW = 30
 _COLUMNS_WEIGHED = 100
@@ -48,7 +48,7 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
     for at, cell in cells.items():
         kind, column = cell_kind(cell), column_kind(below, at)
         if at in years or (is_typed(column) and kind != column and kind != "number"):
-            if cell.lower() not in words("placeholders"):
+            if cell.lower() not in WORDS["placeholders"]:
                 labels.append(cell)
         elif is_typed(kind) and (kind == column or not below):
             values += 1
@@ -83,9 +83,9 @@ def is_units(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _is_unit(cell: str) -> bool:
-    if cell_kind(cell) in ("", "number") or cell.strip("()[]").lower() in words("placeholders"):
+    if cell_kind(cell) in ("", "number") or cell.strip("()[]").lower() in WORDS["placeholders"]:
         return False
-    return bool(_BRACKETED.fullmatch(cell)) or words("units").issuperset(cell.lower().removeprefix("in ").split("/"))
+    return bool(_BRACKETED.fullmatch(cell)) or WORDS["units"].issuperset(cell.lower().removeprefix("in ").split("/"))
 
 
 def is_series(row: Row, below: Sequence[Row]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rowtell.cells import flag_value
 from rowtell.read.layout.kinds import cell_kind
 from rowtell.read.notes import add_note, listed
-from rowtell.read.words import is_listed, words
+from rowtell.read.words import WORDS, is_listed
 
 _WORDLIKE = frozenset({"NA", "NAN", "na", "nan"})
 _WORDLIKE_CODES = 5
@@ -15,7 +15,7 @@ def missing_markers(
     names: Sequence[str], columns: Sequence[Sequence[str]], notes: list[str]
 ) -> tuple[frozenset[str], ...]:
     """The markers for each column, given tidy cells from it."""
-    markers, fillers = words("missing"), words("missing_among_numbers")
+    markers, fillers = WORDS["missing"], WORDS["missing_among_numbers"]
     held = [_WORDLIKE.intersection(column) for column in columns]
     found, doubtful = [], []
     for name, column, own in zip(names, columns, held, strict=True):
@@ -36,7 +36,7 @@ def missing_markers(
 
 def _is_code_among(code: str, others: list[str]) -> bool:
     """Whether the marker has the shape of the column's other values, as NA has beside EU and OC."""
-    if code == "NA" and not words("regions").isdisjoint(others):
+    if code == "NA" and not WORDS["regions"].isdisjoint(others):
         return True
     same_case = [cell for cell in others if cell.isalpha() and (cell.isupper() if code.isupper() else cell.islower())]
     alike = [cell for cell in same_case if len(cell) == len(code)]

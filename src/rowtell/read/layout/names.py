@@ -32,16 +32,12 @@ def unique_names(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def chosen_names(own: Sequence[str], options: ReadOptions) -> tuple[str, ...]:
-    """The names for a source that has its own, unless the user gave others."""
+    """The source's own names, unless the user gave others."""
     if not own:
         raise TableError("The table has no columns. Give it at least one.")
-    check_names(options, len(own))
+    if options.names is not None and (count := len(options.names)) != len(own):
+        raise TableError(f"Got {counted(count, 'name')} for {counted(len(own), 'column')}. Give --names one for each.")
     return unique_names(options.names or own)
-
-
-def check_names(options: ReadOptions, width: int) -> None:
-    if options.names is not None and (count := len(options.names)) != width:
-        raise TableError(f"Got {counted(count, 'name')} for {counted(width, 'column')}. Give --names one for each.")
 
 
 def header_names(grid: Grid, header: range, positions: list[int]) -> list[str]:

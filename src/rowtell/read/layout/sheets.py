@@ -10,7 +10,7 @@ from rowtell.read.layout.kinds import filled, is_blank
 from rowtell.read.layout.tables import table_from_grid
 from rowtell.read.notes import listed, quoted
 from rowtell.read.options import ReadOptions
-from rowtell.read.words import words
+from rowtell.read.words import WORDS
 from rowtell.table import Table
 
 
@@ -51,7 +51,7 @@ def table_of_workbook(
     if not names:
         raise TableError("The file has no sheet of cells. Check that it is a spreadsheet.")
     grid = lru_cache(1)(load)
-    order = sorted(range(len(names)), key=lambda at: (at in hidden, names[at].lower().strip() in words("covers")))
+    order = sorted(range(len(names)), key=lambda at: (at in hidden, names[at].lower().strip() in WORDS["covers"]))
     best = (at for at in order if not all(map(is_blank, grid(at).rows)))
     return chosen_table(names, "sheet", best, lambda at: table_from_grid(grid(at)), options)
 

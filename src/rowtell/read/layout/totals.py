@@ -8,7 +8,7 @@ import polars as pl
 from rowtell.cell_series import numerals
 from rowtell.read.cleaning import text_series
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, filled, is_year
-from rowtell.read.words import is_field, words
+from rowtell.read.words import WORDS, is_field
 
 _ROUNDING = 0.005
 _COLUMNS_SUMMED = 12
@@ -17,14 +17,14 @@ _MANY = 5
 
 
 def is_total_label(label: str) -> bool:
-    return _plain(label) in words("totals")
+    return _plain(label) in WORDS["totals"]
 
 
 def is_summary_label(label: str) -> bool:
     """Whether the label could be that of a total or an average: "Total", "All", "UK total", "Mean"."""
     parts = _plain(label).replace(":", " ").split()
     ends = {_plain(label), *parts[:1], *parts[-1:]}
-    return any(not words(name).isdisjoint(ends) for name in ("totals", "maybe_totals", "averages"))
+    return any(not WORDS[name].isdisjoint(ends) for name in ("totals", "maybe_totals", "averages"))
 
 
 def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
@@ -47,7 +47,7 @@ def is_total(row: Row, above: Sequence[Row], set_off: bool) -> bool:
         return False
     # A maker or a country of its own makes the row a thing like the others.
     is_thing = any(not is_summary_label(cells[at]) and set(_column(above, at)) != {cells[at]} for at in texts[1:])
-    is_mean = _plain(label) in words("averages")
+    is_mean = _plain(label) in WORDS["averages"]
     summed, fits, covers = list(numbers)[-_COLUMNS_SUMMED:], 0, False
     for at in summed:
         values = _amounts(_column(above, at)).drop_nulls().to_list()
@@ -75,13 +75,13 @@ def _plain(label: str) -> str:
 
 def _may_sum(name: str, label: str) -> bool:
     """Whether a row above is a subtotal, or has the closing row's own label."""
-    return ("total" in name and is_summary_label(name)) or _plain(name) in words("averages") or name == label
+    return ("total" in name and is_summary_label(name)) or _plain(name) in WORDS["averages"] or name == label
 
 
 def _is_plain_summary(label: str) -> bool:
     """Whether it is like "All", "All shops" or "UK total", and not like "All Bran" or "Colgate Total"."""
     first, *rest = label.split()
-    if not rest or rest[-1] in words("totals") or (is_total_label(first) and rest[0].islower()):
+    if not rest or rest[-1] in WORDS["totals"] or (is_total_label(first) and rest[0].islower()):
         return True
     return is_summary_label(first) and all(map(is_field, rest))
 
