@@ -15,7 +15,7 @@ import pytest
 
 import rowtell
 from rowtell.errors import TableError
-from rowtell.read.formats.values import value_text
+from rowtell.read.formats.columns import value_text
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import table_from_rows
 from tests.read.helpers import flat, noted, read

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rowtell.errors import TableError
 from rowtell.read import limits
 from rowtell.read.cleaning import tidy
-from rowtell.read.formats import blocks, delimited
+from rowtell.read.formats import delimited
 from rowtell.read.formats.parsing import Dialect, parse
 from rowtell.read.options import ReadOptions
 from rowtell.read.reader import read_table
@@ -34,7 +34,7 @@ def orders(count, quoting=csv.QUOTE_MINIMAL, products=("Mug", "Chair, oak", 'A 5
 
 def streamed(monkeypatch, text, **options):
     """The table as it is read when the file is long, in blocks of about 100 rows."""
-    monkeypatch.setattr(blocks, "_PART_ROWS", 10)
+    monkeypatch.setattr(delimited, "_PART_ROWS", 10)
     with monkeypatch.context() as patch:
         patch.setattr(delimited, "SMALL_TEXT", 0)
         patch.setattr(limits, "BATCH_ROWS", 100)
@@ -46,7 +46,7 @@ def streamed(monkeypatch, text, **options):
 def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     row = st.one_of(*[st.tuples(*[FIELDS] * width)] * 4, st.lists(FIELDS, max_size=4))
     text = "".join(",".join(row) + "\n" for row in data.draw(st.lists(row, min_size=1, max_size=3)))
-    split, exact = blocks.split_block(text.encode(), Dialect(","), width), parse(text, Dialect(","))
+    split, exact = delimited.split_block(text.encode(), Dialect(","), width), parse(text, Dialect(","))
     event("split" if split else "declined")
     if split:
         _, cells, heights = split
@@ -59,7 +59,7 @@ def test_polars_splits_a_block_as_the_exact_path_does(width, data):
     "text", ["a,b\nc,d\n", "a ,\nc,é\n", '"a","b"\n"c",""\n', 'a,"b, ""x"""\nc,d\n', 'a,"b\nx"\nc,d\n']
 )
 def test_ordinary_blocks_go_to_polars(text):
-    assert blocks.split_block(text.encode(), Dialect(","), 2)[1]["0"].to_list() == ["a", "c"]
+    assert delimited.split_block(text.encode(), Dialect(","), 2)[1]["0"].to_list() == ["a", "c"]
 
 
 ODD_LINES = [
@@ -74,9 +74,9 @@ def test_a_long_file_reads_the_same_with_polars_and_without(oddities, is_quoted)
     product = '"Chair,\noak"' if is_quoted else "Mug"
     lines = [oddities.get(number, f"n{number},{product},{number % 7}") for number in range(500)]
     results = []
-    for split in (blocks.split_block, lambda *_: None):
+    for split in (delimited.split_block, lambda *_: None):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(blocks, "split_block", split)
+            patch.setattr(delimited, "split_block", split)
             table = streamed(patch, "\n".join(["Order,Product,Units", *lines]), skip_bad_rows=True)
             batches = list(table.source.batches())
         results.append((numbered(batches), [batch.shown for batch in batches], table.notes))

@@ -4,16 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
-from rowtell.read.cleaning import Cleaner, Piece, Texts, numbered, tidied, tidy
+from rowtell.read.cleaning import Cleaner, Piece, Texts, missing_markers, numbered, tidied, tidy
 from rowtell.read.formats.columns import text_frame
-from rowtell.read.formats.content import only_once
-from rowtell.read.layout.missing import missing_markers
-from rowtell.read.limits import SAMPLE_ROWS, batch_rows, sample_rows, spread
+from rowtell.read.limits import batch_rows, sample_rows, spread
 from rowtell.read.notes import add_note
 from rowtell.read.options import ReadOptions
 from rowtell.table import Batch, Table
@@ -22,13 +19,6 @@ from rowtell.table import Batch, Table
 _POINTED = re.compile(r"\d{1,3}(?:[, '’]\d{3})+\.\d+|\d+\.(?:\d\d?|\d{4,})|0\d*\.\d+|\d{1,3}(?:,\d{3}){2,}")
 _FIGURE = re.compile(r"[^\w.,]{0,4}(\d[\d., '’]{1,36}\d)\D{0,3}")
 _AS_POINTED = {".": {}, ",": str.maketrans(".,", ",.")}
-LinedRows = Callable[[], Iterable[tuple[int | None, Any]]]
-"""Gives each row with its line, if it has one."""
-ToColumns = Callable[[Sequence[Any]], Iterable[Texts]]
-STREAM_START = 2000
-"""How many rows of a one-shot stream its columns and its sample are taken from."""
-_MOST_HELD = 20_000
-"""Rows of Python objects take ten times the memory of their text."""
 
 
 class Batches(NamedTuple):
@@ -96,35 +86,6 @@ def _decimal_mark(columns: Sequence[Sequence[str]]) -> str | None:
         if 6 * marks.total() >= len(cells):
             votes += marks
     return max(".,", key=votes.__getitem__) if votes else None
-
-
-class Stream:
-    """Reads the rows at once, to count them and keep some from all along. Of a one-shot stream, only the start."""
-
-    def __init__(self, rows: LinedRows, once: bool) -> None:
-        first = rows()
-        if once:
-            first = list(islice(rest := iter(first), STREAM_START))
-            once = len(first) == STREAM_START
-            rows = only_once(chain(first, rest)) if once else first.__iter__
-        count, stride, kept = 0, 1, []
-        for _, row in first:
-            if count % stride == 0:
-                kept.append(row)
-                if len(kept) == 3 * SAMPLE_ROWS:  # thirds, so that rows that alternate are all seen
-                    kept, stride = kept[::3], stride * 3
-            count += 1
-        self._rows, self._count, self.kept = rows, None if once else count, kept
-
-    def table(self, names: tuple[str, ...], columns: ToColumns, options: ReadOptions, notes: list[str]) -> Table:
-        def pieces(size: int) -> Iterator[Piece]:
-            stream = iter(self._rows())
-            while taken := list(islice(stream, min(size, _MOST_HELD))):
-                lines, rows = zip(*taken, strict=True)
-                yield Piece(numbered(columns(rows)), pl.Series(lines, dtype=pl.Int64))
-
-        sample = [self.kept[at] for at in spread(len(self.kept), sample_rows(len(names)))]
-        return assemble(names, numbered(columns(sample)), pieces, self._count, options, notes)
 
 
 def read_ahead(pieces: Iterator[Piece]) -> Iterator[Piece]:

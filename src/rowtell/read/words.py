@@ -29,5 +29,5 @@ def is_field(label: str) -> bool:
     return is_listed(label, *_FIELDS)
 
 
-def share(labels: Sequence[str], test: Callable[[str], bool]) -> float:
-    return sum(map(test, labels)) / max(len(labels), 1)
+def share(labels: Sequence[str], test: Callable[[str], object]) -> float:
+    return len(list(filter(test, labels))) / max(len(labels), 1)

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
-from rowtell.read.assemble import STREAM_START, Stream
+from rowtell.read.formats.columns import columns_of
 from rowtell.read.formats.content import Content, reporting
-from rowtell.read.formats.values import columns_of
+from rowtell.read.formats.records import STREAM_START, Stream
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.layout.sheets import chosen_table
 from rowtell.read.options import ReadOptions

@@ -18,9 +18,8 @@ from polars.exceptions import PanicException, PolarsError
 from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import tidy
-from rowtell.read.formats.columns import flattened, texts
+from rowtell.read.formats.columns import column_texts, flattened, texts, value_text
 from rowtell.read.formats.content import reporting
-from rowtell.read.formats.values import column_texts, value_text
 from rowtell.read.layout.names import chosen_names
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table

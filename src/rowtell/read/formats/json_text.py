@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from rowtell.errors import TableError
+from rowtell.read.formats.columns import value_text
 from rowtell.read.formats.records import read_records, rows_of_columns, table_from_records
 from rowtell.read.formats.text import Text
-from rowtell.read.formats.values import value_text
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import cell_kind
 from rowtell.read.layout.names import unique_names

@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from rowtell.cells import MONTHS
-from rowtell.read.formats.values import float_text
+from rowtell.read.formats.columns import float_text
 
 _IDS = tomllib.loads(Path(__file__).with_name("built_in_formats.toml").read_text(encoding="utf-8"))
 BUILT_IN = {key: code for code, keys in _IDS.items() for key in keys}

@@ -72,7 +72,7 @@ def as_text(content: Content, encoding: str | None) -> Text:
     )
     if found["mime_type"] == "application/pdf":
         raise foreign("a PDF")
-    if high and not found["encoding"]:
+    if not found["encoding"] and (high or found["mime_type"] != "application/octet-stream"):  # ASCII may hold controls
         raise TableError("The file is neither text nor a known table format. Save it as CSV, or use --encoding.")
     name = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
     guess = f"The file is not UTF-8, and was read as {name}. If letters look wrong, use --encoding."

@@ -120,9 +120,8 @@ def _first_full_row(grid: Grid, used: list[int]) -> int:
     # A header may be commented out, or start with a name such as "# of units".
     above, evidence = grid.rows[first - 1] if first else [], weigh_at(grid, first)
     is_full = len(filled(above)) == len(above) == len(grid.rows[first])
-    return first - (
-        is_full and (not evidence.is_labels if first - 1 == used[0] else is_comment(above) and evidence.is_data)
-    )
+    is_header = not evidence.is_labels if first - 1 == used[0] else is_comment(above) and evidence.is_data
+    return first - (is_full and is_header)
 
 
 def _first_of_one_column(grid: Grid, used: list[int]) -> int:
@@ -137,12 +136,8 @@ def _past_details(grid: Grid, used: list[int], counts: dict[int, int]) -> int:
     top = grid.rows[used[0]]
     most, reach, details = counts[used[0]], filled(top)[-1], _is_detail(top)
     block = list(takewhile(filled, grid.rows[used[0] + 1 : used[0] + _MOST_DETAILS]))
-    if (
-        not details
-        and len(block) > 1
-        and all(len(filled(row)) == most for row in block)
-        and weigh(top, block).is_labels
-    ):
+    is_even = len(block) > 1 and all(len(filled(row)) == most for row in block)
+    if not details and is_even and weigh(top, block).is_labels:
         return used[0]  # a table in its own right, whatever follows
     for before, index in pairwise(used):
         row = grid.rows[index]

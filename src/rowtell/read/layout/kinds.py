@@ -10,6 +10,7 @@ from rowtell.read.words import WORDS
 
 Row = Sequence[str]
 
+TYPED = ("number", "moment", "flag", "address")
 _BLANKS = " \t\n\x00\x1a\xa0"
 _YEAR = re.compile(r"(?:1[89]|20)\d\d|2100")
 _ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@.]+\.[^\s@]+")
@@ -47,7 +48,7 @@ def is_year(cell: str) -> bool:
 
 
 def cell_kind(cell: str) -> str:
-    """One of "number", "moment", "flag", "address" and "text", or "" for a cell that says nothing."""
+    """One of `TYPED`, or "text", or "" for a cell that says nothing."""
     return _short_kind(cell) if len(cell) <= _LONGEST_TYPED else "text"
 
 
@@ -70,7 +71,3 @@ def column_cells(rows: Sequence[Row], position: int) -> list[str]:
 def column_kind(rows: Sequence[Row], position: int) -> str:
     kinds = list(map(cell_kind, column_cells(rows, position)))
     return kind if kinds.count(kind := mode(kinds or [""])) >= 0.7 * len(kinds) else "text"
-
-
-def is_typed(kind: str) -> bool:
-    return kind not in ("", "text")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rowtell.cells import bare_number
 from rowtell.read.grid import Grid
-from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_cells, column_kind, filled, is_typed, is_year
+from rowtell.read.layout.kinds import TYPED, Row, cell_at, cell_kind, column_cells, column_kind, filled, is_year
 from rowtell.read.words import WORDS, is_field, share
 
 _BELOW = 30
@@ -20,14 +20,8 @@ class Evidence(NamedTuple):
     """Cells that cannot be values of their columns, as a word over numbers."""
     values: int
     """Cells that are just like their columns' values, as a number over numbers."""
-
-    @property
-    def is_data(self) -> bool:
-        return self.values > len(self.labels)
-
-    @property
-    def is_labels(self) -> bool:
-        return bool(self.labels) and not self.values
+    is_data: bool
+    is_labels: bool
 
 
 def rows_below(grid: Grid, index: int) -> list[list[str]]:
@@ -47,20 +41,20 @@ def weigh(row: Row, below: Sequence[Row]) -> Evidence:
     labels, values, recurring = [], 0, []
     for at, cell in cells.items():
         kind, column = cell_kind(cell), column_kind(below, at)
-        if at in years or (is_typed(column) and kind != column and kind != "number"):
+        if at in years or (column in TYPED and kind != column and kind != "number"):
             if cell.lower() not in WORDS["placeholders"]:
                 labels.append(cell)
-        elif is_typed(kind) and (kind == column or not below):
+        elif kind in TYPED and (kind == column or not below):
             values += 1
         elif column == "text":
             others = column_cells(below, at)
-            values += _has_shape_of(cell, others)
+            values += sum(map(str.isdigit, cell)) > 2 and _has_shape_of(cell, others)
             recurring += [cell] * (cell in others and len(set(others)) > 1)
     # "In stock" may both head a column and stand in it, so the row's other cells decide.
     are_common = share([cell for cell in cells.values() if cell not in recurring], is_field) > 0.5
     if 3 * len(recurring) >= len(cells) and not are_common:
         values += len(recurring)
-    return Evidence(tuple(labels), values)
+    return Evidence(tuple(labels), values, is_data=values > len(labels), is_labels=bool(labels) and not values)
 
 
 def is_named(row: Row, others: Sequence[Row]) -> bool:
@@ -115,9 +109,5 @@ def _year_labels(cells: dict[int, str], below: Sequence[Row]) -> list[int]:
 
 def _has_shape_of(cell: str, others: list[str]) -> bool:
     """Whether the cell is a code like the others, as AB-102 is beside CD-977."""
-    is_code = sum(map(str.isdigit, cell)) > 2 and len(others) > 1
-    return is_code and share(others, lambda other: _shape(other) == _shape(cell)) >= 0.8
-
-
-def _shape(cell: str) -> str:
-    return re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", cell[:60]))
+    shape, *shapes = (re.sub(r"\d", "9", re.sub(r"[^\W\d]", "a", one[:60])) for one in (cell, *others))
+    return len(others) > 1 and shapes.count(shape) / len(others) >= 0.8

@@ -22,7 +22,9 @@ def fill_merges(grid: Grid, header: range) -> None:
         rows = [row for row in grid.rows[top + (top in bare) : bottom + 1] if filled(row)]
         budget.spend(min(bottom, len(grid.rows)) + 1 - top, len(columns))
         ends = [cell_at(grid.rows[header[-1]], at) if header else "" for at in (left, columns[-1])]
-        if left > used[0] and _is_figure(text, ends[0]) and len(rows) * len(columns) > 1:
+        is_code = is_year(text) or re.match(r"0\d", text) or _CODE_NAME.search(ends[0])
+        is_figure = (is_number(text) or _MEASURE.fullmatch(text)) and not is_code
+        if left > used[0] and is_figure and len(rows) * len(columns) > 1:
             across = " to ".join(ends) if all(ends) else f"{len(columns)} columns"
             sharers = [across] * (len(columns) > 1) + [f"{len(rows)} rows"] * (len(rows) > 1)
             text, columns = f"{text} (shared by {' and '.join(sharers)})", [left]
@@ -37,8 +39,3 @@ def _holds_only_row_headers(grid: Grid, index: int) -> bool:
     """Whether all that the row holds goes on into the next row, which has the data."""
     tall = {merge.left for merge in grid.merges[index] if merge.bottom > index}
     return tall.issuperset(filled(grid.rows[index])) and any(map(filled, grid.rows[index + 1 : index + 2]))
-
-
-def _is_figure(text: str, name: str) -> bool:
-    is_code = is_year(text) or re.match(r"0\d", text) or _CODE_NAME.search(name)
-    return bool(is_number(text) or _MEASURE.fullmatch(text)) and not is_code

@@ -12,17 +12,7 @@ from rowtell.read.grid import CellBudget, Grid
 from rowtell.read.layout.filling import fill_variants
 from rowtell.read.layout.footer import closing_rows, without_footer
 from rowtell.read.layout.header import find_caption, find_header, first_row
-from rowtell.read.layout.kinds import (
-    Row,
-    cell_at,
-    cell_kind,
-    column_kind,
-    filled,
-    is_blank,
-    is_comment,
-    is_typed,
-    texts,
-)
+from rowtell.read.layout.kinds import TYPED, Row, cell_at, cell_kind, column_kind, filled, is_blank, is_comment, texts
 from rowtell.read.layout.merges import fill_merges
 from rowtell.read.layout.names import chosen_names, header_names, unique_names
 from rowtell.read.layout.other_tables import choose_block
@@ -62,7 +52,7 @@ class Layout:
         self.header = heads[-1] if heads and len(used) > 1 else []
         """The header's last row, to know it when it comes again."""
         self._start = [row for row in body[:_START_ROWS] if row != self.header and not is_comment(row)]
-        self._typed = [at for at in self.positions[:100] if is_typed(column_kind(self._start[:30], at))]
+        self._typed = [at for at in self.positions[:100] if column_kind(self._start[:30], at) in TYPED]
         self._aside: dict[int, tuple[str, ...]] = {}
 
     def close(self, rows: list[list[str]], lines: Sequence[int]) -> int:

@@ -18,6 +18,7 @@ from rowtell.read.words import is_field, is_listed, share
 from rowtell.table import Table
 
 _MOST_FIELDS = 200
+_IDENTIFIER = re.compile(r"[a-z][\w.]*|[A-Za-z]+(?:_|[a-z][A-Z])\w+")  # as programs write a column's name
 _MEASURE = re.compile(r"(\W?)\d[\d,.]* ?(\D{0,12})")
 
 
@@ -81,7 +82,7 @@ def is_transposed(grid: Grid, start: int) -> bool:
         return True
     if is_open and is_mixed and (fields >= 0.3 or is_striped):
         raise TableError(f"{cause} To read each column as a row, use --transpose, and otherwise --no-transpose.")
-    is_coded = share([corner, *labels], _is_identifier) > 0.7 and share(heads, _is_identifier) < 0.35
+    is_coded = share([corner, *labels], _IDENTIFIER.fullmatch) > 0.7 and share(heads, _IDENTIFIER.fullmatch) < 0.35
     if fields >= 0.75 or (is_coded and is_wide and set(even) != {"text"}):
         grid.note(f"{cause} To read each column as a row, use --transpose.")
     return False
@@ -91,11 +92,6 @@ def _is_label(label: str, is_likely: bool) -> bool:
     """Unless other signs make it likely, a name such as "Katie Price" or "Oak School" is no field's."""
     is_name = " " in label and label.istitle() and not all(map(is_field, label.split()))
     return label.endswith(":") or (is_field(label) and (is_likely or not is_name))
-
-
-def _is_identifier(label: str) -> bool:
-    """Whether it is written as programs write a column's name."""
-    return re.fullmatch(r"[a-z][\w.]*|[A-Za-z]+(?:_|[a-z][A-Z])\w+", label) is not None
 
 
 def _heads_a_form(top: Row, row: Row) -> bool:
