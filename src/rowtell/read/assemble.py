@@ -80,11 +80,9 @@ def _decimal_mark(columns: Sequence[Sequence[str]]) -> str | None:
     for column in columns:
         cells = [cell for cell in column[:: len(column) // 50 + 1] if cell]
         figures = [found[1] for cell in cells if (found := _FIGURE.fullmatch(cell))]
-        marks = Counter(
-            mark for one in figures for mark in ".," if _POINTED.fullmatch(one.translate(_AS_POINTED[mark]))
-        )
-        if 6 * marks.total() >= len(cells):
-            votes += marks
+        marks = [mark for one in figures for mark in ".," if _POINTED.fullmatch(one.translate(_AS_POINTED[mark]))]
+        if 6 * len(marks) >= len(cells):
+            votes.update(marks)
     return max(".,", key=votes.__getitem__) if votes else None
 
 

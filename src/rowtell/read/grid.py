@@ -64,8 +64,7 @@ class Grid:
 class CellBudget:
     """Stops a small file that claims a vast sheet, before the memory is spent."""
 
-    def __init__(self) -> None:
-        self._left = MAX_SHEET_CELLS
+    _left = MAX_SHEET_CELLS
 
     def spend(self, rows: int, width: int) -> None:
         check_width(width)

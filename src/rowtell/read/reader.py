@@ -17,8 +17,8 @@ from rowtell.read.formats.text import Text, as_text
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-_BINARY = ("xlsx", "xls", "ods", "parquet", "sqlite")
-_MODULES = {"csv": "delimited", "tsv": "delimited", "json": "json_text", "jsonl": "json_text", "sqlite": "databases"}
+_BINARY = {"xlsx": "xlsx", "xls": "xls", "ods": "ods", "parquet": "frames", "sqlite": "databases"}
+_TEXT = {"csv": "delimited", "tsv": "delimited", "json": "json_text", "jsonl": "json_text"}
 _MAGIC = {b"\xd0\xcf\x11\xe0": "xls", b"SQLite format 3\0": "sqlite", b"PAR1\x15": "parquet"}
 _SUFFIXES = {"json": "json", "geojson": "json", "jsonl": "jsonl", "ndjson": "jsonl", "html": "html", "htm": "html"}
 _JSON = re.compile(r'(?:```\w*\s*)?(?:\{\s*(?:"[^\n]*?"\s*:|\})|\[\s*(?:[{\[]|\]\s*$))')
@@ -72,7 +72,7 @@ def _read(source: Any, options: ReadOptions) -> Table:
             data = source.read().encode(errors="replace")
         return _read_content(from_bytes(data), replace(options, encoding="utf-8"))
     if hasattr(source, "__arrow_c_stream__") or (library in ("pandas", "polars") and not hasattr(source, "__next__")):
-        return _format("frames").read(source, options)
+        return _format("frames").read_frame(source, options)
     if hasattr(source, "fetchmany"):
         return _format("databases").read_cursor(source, options)
     if hasattr(source, "read"):
@@ -94,7 +94,7 @@ def _read_content(content: Content, options: ReadOptions) -> Table:
         format = format or _text_format(source)
     if options.sheet is not None and format in ("csv", "tsv", "jsonl", "parquet"):
         raise TableError(f"A {format.upper()} file has no sheets. Leave out --sheet.")
-    return _format(_MODULES.get(format, format)).read(source, replace(options, input_format=format))
+    return _format((_BINARY | _TEXT).get(format, format)).read(source, replace(options, input_format=format))
 
 
 def _text_format(text: Text) -> str:

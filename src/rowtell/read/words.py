@@ -29,5 +29,20 @@ def is_field(label: str) -> bool:
     return is_listed(label, *_FIELDS)
 
 
+def is_total_label(label: str) -> bool:
+    return bare(label) in WORDS["totals"]
+
+
+def is_summary_label(label: str) -> bool:
+    """Whether the label could be that of a total or an average: "Total", "All", "UK total", "Mean"."""
+    parts = bare(label).replace(":", " ").split()
+    ends = {bare(label), *parts[:1], *parts[-1:]}
+    return any(not WORDS[name].isdisjoint(ends) for name in ("totals", "maybe_totals", "averages"))
+
+
+def bare(label: str) -> str:
+    return label[:80].lower().strip(" \t\n:*.")
+
+
 def share(labels: Sequence[str], test: Callable[[str], object]) -> float:
     return len(list(filter(test, labels))) / max(len(labels), 1)

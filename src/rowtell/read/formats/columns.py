@@ -159,7 +159,8 @@ def value_text(value: Any, depth: int = 0) -> str:
         text = bytes(value).decode(errors="surrogateescape")
         return text if "".join(text.split()).isprintable() else f"0x{value.hex()}"
     if type(value).__module__ == "numpy" and getattr(value, "ndim", 1) == 0:
-        return _numpy_text(value)
+        value = value.astype(f"{kind}8[us]") if (kind := value.dtype.kind) in "mM" else value
+        return value_text(float(str(value)) if kind == "f" else value.item())  # a widened float32 shows false digits
     if isinstance(value, Mapping | list | tuple | set | frozenset) or getattr(value, "ndim", 0) == 1:
         if depth >= MAX_DEPTH:
             raise too_deep()
@@ -172,14 +173,6 @@ def float_text(value: float) -> str:
         return str(int(value))
     text = "" if math.isnan(value) else float.__repr__(value)
     return format(Decimal(text), "f") if "e-0" in text else text
-
-
-def _numpy_text(value: Any) -> str:
-    if value.dtype.kind == "f":  # widening a float32 would show digits that it never had
-        return float_text(float(str(value)))
-    if value.dtype.kind in "mM":
-        value = value.astype(f"{value.dtype.kind}8[us]")
-    return value_text(value.item())
 
 
 def _list_text(value: Iterable[Any], depth: int) -> str:

@@ -56,8 +56,7 @@ def _head(start: str, dialect: Dialect, rows: int) -> str:
 
 def _report_one_column(grid: Grid) -> None:
     """Say so where the one column looks like several."""
-    cells = [row[0] for row in grid.rows[:50] if row]
-    if len(cells) < 3:
+    if len(cells := [row[0] for row in grid.rows[:50] if row]) < 3:
         return
     if any(len({cell.count(mark) for cell in cells}) == 1 and mark in cells[0] for mark in ",;\t"):
         grid.note("Read one column, as each line is in quotes. If it is several, split it and save it again.")

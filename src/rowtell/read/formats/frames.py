@@ -1,8 +1,9 @@
-"""pandas, Polars and Arrow frames. pyarrow is used only where the frame's owner has it."""
+"""Typed columns: pandas, Polars and Arrow frames, and Parquet files. pyarrow is used only if a frame's owner has it."""
 
 import json
 import os
 import re
+from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
@@ -16,27 +17,30 @@ import polars as pl
 from polars.exceptions import PanicException, PolarsError
 
 from rowtell.errors import TableError
-from rowtell.read.assemble import table_in_memory
-from rowtell.read.cleaning import tidy
-from rowtell.read.formats.columns import column_texts, flattened, texts, value_text
-from rowtell.read.formats.content import reporting
+from rowtell.read.assemble import assemble, read_ahead, table_in_memory
+from rowtell.read.cleaning import Piece, tidy
+from rowtell.read.formats.columns import column_texts, flattened, text_frame, texts, value_text
+from rowtell.read.formats.content import Content, reporting
 from rowtell.read.layout.names import chosen_names
+from rowtell.read.limits import sample_rows
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
 
-FAULTS = (PolarsError, PanicException, OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError)
+_FAULTS = (PolarsError, PanicException, OSError, ValueError, TypeError, LookupError, OverflowError, RecursionError)
 _LENIENT = "POLARS_IGNORE_TIMEZONE_PARSE_ERROR"
 _LENIENT_LOCK = RLock()
 _UNNAMED_INDEX = "__index_level_"
 _NOT_IN_POLARS = re.compile("decimal256|list_view|run_end_encoded|_interval|union|arrow.uuid")
+_STOPS = 10
+_DAMAGED = "The Parquet file is damaged, or of a rare kind: {}. Get a whole copy, or a CSV file."
 
 
-def read(frame: Any, options: ReadOptions) -> Table:
+def read_frame(frame: Any, options: ReadOptions) -> Table:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
     if type(frame).__name__ == "Series":
         frame = _series_frame(frame)
-    with reporting("The frame cannot be read: {}. Give a DataFrame, with any odd column as text.", *FAULTS):
+    with reporting("The frame cannot be read: {}. Give a DataFrame, with odd columns as text.", *_FAULTS):
         if hasattr(frame, "iloc"):
             columns = list(_pandas_columns(frame))
         elif not hasattr(frame, "__arrow_c_stream__"):
@@ -57,16 +61,16 @@ def arrow_columns(data: Any) -> list[pl.Series]:
     table = pa.table(data)
     while any(pa.types.is_struct(field.type) for field in table.schema):
         table = table.flatten()
-    with offsets_allowed(str(table.schema.types).encode()):
+    with _offsets_allowed(str(table.schema.types).encode()):
         columns = [
             column_texts(one.to_pylist()) if _NOT_IN_POLARS.search(str(one.type)) else pl.Series(one)
             for one in table.columns
         ]
     named = map(pl.Series.alias, columns, table.column_names)
-    return with_pandas_index(named, (table.schema.metadata or {}).get(b"pandas"), table.num_rows, slice(None))
+    return _with_index(named, (table.schema.metadata or {}).get(b"pandas"), table.num_rows, slice(None))
 
 
-def with_pandas_index(columns: Iterable[pl.Series], metadata: str | bytes | None, count: int, rows: slice) -> list[Any]:
+def _with_index(columns: Iterable[pl.Series], metadata: str | bytes | None, count: int, rows: slice) -> list[Any]:
     """An index that pandas stored comes first if it has a name or holds labels, and is otherwise left out."""
     index = json.loads(metadata or "{}").get("index_columns", [])
     kept = [one for one in columns if not (one.name.startswith(_UNNAMED_INDEX) and one.dtype.is_integer())]
@@ -79,7 +83,7 @@ def with_pandas_index(columns: Iterable[pl.Series], metadata: str | bytes | None
 
 
 @contextmanager
-def offsets_allowed(schema: bytes) -> Iterator[None]:
+def _offsets_allowed(schema: bytes) -> Iterator[None]:
     """Polars refuses a time zone such as "+05:30", which pandas and Spark write, unless a variable is set meanwhile."""
     with _LENIENT_LOCK if re.search(rb"[-+]\d\d:?\d\d|(?:UTC|GMT)[-+]", schema) else nullcontext() as is_needed:
         is_ours = is_needed and _LENIENT not in os.environ
@@ -135,3 +139,43 @@ def _to_column(frame: Any, height: int, values: pl.Series, rows: pl.Series) -> A
     if find_spec("pyarrow"):
         return column.to_pandas().set_axis(frame.index)
     return import_module("pandas").Series(column.to_list(), frame.index, name=column.name)
+
+
+def read(content: Content, options: ReadOptions) -> Table:
+    """A slice at a time, so that one vast row group costs no more memory than many small ones."""
+    source = content.path or content.whole()
+    with reporting(_DAMAGED, *_FAULTS):
+        scan = partial(pl.scan_parquet, source, glob=False, hive_partitioning=False)
+        metadata, rows = pl.read_parquet_metadata(source), scan()
+        if "ARROW:schema" not in metadata:
+            schema = {name: _in_microseconds(kind) for name, kind in rows.collect_schema().items()}
+            rows = scan(schema=schema, cast_options=pl.ScanCastOptions(datetime_cast="nanosecond-downcast"))
+        collected = _offsets_allowed(b64decode(metadata.get("ARROW:schema", "")))(pl.LazyFrame.collect)
+        count = collected(rows.select(pl.len())).item()
+
+        def columns(start: int, size: int) -> list[pl.Series]:
+            stored = flattened(collected(rows.slice(start, size)).rechunk())
+            return _with_index(stored, metadata.get("pandas"), count, slice(start, start + size))
+
+        names = chosen_names([column.name for column in columns(0, 0)], options)
+        run = sample_rows(len(names)) // _STOPS
+        runs = [(stop * (count - run) // (_STOPS - 1), run) for stop in range(_STOPS)]
+        taken = [columns(*one) for one in (runs if count > run * _STOPS else [(0, count)])]
+        sample = text_frame(map(pl.concat, zip(*taken, strict=True)))
+
+    def pieces(size: int) -> Iterator[Piece]:
+        with reporting(_DAMAGED, *_FAULTS):
+            yield from read_ahead(Piece(text_frame(columns(start, size))) for start in range(0, count, size))
+
+    return assemble(names, sample, pieces, count, options, [])
+
+
+def _in_microseconds(kind: Any) -> Any:
+    """Spark's and Hive's INT96 passes for nanoseconds, which cannot hold 9999-12-31."""
+    if isinstance(kind, pl.List):
+        return pl.List(_in_microseconds(kind.inner))
+    if isinstance(kind, pl.Map):
+        return pl.Map(kind.key, _in_microseconds(kind.value))
+    if isinstance(kind, pl.Struct):
+        return pl.Struct({field.name: _in_microseconds(field.dtype) for field in kind.fields})
+    return pl.Datetime("us") if kind == pl.Datetime("ns", None) else kind

@@ -9,7 +9,7 @@ from typing import Any
 
 from rowtell.errors import TableError
 from rowtell.read.formats.columns import value_text
-from rowtell.read.formats.records import read_records, rows_of_columns, table_from_records
+from rowtell.read.formats.records import read_records, rows_of_columns, table_from_records, unique_keys
 from rowtell.read.formats.text import Text
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import cell_kind
@@ -25,16 +25,8 @@ _FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 _SPACE = re.compile(r"[\s\x00]*")
 _CHUNK = 1 << 18
 _DEEPEST_LIST = 4
-
-
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(record := dict(pairs)) == len(pairs):
-        return record
-    return dict(zip(unique_names(key for key, _ in pairs), (value for _, value in pairs), strict=True))
-
-
 # Decimal keeps the digits as they were written: 0.10 stays 0.10.
-_DECODER = json.JSONDecoder(parse_float=Decimal, strict=False, object_pairs_hook=_unique_keys)
+_DECODER = json.JSONDecoder(parse_float=Decimal, strict=False, object_pairs_hook=unique_keys)
 
 
 def read(text: Text, options: ReadOptions) -> Table:

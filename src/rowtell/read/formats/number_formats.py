@@ -164,9 +164,8 @@ def _moment_text(code: str, days: float, from_1904: bool) -> str | None:
         if letter == "0":
             return f"{fraction:0{places}}".ljust(size, "0")
         # An m or mm is the month, unless hours come before it or seconds after it.
-        is_time = re.search("(?i)h(?:am/pm|[^ymds])*$", code[: part.start()]) or re.match(
-            "(?i)[^ymdh]*s", code[part.end() :]
-        )
+        before, after = code[: part.start()].lower(), code[part.end() :].lower()
+        is_time = re.search("h(?:am/pm|[^ymds])*$", before) or re.match("[^ymdh]*s", after)
         if letter in "hs" or (letter == "m" and size < 3 and is_time):
             count = seconds // _SECONDS[letter] % (24 if letter == "h" else 60)
             has_halves = letter == "h" and any(half for half, _ in _PART.findall(code))

@@ -14,8 +14,8 @@ from rowtell.read.assemble import assemble, table_in_memory
 from rowtell.read.cleaning import Piece, Texts, numbered, text_series
 from rowtell.read.formats.columns import columns_of, value_text
 from rowtell.read.formats.content import only_once
-from rowtell.read.layout.names import chosen_names
-from rowtell.read.limits import MAX_DEPTH, SAMPLE_ROWS, check_width, sample_rows, spread, too_deep
+from rowtell.read.layout.names import chosen_names, unique_names
+from rowtell.read.limits import MAX_COLUMNS, MAX_DEPTH, SAMPLE_ROWS, check_width, sample_rows, spread, too_deep
 from rowtell.read.notes import quoted
 from rowtell.read.options import ReadOptions
 from rowtell.table import Table
@@ -139,29 +139,26 @@ def _is_point_zero(value: Any) -> bool:
 def _flat(record: Any, place: str) -> Flat:
     if type(record) is dict and _PLAIN.issuperset(map(type, record.values())) and {str}.issuperset(map(type, record)):
         return record
-    return _flatten(_fields(record, place), "", {}, 1)
-
-
-def _fields(record: Any, place: str) -> Mapping[Any, Any]:
     if dataclasses.is_dataclass(record) and not isinstance(record, type):
-        return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
-    if hasattr(record, "keys"):  # a dict or a database row
-        return dict(record)
-    if convert := getattr(record, "_asdict", None) or getattr(record, "model_dump", None):
-        return convert()
-    raise TableError(f"{place} is a {type(record).__name__}, not a record. Give a dict for each row.")
+        record = {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    elif not hasattr(record, "keys"):  # as a dict or a database row has
+        if not (convert := getattr(record, "_asdict", None) or getattr(record, "model_dump", None)):
+            raise TableError(f"{place} is a {type(record).__name__}, not a record. Give a dict for each row.")
+        record = convert()
+    return unique_keys(list(islice(_leaves(dict(record), "", 1), MAX_COLUMNS + 1)))
 
 
-def _flatten(record: Mapping[Any, Any], prefix: str, flat: Flat, depth: int) -> Flat:
+def _leaves(record: Mapping[Any, Any], prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
     if depth > MAX_DEPTH:
         raise too_deep()
     for key, value in record.items():
-        name = prefix + value_text(key)
         if isinstance(value, Mapping) and value:
-            _flatten(value, f"{name}.", flat, depth + 1)
-            continue
-        while name in flat:
-            name += " 2"
-        flat[name] = None if isinstance(value, Mapping) else value
-        check_width(len(flat))
-    return flat
+            yield from _leaves(value, f"{prefix}{value_text(key)}.", depth + 1)
+        else:
+            yield prefix + value_text(key), None if isinstance(value, Mapping) else value
+
+
+def unique_keys(pairs: list[tuple[str, Any]]) -> Flat:
+    if len(record := dict(pairs)) == len(pairs):
+        return record
+    return dict(zip(unique_names(key for key, _ in pairs), (value for _, value in pairs), strict=True))

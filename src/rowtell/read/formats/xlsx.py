@@ -194,8 +194,8 @@ class _Worksheet(Sheet):
         super().__init__(options)
         self.used_columns: set[int] = set()
         """The indices of the columns that hold a value, a formula or the end of a merged cell."""
-        self._strings, self._styles, self._is_computed = strings, styles, False
-        self._zeros: list[tuple[int, int]] = []
+        self._strings, self._styles = strings, styles
+        self._results: dict[tuple[int, int], str] = {}  # of the formulas, by row and column
 
     def read(self, archive: ZipFile, part: str, addresses: Mapping[str, str], asks_recount: bool) -> Grid:
         row = -1
@@ -218,10 +218,11 @@ class _Worksheet(Sheet):
             elif name == "control":
                 top = int(one.findtext(".//{*}from/{*}row") or 0)
                 self.noted["Left out check boxes or other controls that float over the cells: {}."].add(top)
-        if asks_recount and not self._is_computed:  # some libraries store 0 for every formula
-            for row, column in self._zeros:
+        are_stand_ins = asks_recount and set(self._results.values()) <= {"", "0"}  # some libraries store 0 for each
+        for (row, column), result in self._results.items():
+            if are_stand_ins or not result:
                 self.noted[NO_RESULT].add(row)
-                if column < len(self.rows.get(row, [])):
+                if result and column < len(self.rows.get(row, [])):
                     self.rows[row][column] = ""
         return self.grid()
 
@@ -239,7 +240,9 @@ class _Worksheet(Sheet):
                 continue
             kind, value = cell.get("t", "n"), (parts["v"].text or "") if "v" in parts else ""
             if "f" in parts:
-                self._note_formula(parts["f"].text or "", value if kind == "n" else "text", row, column)
+                if link := _LINK_FORMULA.match(parts["f"].text or ""):
+                    self.links[column][row] = link[1]
+                self._results[row, column] = value if kind == "n" else "text"
             show, mark = self._styles.get(cell.get("s", "0")) or (general_text, "")
             is_inline = "is" in parts and (kind == "inlineStr" or not value)
             text = _stored_text(parts["is"]) if is_inline else self._shown(value, kind, show)
@@ -249,16 +252,6 @@ class _Worksheet(Sheet):
                 cells[column] = [(piece, mark if own is None else own) for piece, own in text]
         self.used_columns.update(cells)
         return cells
-
-    def _note_formula(self, formula: str, result: str, row: int, column: int) -> None:
-        if link := _LINK_FORMULA.match(formula):
-            self.links[column][row] = link[1]
-        if not result:
-            self.noted[NO_RESULT].add(row)
-        elif result == "0":
-            self._zeros.append((row, column))
-        else:
-            self._is_computed = True
 
     def _shown(self, value: str, kind: str, show: Callable[[float], str]) -> Text:
         if not value or (kind == "n" and show is general_text and value.isdigit()):  # all the digits of a long id

@@ -9,10 +9,9 @@ from rowtell.errors import TableError
 from rowtell.read.grid import Grid
 from rowtell.read.layout.kinds import Row, cell_at, cell_kind, column_cells, column_kind, filled, is_year, texts
 from rowtell.read.layout.labels import is_named, weigh
-from rowtell.read.layout.totals import is_summary_label
 from rowtell.read.limits import check_width
 from rowtell.read.notes import counted, listed
-from rowtell.read.words import is_field, is_listed
+from rowtell.read.words import is_field, is_listed, is_summary_label
 
 _LOOK, _NEAR, _MOST_GAPS = 200, 30, 60
 

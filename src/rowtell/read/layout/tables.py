@@ -9,11 +9,10 @@ from rowtell.errors import TableError
 from rowtell.read.assemble import table_in_memory
 from rowtell.read.cleaning import tidy
 from rowtell.read.grid import CellBudget, Grid
-from rowtell.read.layout.filling import fill_variants
+from rowtell.read.layout.filling import fill_merges, fill_variants
 from rowtell.read.layout.footer import closing_rows, without_footer
 from rowtell.read.layout.header import find_caption, find_header, first_row
 from rowtell.read.layout.kinds import TYPED, Row, cell_at, cell_kind, column_kind, filled, is_blank, is_comment, texts
-from rowtell.read.layout.merges import fill_merges
 from rowtell.read.layout.names import chosen_names, header_names, unique_names
 from rowtell.read.layout.other_tables import choose_block
 from rowtell.read.layout.sections import find_sections
