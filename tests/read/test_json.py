@@ -1,6 +1,7 @@
 import json
 
 import pandas as pd
+import polars as pl
 import pytest
 
 from rowtell.errors import TableError
@@ -37,6 +38,7 @@ def test_json_shapes(document, indent):
         ('[{"a": 5.0}, {"a": 4.7}, {"a": NaN}]', [["a"], ["5.0"], ["4.7"], [None]]),
         ('[{"at": null}, {"at": {"city": "Oslo"}}]', [["at.city"], [None], ["Oslo"]]),
         ('{"columns": ["a", "b"], "data": []}', [["a", "b"]]),
+        ('[{"a.b": 1, "a": {"b": 2}}]', [["a.b", "a.b 2"], ["1", "2"]]),
         ('{"a": [], "b": []}', [["a", "b"]]),
         ('[{"a": 1, "a": 2}]', [["a", "a 2"], ["1", "2"]]),
         ('{\n"a": 1\n}\n{\n"a": 2\n}', [["a"], ["1"], ["2"]]),
@@ -51,6 +53,15 @@ def test_json_lines_keep_late_keys_and_their_lines():
     assert table.columns == ("a", "b")
     assert list(table)[-1] == (None, "3")
     assert list(table.source.batches())[-1].lines[-1] == 2503
+
+
+def test_sparse_records_keep_each_value_under_its_key():
+    records = [{f"k{(at * step) % 2000}": f"{at}x{step}" for step in (1, 7, 31)} for at in range(5000)]
+    table = read(json.dumps(records))
+    frame = pl.concat(batch.frame for batch in table.source.batches())
+    columns = zip(table.columns, frame, strict=True)
+    found = {(at, name, column[at]) for name, column in columns for at in column.is_not_null().arg_true()}
+    assert found == {(at, key, value) for at, record in enumerate(records) for key, value in record.items()}
 
 
 def test_bad_json():

@@ -58,6 +58,7 @@ def _as_asked(table: Table, options: ReadOptions) -> Table:
 
 
 def _read(source: Any, options: ReadOptions) -> Table:
+    source = io.BytesIO(source) if isinstance(source, bytes | bytearray) else source
     library = type(source).__module__.partition(".")[0]
     if isinstance(source, str) and source == "-":
         return _read_content(from_file(sys.stdin.buffer, hold=False), options)
@@ -65,8 +66,6 @@ def _read(source: Any, options: ReadOptions) -> Table:
         if re.match(r"[a-z][a-z0-9]+://", name := os.fsdecode(source)):
             raise TableError("Rowtell reads files, not addresses. Download the table first.")
         return replace(_read_content(from_path(Path(name)), options), path=Path(name))
-    if isinstance(source, bytes | bytearray):
-        return _read_content(from_file(io.BytesIO(source), hold=True), options)
     if isinstance(source, io.TextIOBase):
         with reporting("The file is open in the wrong encoding. Give its path, or open it as binary.", UnicodeError):
             data = source.read().encode(errors="replace")
