@@ -78,7 +78,7 @@ def test_the_subject_is_found_far_into_a_wide_table():
     ("header", "cells", "said"),
     [
         ("accommodates", "4 2", "accommodates 4"),
-        ("win_host", "no yes", 'not marked as "win host"'),
+        ("win_host", "no yes", "win host as no"),
         ("days to manufacture", "1 0", "takes 1 day to manufacture"),
         ("XQZR", "10.5 15.1", "10.5 for XQZR"),
         ("speed", "10 15", "a speed of 10."),
@@ -101,8 +101,9 @@ def test_a_header_is_not_bent(header, cells, said):
 def test_headers_in_another_language_stay_whole_and_are_reported():
     read = table("Name,Hersteller,Gewicht,Baujahr,Farbe;Ahorn,Kolbe,12,2019,rot;Birke,Renz,14,2021,blau")
     assert all(header in texts(read)[0] for header in read.columns[1:])
-    assert opaque_columns(profile_of(read)) == list(read.columns[1:])
-    assert opaque_columns(profile_of(rowtell.read_table(EXAMPLES / "bikes.csv"))) == []
+    assert opaque_columns(profile_of(read), planned(read)) == list(read.columns[1:])
+    bikes = rowtell.read_table(EXAMPLES / "bikes.csv")
+    assert opaque_columns(profile_of(bikes), planned(bikes)) == []
 
 
 def test_the_tense_follows_the_rows_time():

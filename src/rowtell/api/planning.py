@@ -168,7 +168,7 @@ def _corrected(plan: Plan, profile: "Profile", saved: dict[str, Plan], only: Seq
 def _tell_of_opaque_headers(profile: "Profile", plan: Plan) -> None:
     from rowtell.planner.builtin import opaque_columns
 
-    if len(opaque := [name for name in opaque_columns(profile) if plan.column(name).source != "user"]) > 1:
+    if opaque := opaque_columns(profile, plan):
         note = (
             f"{len(opaque)} headers, such as {opaque[0]!r}, were not understood, so their cells are listed as they "
             "are. Explain them with --dictionary, or let a language model word the table with --llm."

@@ -52,6 +52,10 @@ class Header:
         """Whether it was put to someone: a question, or a statement to agree with."""
         return len(self.text.split()) > 2 and (self.text.endswith("?") or bool(_QUESTION.match(self.text)))
 
+    @property
+    def names_a_code(self) -> bool:
+        return self.head in word_list("code") or self.words[-1] == "ID" or "IP" in self.words
+
     def has(self, list_name: str) -> bool:
         return not word_list(list_name).isdisjoint(self.lower_words)
 
@@ -68,6 +72,9 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
         before_count = rest[:1] == ["of"] or any(map(is_plural, rest[:2] + rest[-1:]))
         if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
             words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
+            continue
+        if word == "#" and rest[:1] and rest[0].isdigit():
+            words[index] = "number"
             continue
         is_count_word = word.lower() in ("n", "#", "nb", "number") or (word.lower() == "no" and holds_numbers)
         if is_count_word and words[:index] in ([], ["total"]) and (before_count or (word == "#" and rest)):

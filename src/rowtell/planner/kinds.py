@@ -65,6 +65,8 @@ def _with_kind(column: Column, kind: str, context: Context) -> Column:
 def _less_shown_unit(header: Header, whole: Header) -> Header:
     """Cells such as "$5" and "4%" show their own unit, but not a scale or a divisor."""
     unit = header.unit or ""
+    if unit.startswith("% "):
+        return whole
     if "/" in unit or " per " in unit or (unit == "%" and header.written[0] in _PERCENT):
         return replace(whole, words=tuple("percentage" if word in ("%", "pct") else word for word in whole.words))
     return replace(header, unit=next((word for word in unit.split() if word in SCALES), None))
@@ -106,7 +108,7 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     for kind in ("time", "period"):
         if most(lambda cell: moments.get(cell) == kind):  # noqa: B023
             return kind
-    is_code = header.head in word_list("code") or (header.head == "number" and header.lower_words[-1] == "number")
+    is_code = header.names_a_code or header.head == "number" == header.lower_words[-1]
     if header.head == "date" and most(lambda cell: re.fullmatch(r"\d{8}", cell)):
         return "date"
     has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
@@ -140,7 +142,8 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
         return False
-    if values == {"1"} and column.blanks and (word_class(header.head) == "adjective" or header.name in states):
+    is_state = word_class(header.head) == "adjective" or header.name in (*states, *word_list("conditions"))
+    if values < {"0", "1"} and is_state and (column.blanks or header.name in word_list("conditions")):
         return True
     if len(values) == 1:
         is_tick = values <= _LONE_FLAGS and (column.blanks > 0 or values.isdisjoint("xy"))

@@ -12,6 +12,7 @@ _WORD_THEN_DIGITS = re.compile(r"([A-Za-z]{3,}|[Ww]k|[Yy]r)(\d+(?:\.\d+|st|nd|rd
 _DIGITS_THEN_WORD = re.compile(r"(\d+)([A-Za-z]{2,})")
 _MIXED_CASE = re.compile(r"[a-z]{1,2}[A-Z][A-Za-z]?\d?|[A-Z][a-z]?\d?[A-Z]\d?|Mc[A-Z]\w+")
 _SHORT_WORDS = frozenset({"id", "no", "is", "of", "to", "by", "at", "on"})
+_AFFIXED = re.compile("[^t]able$|(?:ability|hood|less|ness|ship|wise)$|^(?:ante|anti|inter|over|semi|under)")
 _LONGEST_RUN = 40
 
 
@@ -20,7 +21,7 @@ def split_words(text: str) -> list[str]:
     if " " not in text and "_" not in text and text.islower():
         text = re.sub(r"(?<!\d)-|-(?!\d)", " ", text)
     text = re.sub(r"(?<![^\W_])(\d+)_(?=\d)", r"\1-", text)
-    text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$|^@", " ", text)
+    text = re.sub(r"_+|(?<!\d)\.|\.(?!\d)|[:;*]+(?= |$)|\?$|^@|(?<=[a-z]) - (?=[A-Za-z])", " ", text)
     text = re.sub(r"([()\[\]#]|(?<!\d)%|(?<!\d)/|/(?!\d)|,(?= ))", r" \g<0> ", text)
     is_shouted = text.isupper()
     words = [word for chunk in text.replace("[", "(").replace("]", ")").split() for word in _split_chunk(chunk)]
@@ -79,7 +80,7 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
         return [word]
     if lower in word_list("capitalised"):
         return [word.capitalize()]
-    if is_word(re.sub(r"['’]s?$", "", lower)) or _is_abbreviation(lower):
+    if is_word(re.sub(r"['’]s?$", "", lower)) or _is_abbreviation(lower) or _AFFIXED.search(lower):
         return [lower]
     if is_proper(lower):
         return [word if word.isupper() and len(word) < 6 else word.capitalize()]
@@ -92,7 +93,7 @@ def _cased(word: str, is_shouted: bool) -> list[str]:
 
 def _run_together(text: str) -> list[str] | None:
     """The fewest and commonest words that spell the text, if it is made of words."""
-    if not 5 <= len(text) <= _LONGEST_RUN or not text.isalpha() or re.search("[^t]able$|ability$|ness$|less$", text):
+    if not 5 <= len(text) <= _LONGEST_RUN or not text.isalpha() or _AFFIXED.search(text):
         return None
     best: dict[int, tuple[float, list[str]]] = {0: (0, [])}
     for end in range(2, len(text) + 1):
@@ -106,6 +107,6 @@ def _run_together(text: str) -> list[str] | None:
 def _cost(piece: str) -> float | None:
     if piece in _SHORT_WORDS or (len(piece) > 2 and piece in common_words()):
         return 1
-    if spelled_out(piece) or (len(piece) > 2 and _is_abbreviation(piece)):
+    if piece in word_list("in_compounds", "abbreviations"):
         return 1.1
     return 1.6 if len(piece) > 3 and is_word(piece) else None

@@ -26,10 +26,11 @@ def tell_apart(columns: Sequence[Column]) -> bool:
     return len(set(zip(*(column.cells for column in columns), strict=True))) == len(columns[0].cells)
 
 
-def settles(one: Column, other: Column) -> bool:
-    """Whether rows that agree in `one` agree in `other`."""
-    seen: dict[str, str] = {}
-    return all(seen.setdefault(a, b) == b for a, b in zip(one.cells, other.cells, strict=True) if a and b)
+def settles(columns: Sequence[Column], other: Column) -> bool:
+    """Whether rows that agree in all of these agree in `other`."""
+    seen: dict[tuple[str, ...], str] = {}
+    rows = zip(other.cells, *(column.cells for column in columns), strict=True)
+    return all(seen.setdefault(row[1:], row[0]) == row[0] for row in rows if all(row))
 
 
 def time_column(columns: Sequence[Column]) -> str | None:

@@ -60,12 +60,10 @@ def sentences_for(profile: Profile, plan: Plan, columns: Sequence[str]) -> list[
     return Draft(profile, row).sentences([profile.column(name) for name in columns], opens=False)
 
 
-def opaque_columns(profile: Profile) -> list[str]:
+def opaque_columns(profile: Profile, plan: Plan) -> list[str]:
     """The columns whose headers are not understood, if they are so many that the user should be told."""
-    row = row_of(profile, None, None)
-    clauses = Draft(profile, row).clauses
-    told = [column for column in clauses if column.count and column.kind != "index" and column not in row.subject]
-    opaque = [column.name for column in told if clauses[column].form == "raw"]
+    told = [c.name for c in profile.columns if c.count and c.kind != "index" and c.name not in plan.subject]
+    opaque = [name for name in told if plan.column(name).review and plan.column(name).source != "user"]
     return opaque if len(opaque) >= max(3, 0.4 * len(told)) else []
 
 

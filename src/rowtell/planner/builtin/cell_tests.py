@@ -28,7 +28,8 @@ def _bare_name(column: Column) -> bool:
     """What can stand before its header, as in "the Sales department"."""
     head = keys_of(column)[-1].rpartition(" ")[2]
     repeats = column.share(lambda value: head in value.lower() or value.lower().startswith("the "))
-    return _words(column) and not repeats and column.length < 32 and word_list("no_answers").isdisjoint(column.values)
+    is_short = column.length < 32 and all(value[0].isalpha() for value in column.examples)
+    return _words(column) and not repeats and is_short and word_list("no_answers").isdisjoint(column.values)
 
 
 def _modifier(column: Column, noun: str) -> bool:
@@ -70,6 +71,7 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "text": lambda column, _: column.kind == "text" and not column.is_prose,
     "label": lambda column, _: column.kind in ("text", "code") or column.is_count,
     "short label": lambda column, _: column.kind in ("text", "code") and column.share(lambda v: len(v) <= 2) == 1,
+    "number or letter": lambda c, _: not c.zeros and c.share(re.compile(r"[A-Z]{0,3}\d{0,4}").fullmatch) == 1,
     "own label": lambda c, _: c.share(lambda value: value.lower().startswith(f"{c.header.lower_words[0]} ")) == 1,
     "words": lambda column, _: _words(column),
     "link": lambda column, _: column.share(lambda value: value.startswith(("http", "www."))) > 0.9,

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rowtell.cells import CURRENCY_SIGNS, MONTHS, moment_kind
-from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure
+from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plural, names_a_measure, singular
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.flags import choice, yes_and_no
 from rowtell.planner.builtin.headers import is_known, is_noun, is_noun_phrase, is_participle, is_understood, own_words
+from rowtell.planner.builtin.nouns import class_of
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
-from rowtell.planner.builtin.subjects import is_number_of
+from rowtell.planner.builtin.subjects import is_bare_name, is_number_of
 from rowtell.planner.builtin.times import in_the_past, is_over
 from rowtell.planner.column import Column
 from rowtell.planner.splitting import joined
@@ -52,9 +53,12 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
     words = own_words(column.header.words, row.noun)
     if row.measure and column.is_measure and words in (["value"], ["total"], ["count"]):
         words = [*words[: words == ["total"]], *row.measure]
+    words = words[1:] if words[0] in ("year", "FY") and words[1:] and _is_period(words[-1]) else words
     label = escape(joined(words))
-    if _may_be_unset(column):
+    if _may_be_unset(column) or (column.is_measure and is_bare_name(column)):
         clause = replace(raw(column), value="")
+    elif column.is_fraction and "percentage" in words and not column.header.has("of_fractions"):  # perhaps of 1
+        clause = raw(column, is_kept=True)
     elif role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
         if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
@@ -63,13 +67,15 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
         clause = Clause("answer", cell, escape(column.header.text))
     elif _is_period(label) and column.is_measure:
         shared = _amount_of(escape(" ".join(row.measure)), row.measure[-1]) if row.measure else "a figure of "
-        clause = Clause("has", f"{cell} in {escape(column.header.text)}", label, shared=shared)
-    elif column.header.head in word_list("code") and column.kind in ("code", "text") and not column.is_contact:
+        clause = Clause("has", f"{cell} in {label}", label, shared=shared)
+    elif column.header.names_a_code and column.kind in ("code", "text") and not column.is_contact:
         clause = Clause("id", cell, escape(column.label))
     elif not role and (row.is_foreign or not is_understood(column)):
         clause = raw(column, row.is_foreign)
     elif column.kind == "flag":
-        return _flag(column, words, row)
+        if flag := _flag(column, words, row):
+            return flag
+        clause = replace(raw(column), label=_mentioned(column.header.words))
     elif column.is_measure:
         clause = _measure(column, words, cell)
     else:
@@ -85,10 +91,10 @@ def _may_be_unset(column: Column) -> bool:
     return is_never_zero and column.zeros > _MOST_ZEROS
 
 
-def raw(column: Column, is_foreign: bool = False) -> Clause:
+def raw(column: Column, is_kept: bool = False) -> Clause:
     """A header is kept as written, but for the joints of one that is mostly English."""
     text, words, cell = column.header.text, column.header.words, reference(column.name)
-    known = 0 if is_foreign or column.unit or " " in text else sum(map(is_known, words)) / len(words)
+    known = 0 if is_kept or column.unit or " " in text else sum(map(is_known, words)) / len(words)
     is_readable = (known >= 0.5 and re.search("[_.]", text)) or (known == 1 and re.search("[a-z][A-Z]", text))
     label = joined(words) if is_readable and words[0] not in PREPOSITIONS else text
     return Clause("raw", cell, escape(label), value=cell * (column.kind == "number"), column=column)
@@ -127,7 +133,7 @@ def spoken(text: str, topic: str = "details") -> Clause:
         return Clause("attribute", found[2], found[1], topic)
     if text.startswith("the "):
         return Clause("sentence", text, topic=topic)
-    if text.startswith("has ") and not re.match(r"has (?:been|check)\b", text):
+    if text.startswith("has ") and not re.match(r"has (?:been|check|.* date of)\b", text):
         return Clause("has", text[4:], topic=topic)
     return Clause("verb", text, topic=topic)
 
@@ -171,9 +177,10 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     name, label = escape(joined(base)), escape(joined(words))
     heads = (w for w in reversed(_before_preposition(base)) if w[0].isalpha() and not is_participle(w))
     head = next((word for word in heads if is_noun(word) or not word.endswith("ly")), "")
-    is_plain = all(map(is_known, base)) and base[-1][0].isalpha()
+    is_plain = (all(map(is_known, base)) or base[:2] == ["number", "of"]) and base[-1][0].isalpha()
     # Only 0 and 1 may be a yes and a no, and a bare "hours" is nothing that a row has.
     is_coded = set(column.values) == {"0", "1"} and column.count > 9 and base[0] != "number"
+    is_coded &= not (is_plural(head) and singular(head) in word_list("counted"))
     figure = Clause("figure", f"{cell} for {_mentioned(words)}", _mentioned(words), value=cell)
     if is_coded or (label in word_list("spans") and not column.unit):
         return figure
@@ -182,16 +189,18 @@ def _measure(column: Column, words: list[str], cell: str) -> Clause:
     if base[0] in ("share", "proportion", "fraction") and base[1:] and base[1] not in word_list("money") | {"count"}:
         part = base[2:] if base[1] == "of" else base[1:]
         return Clause("has", f"{cell} for {_mentioned(part or base)}{tail}", label, shared=f"a {base[0]} of ")
-    if not is_noun_phrase(base):
+    if not is_noun_phrase(base) or not base[-1][0].isalpha():
         return figure
     is_quantity = (_is_quantity(head) or head in word_list("has_of")) and base[-2:-1] != ["and"]
     if column.unit and is_plain and word_class(head) == "stuff" and not is_quantity:
         return Clause("has", f"{cell} {'' if column.unit == '%' else 'of '}{name}{tail}", label)
+    if head == "population" == base[-1] and not column.is_count and not column.unit:  # in thousands, perhaps
+        name += " figure"
     dimension = data_file("units")["dimensions"].get(column.unit or "")
     if dimension and head == base[-1] and (head == "total" or not (is_quantity or is_plural(head))):
         name, head = f"{name} {dimension}", dimension
     elif not is_quantity and column.unit in (None, "%"):
-        is_nameable = word_class(head) in ("stuff", "idea") and not tail
+        is_nameable = word_class(head) in ("stuff", "idea") and not tail and not column.is_count
         return Clause("figure", f"{cell} for {label}", label, value=cell, is_nameable=is_nameable)
     return Clause("has", cell + tail, name, shared=_amount_of(name, head), value=cell + tail)
 
@@ -225,7 +234,9 @@ def _before_preposition(words: Sequence[str]) -> Sequence[str]:
 
 def _counted(column: Column, words: list[str], head: str) -> str | None:
     """What the column counts, if its header says that it does."""
-    if found := re.fullmatch(r"(total )?number of (.+)", joined(words)):
+    if "%" in words:
+        return None
+    if found := re.fullmatch(r"(total )?(?:number |count )?of (.+)", joined(words)):
         return found[2] + " in total" * bool(found[1])
     before = words[: words.index(head) if head else 0]
     may_be_percent = len(before) > 1 and "per" not in column.header.words and 20 < max([0, *column.numbers]) <= 100
@@ -252,9 +263,9 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     """Text, codes and dates."""
     told = [word for word in words if word.lower() not in word_list("time_words")]
     is_done = bool(told) and is_participle(told[-1]) and told[:-1] in ([], ["first"], ["last"], ["originally"])
-    if cells_are("moment", column) and is_done and row.shape != "series":
+    is_done = is_done and told[-1] not in word_list("prospective") and row.shape != "series"
+    if cells_are("moment", column) and is_done and is_over(column):
         verb = escape(joined(told)) if told[-1] in data_file("words")["done"] else f"was {escape(joined(told))}"
-        verb = verb if is_over(column) else re.sub("^was ", "is ", verb)
         return Clause("verb", f"{verb} {MOMENT_PREPOSITIONS[column.kind]} {cell}", topic="history")
     is_done_by = words[-1] in PREPOSITIONS and words[:-2] in ([], ["last"]) and is_participle(words[-2:][0])
     if is_done_by and row.shape != "series":
@@ -262,7 +273,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("verb", f"{verb} {escape(joined(words))} {cell}", topic="people")
     head = column.header.head
     is_answer = column.share(lambda value: value.lower() in word_list("answers")) > 0.5 or "-" in column.values
-    if is_answer or not is_noun_phrase(words) or words[0] in ("is", "has"):
+    if is_answer or not (is_noun_phrase(words) or words[-1] == "date" != words[0]) or words[0] in ("is", "has"):
         return raw(column)
     if column.is_prose:
         return Clause("quote", cell)
@@ -270,27 +281,24 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("attribute", cell, topic="contact")
     if is_number_of(column) and len(words) > 1:
         return Clause("id", cell, escape(column.label))
-    if words[1:] and words[-1] == "name" and word_class(words[-2]) in ("person", "group", "place"):
+    if words[1:] and words[-1] == "name" and (class_of(words[-2]) or words[-2] in word_list("named")):
         words = words[:-1]
     label = escape(joined(words))
     start = f"{article(label)} {label}"
     is_amount = _is_quantity(head) and column.kind == "text" and column.share(lambda v: re.search(r"\d", v)) > 0.8
-    if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head) and head != "year":
-        return Clause("has", f"{start} of {cell}", label, "history" if column.is_moment else "details", value=cell)
+    if words[-1] == head == "date" and row.shape != "series":
+        return Clause("verb", f"has {start} of {cell}", label, "history")
+    if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head):
+        return Clause("has", f"{start} of {cell}", label, value=cell)
     return Clause("attribute", cell, label, "history" if column.is_moment else "details")
 
 
-def _flag(column: Column, words: list[str], row: Row) -> Clause:
+def _flag(column: Column, words: list[str], row: Row) -> Clause | None:
     words = [word for word in words if word.lower() not in ("flag", "indicator")] or words
-    words = words[:-2] if words[2:] and words[-2:] == ["or", "not"] else words
+    words = re.sub(r"(?i) (?:or not|\( (?:y|yes|1) / (?:n|no|0) \))$", "", " ".join(words)).split()
     sides = yes_and_no(words, row) if row.shape != "series" else None
     if sides is None:
-        label = escape(joined(words[1:] if words[0] == "is" and words[1:] else words))
-        is_thing = is_noun_phrase(words) and word_class(words[-1]) not in ("person", None)
-        is_thing = is_thing and {"is", *data_file("words")["does"]}.isdisjoint(words)
-        mark, label = ("flagged for", label) if is_thing else ("marked as", f'"{label}"')
-        phrase = f"is {mark} {label}|is not {mark} {label}"
-        return Clause("flag", label, shared=mark, value=label, phrase=phrase, column=column)
+        return None
     yes, no = (escape(in_the_past(side) if row.is_past else side) for side in sides)
     if found := re.fullmatch(r"(is|was) not (.+)|(has|had) no (.+)", no):
         verb, denied = filter(None, found.groups())

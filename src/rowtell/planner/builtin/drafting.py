@@ -1,5 +1,6 @@
 """From a row and its columns to their sentences, starting with the one that says what the row is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from rowtell.planner.builtin.together import listed
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
 from rowtell.planner.vocabulary import word_list
-from rowtell.plans.template import reference, references
+from rowtell.plans.template import escape, reference, references
 
 _MOST_BEFORE, _MOST_AFTER, _MOST_IN_AN_INTRODUCTION = 3, 2, 5
 
@@ -34,13 +35,17 @@ class Draft:
         self.sex = (named.get("sex") or named.get("honorific")) if row.is_person else None
         self._profile, self._row = profile, replace(row, has_pronoun=self.sex is not None)
         self.clauses = {c: clause_of(c, self.cells[c], self.roles.get(c), row) for c in profile.columns}
+        labels = Counter(clause.label for clause in self.clauses.values())
+        for column, clause in self.clauses.items():  # "agency name" keeps its last word beside "agency"
+            if clause.form == "attribute" and labels[clause.label] > 1:
+                self.clauses[column] = replace(clause, label=escape(column.label))
 
     def sentences(self, columns: Sequence[Column], opens: bool) -> list[str]:
         """`opens` is whether these are a row's first sentences."""
         row = self._row
         lead = row.lead if opens else ""
         units = [self.units[column] for column in columns if column in self.units]
-        free = _unsaid([column for column in columns if column not in units], lead)
+        free = _unsaid([column for column in columns if column not in units], lead, row.opening or "")
         places = list(together.addresses(free, row))
         introduction = self._introduction(free, [after for _, after in places if after]) if opens else ""
         clauses = [clause for clause, after in places if not (after and after in introduction)]
@@ -53,11 +58,13 @@ class Draft:
             wheres = sorted((clause for clause in clauses if clause.form == "verb"), key=lambda c: not c.column)
             lead += "".join(f"[{clause.text.partition(' ')[2]}, ]" for clause in wheres)
             clauses = [clause for clause in clauses if clause not in wheres]
-        groups = grouped(clauses, row)
+        of_side = [clause for clause in clauses if row.side and opens and clause.form != "verb"]
+        groups = grouped([clause for clause in clauses if clause not in of_side], row)
         if introduction:
             return [_extended(introduction, groups, row), *sentences_of(list(filter(None, groups)), row)]
         if row.shape == "fixture" and opens:
-            return [f"{lead}.", *sentences_of(groups, row, "{@repeat?{@name}|The {@noun}}")]
+            of_match = sentences_of(groups, row, "{@repeat?{@name}|The {@noun}}")
+            return [f"{lead}.", *of_match, *sentences_of(grouped(of_side, row), row, row.side)]
         return sentences_of(groups, row, lead, opens)
 
     def _joint_clauses(self, free: Sequence[Column]) -> list[Clause]:
@@ -70,6 +77,7 @@ class Draft:
         clauses = list(together.patterned(roles, self.cells, when, row))
         is_unsaid = when and row.shape != "series" and not any(when.text in clause.text for clause in clauses)
         is_datable = not row.is_person and (row.shape, row.noun) != ("named", UNKNOWN)
+        is_datable &= not (when and when.columns[0].header.has("own_times") and row.noun not in when.columns[0].label)
         if when and is_unsaid and (when.columns[1:] or (when.preposition != "in" and is_datable)):
             is_seen = not row.tags.isdisjoint({"animal", "sample", "specimen"})
             clauses.append(spoken(f"was recorded {when.phrase}" if is_seen else f"is dated {when.text}", "event"))
@@ -85,9 +93,9 @@ class Draft:
             for key in ("before", "head", "after")
         )
         is_news = row.shape == "named" and row.noun not in word_list("loose", "nouns") and row.subject[0].blanks < 0.1
-        is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.6)
+        is_news = is_news and (bool(before) or row.subject[0].share(lambda name: row.noun in name.lower()) < 0.3)
         is_this = row.shape == "unnamed" and bool(before or heads) and row.noun not in ("person", UNKNOWN)
-        if row.shape in ("panel", "series", "fixture") or (row.lead and not (before or heads)):
+        if row.shape in ("panel", "series", "fixture") or row.is_record or (row.lead and not (before or heads)):
             return ""
         if heads and row.noun != UNKNOWN:
             noun = f"{{first: {heads[0]}|{{@noun}}}}"

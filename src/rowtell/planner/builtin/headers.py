@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise, product
 
-from rowtell.english import PREPOSITIONS, is_past, is_plural, singular
+from rowtell.english import PREPOSITIONS, is_past, is_plural, names_a_measure, singular
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import is_proper, is_word, unit_spellings, word_class, word_list
 
@@ -62,8 +62,9 @@ def is_understood(column: Column) -> bool:
     """Whether its header is English words, less one at most that only narrows the rest: "culmen length"."""
     words = column.header.words
     words = words[: next((at for at, word in enumerate(words) if at and word in ("(", "per")), None)]
+    is_measure = column.is_measure and names_a_measure(column.header.head) and min(map(len, words)) > 1
     if unknown := [word for word in words if not is_known(word)]:
-        is_narrowing = unknown[0].lower() != column.header.head and _is_term(unknown[0])
+        is_narrowing = unknown[0].lower() != column.header.head and (_is_term(unknown[0]) or is_measure)
         return (len(unknown) == 1 and is_narrowing and is_noun(column.header.head)) or 6 * len(unknown) <= len(words)
     is_numbered = len(words) == 2 and words[0] in ("column", "unnamed", "field", "var") and words[1].isdigit()
     return not is_numbered and not (PREPOSITIONS | word_list("joining_words")).issuperset(words)
@@ -83,7 +84,7 @@ def is_noun_phrase(words: Sequence[str]) -> bool:
     if narrowing and (is_participle(head) or (head.isdigit() and len(head) == 1)):
         return is_noun_phrase(narrowing)
     others = (w for w in narrowing if not w[0].isdigit() and w not in ("/", "and", "-", "per", "capita"))
-    is_narrowed = all(_is_term(w) or is_proper(w.lower()) or word_class(w) or is_noun(w) for w in others)
+    is_narrowed = all(not is_word(w) or _is_term(w) or word_class(w) or is_noun(w) for w in others)
     has_verb = any(is_plural(word) and is_participle(after) for word, after in pairwise(narrowing))
     is_headed_well = is_noun(head) or (bool(narrowing) and head in ("high", "low"))
     return is_headed_well and is_narrowed and not has_verb and "or" not in words and words[0] not in ("at", "in", "on")

@@ -60,10 +60,13 @@ def titled_noun(profile: Profile) -> str | None:
         is_mixed = any(noun == value.lower() for values in types for value in values)
         is_sure = is_plural(words[-1]) or (noun in _classes() and are_listed and noun not in ("place", "event"))
         if class_of(noun) in ("person", "animal") and not are_listed:  # a row may be a pair, a herd or a year of them
-            is_sure &= not _words(profile).isdisjoint(word_list("of_one_being"))
+            is_sure &= any(c.kind != "index" and c.header.has("of_one_being") for c in profile.columns)
+            is_sure &= noun not in word_list("young", "nouns")
         is_counted = any(c.is_measure and singular(c.header.head) == noun != c.label for c in profile.columns)
         is_counted |= words[-1] in word_list("titled_measures") and not are_listed  # "sales.csv" may hold totals
-        if class_of(noun) and is_sure and not (is_counted or is_mixed or rest & {"by", "per"}):
+        is_keyed = any(is_headed(c, f"id, {noun} id") and c.is_unique for c in profile.columns[:1])
+        is_thing = is_keyed and is_plural(words[-1]) and word_class(noun) in ("thing", "place", "group")
+        if (class_of(noun) or is_thing) and is_sure and not (is_counted or is_mixed or rest & {"by", "per"}):
             return spelled(noun)
     return None
 

@@ -14,6 +14,7 @@ from rowtell.planner.builtin.subjects import Subject, is_bare_name, is_number_of
 from rowtell.planner.builtin.times import When, is_over, when_of
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
+from rowtell.planner.structure import settles
 from rowtell.planner.vocabulary import word_list
 from rowtell.plans.template import escape, reference
 
@@ -39,6 +40,10 @@ class Row:
     is_past: bool = False
     is_foreign: bool = False
     """Whether the headers are in another language."""
+    is_planned: bool = False
+    """Whether a status may say that what its dates are for never happened."""
+    side: str = ""
+    """The template of the one side of a fixture whose figures these are."""
     measure: tuple[str, ...] = ()
     """What the table's title says that its figures are of."""
 
@@ -48,7 +53,13 @@ class Row:
         last = self.noun.split()[-1].lower() if self.noun.strip() else ""
         is_wide = last in word_list("wide", "nouns")
         marks = {"person": self.is_person, "dead": self.is_past and not self.lead, "wide": is_wide}
+        marks |= {"planned": self.is_planned, "sided": bool(self.side)}
         return frozenset(filter(None, (self.shape, last, class_of(self.noun), *filter(marks.get, marks))))
+
+    @property
+    def is_record(self) -> bool:
+        """Whether nothing is known to have what the row shows, so that the text speaks of the entry itself."""
+        return self.noun == UNKNOWN and self.shape in ("unnamed", "numbered")
 
     def suits(self, entry: dict[str, Any]) -> bool:
         is_wanted = "of" not in entry or not self.tags.isdisjoint(entry["of"].split())
@@ -69,7 +80,7 @@ class Row:
             return column.kind
         if _is_name(column) or name_parts(self.subject, self.noun):
             return "name" if column is self.subject[0] or column in name_parts(self.subject, self.noun) else "code"
-        is_own = column is self.subject[0] and (self.noun != UNKNOWN or is_headed(column, "id, number"))
+        is_own = column is self.subject[0] and (self.noun != UNKNOWN or not class_of(header_noun(column) or ""))
         return "id" if is_own and (is_number_of(column) or self.noun in (header_noun(column), column.label)) else "code"
 
 
@@ -92,10 +103,9 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     is_tabulated = row.shape in ("panel", "series") or any(column.label.isdecimal() for column in columns)
     row = replace(row, measure=nouns.titled_measure(profile) if is_tabulated and not reading_of(columns) else ())
     row = replace(row, is_person=row.shape not in ("series", "fixture") and _is_person(row, columns))
-    is_vague = row.shape == "named" and noun == UNKNOWN and not is_given
-    if row.when and is_vague and row.is_person and (event := nouns.titled_event(profile)):
-        opening = " ".join(reference(column.name) for column in found) + "'s {@noun}"
-        row = replace(row, shape="numbered", noun=event, opening=opening, is_person=False)
+    row = replace(row, is_planned=any(column.header.has("of_plans") for column in columns))
+    if row.shape in ("named", "panel") and not is_given:
+        row = _as_entry(row, columns, nouns.titled_event(profile))
     if row.when and row.shape == "named" and _holds_at_a_time(row, row.when, columns):
         row = replace(row, lead=f"{row.when.lead}{{@name}}")
     dates = [column for column in columns if cells_are("moment", column)]
@@ -104,20 +114,50 @@ def row_of(profile: Profile, subject: Sequence[str] | None, noun: str | None) ->
     return replace(row, is_past=is_dead or (is_over_now and (bool(row.lead) or class_of(row.noun) == "event")))
 
 
+def _as_entry(row: Row, columns: Sequence[Column], event: str | None) -> Row:
+    """Where a row may only concern the one that it names, it is "the entry for" them."""
+    names = [column for column in row.subject if not (row.when and column in row.when.columns)]
+    name = " ".join(reference(c.name) for c in names) if name_parts(names) else " and ".join(map(_labelled, names))
+    if event and row.when and row.is_person and row.noun == UNKNOWN:
+        return replace(row, shape="numbered", noun=event, opening=f"{name}'s {{@noun}}", lead="", is_person=False)
+    labels = (c for c in columns if c.kind == "text" and c not in row.subject and not c.header.has("of_a_season"))
+    when = row.when if row.when and (row.lead or _holds_at_a_time(row, row.when, columns)) else None
+    is_dealing = not all(settles(names, label) and not (when and row.is_person) for label in labels)
+    if _is_surely_named(row, names, columns) and not (is_dealing and (row.is_person or row.noun == UNKNOWN)):
+        return row
+    opening = f"the {{@noun}} for {name}" + (f"[ {when.phrase}]" if when else "")
+    return replace(row, shape="numbered", noun=UNKNOWN, opening=opening, lead="", is_person=False)
+
+
+def _is_surely_named(row: Row, names: Sequence[Column], columns: Sequence[Column]) -> bool:
+    name = names[0]
+    if name_parts(names, row.noun) or is_bare_name(name) or row.shape == "panel" or _are_places(name):
+        return True
+    earlier = [header_noun(c) or "" for c in columns[: columns.index(name)] if cells_are("words", c)]
+    if header_noun(name) == row.noun:  # a district that follows its member is the member's
+        return row.is_person or "person" not in map(class_of, earlier)
+    return not earlier and (row.is_person or class_of(row.noun) in ("site", "organisation", "product", "work"))
+
+
+def _are_places(column: Column) -> bool:
+    return column.share(lambda value: value.split()[-1].lower() in word_list("places")) > 0.5
+
+
 def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
     """A person's or a town's year is that of its figures. A film's is when it was made."""
     has_others = any(cells_are("moment", c) and c not in when.columns and not is_headed(c, "year") for c in columns)
     is_lasting = not row.tags.isdisjoint({"person", "region", "team", "club"})
+    is_lasting &= when.preposition == "in" or not any(is_number_of(c) and c.is_unique for c in columns[:2])
     is_lasting |= row.subject[0].uniqueness < 0.5 or (len(when.columns) == 2 and when.preposition == "in")
     return not has_others and (is_lasting or (row.noun == UNKNOWN and when.preposition != "in"))
 
 
 def _is_name(column: Column) -> bool:
     """Whether its cells can stand alone as a name, which "B" in a column of branches cannot."""
-    if column.header.head in ("name", "title", "symbol", "ticker", "username", "hostname"):
+    if column.header.head in ("name", "title", "names", "symbol", "ticker", "username", "hostname"):
         return not column.is_measure and column.share(lambda value: any(map(str.isalpha, value))) > 0.5
     repeats = column.share(lambda value: value.lower().startswith(column.header.head)) == 1
-    return (column.kind == "text" and not is_number_of(column) and column.length >= 2) or repeats
+    return ((column.kind == "text" and column.length >= 2) or repeats) and not is_number_of(column)
 
 
 def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], when: When | None) -> str:
@@ -130,18 +170,19 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
         is_dated = any(c.kind in ("date", "timestamp") for c in columns) or (when and when.preposition == "on")
         toll = "deaths" if is_dated else ""  # which one earthquake may have
         is_sum = subject or any(c.is_measure and c.header.has("tallies") and c.label != toll for c in columns)
-        return UNKNOWN if is_sum else next((h for h in hints if is_dated or class_of(h) not in HAPPENINGS), UNKNOWN)
+        fitting = (h for h in hints if (h != "person" if is_dated else class_of(h) not in HAPPENINGS))
+        return UNKNOWN if is_sum else next(fitting, UNKNOWN)
     first = max(others, key=lambda c: (is_bare_name(c) or bool(class_of(header_noun(c) or "")), c.uniqueness))
     leading = header_noun(others[0]) or ""
     if is_number_of(others[0]) and class_of(leading) == "deal" and others[0].uniqueness <= 0.95:
         return f"{leading} line"
     own = "" if name_parts(others) else header_noun(first)
     # Neither Ohio nor a race in "drivers.csv" is a driver.
-    are_places = first.share(lambda value: value.split()[-1].lower() in word_list("places")) > 0.5
+    are_places = _are_places(first)
     if are_places or not (own or name_parts(others) or first.header.has("naming")):
         hints = [h for h in hints if h in first.header.lower_words or (are_places and class_of(h) == "region")]
     if not _is_name(first):
-        return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), own or UNKNOWN)
+        return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), UNKNOWN)
     numbered = (header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique)
     named = (noun for noun in (*filter(class_of, numbered), *hints) if class_of(noun) not in HAPPENINGS)
     return own or next(named, UNKNOWN)
@@ -154,7 +195,7 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         opening = f"the {{@noun}} between {home} and {away}"
         met = sides[1].format(home, away) + (f"[ {when.phrase}]" if when else "")
         lead = met.replace(" played ", " plays ") if when and not when.is_past else met
-        return replace(row, shape="fixture", opening=opening, lead=lead)
+        return replace(row, shape="fixture", opening=opening, lead=lead, side=home * is_headed(sides[0][0], "team"))
     is_timed = bool(when) and set(when.columns if when else ()) <= set(subject)
     others = [column for column in subject if not (when and is_timed and column in when.columns)]
     if not subject:
@@ -187,6 +228,8 @@ def _shaped(row: Row, columns: Sequence[Column]) -> Row:
         row = replace(row, shape="named" if _is_name(main) else "numbered", opening=f"{name}[ ({_labelled(other)})]")
         is_variant = is_bare_name(main) or "product" in row.tags or other.is_unique
         lead = f"[For {_labelled(other)}, ]{{first: {name}|this {{@noun}}}}"
+        if not (is_variant or other.header.has("contests")):
+            return _by_labels(row, others, None, columns)
         return row if is_variant else replace(row, shape="panel", lead=lead)
     return replace(row, shape="named" if row.kind_of(subject[0]) == "name" else "numbered")
 
@@ -219,8 +262,8 @@ def _have_a_twin(labels: Sequence[Column]) -> list[Column]:
 def _labelled(column: Column, has_twin: bool = False) -> str:
     """A cell that says what it is stands alone: "Ohio", but "size S"."""
     is_plain = cells_are("words", column) and column.share(lambda v: v.lower() in word_list("no_answers")) == 0
-    is_clear = header_noun(column) or column.header.head in word_list("variables") or column.length > 8
-    if is_plain and is_clear and not has_twin:
+    is_clear = header_noun(column) or is_bare_name(column) or column.header.head in word_list("variables")
+    if is_plain and (is_clear or column.length > 8) and not has_twin:
         return reference(column.name)
     if is_number_of(column) and (noun := header_noun(column)):
         return f"{escape(noun)} {reference(column.name)}"

@@ -20,8 +20,10 @@ _MOST_CELLS |= {"has": 6, "id": 6, "flag": 6}
 _MOST_IN_A_LIST, _MOST_IF_SELDOM_BLANK, _MOST_OPAQUE_FIGURES = 6, 16, 4
 _LAST_FORMS = ("flag", "answer", "quote", "contact", "raw", "id")
 _HAS = ("has", "had")
-_MARKS = {"marked as": "not as ", "flagged for": "not for "}
-_SHARED_VERB = re.compile(r"was (?:recorded|born) |(?:is|was) (?=in )|belong(?:s|ed) to ")
+_SHARED_VERB = re.compile(
+    r"was (?:recorded|born) |is recorded with |(?:is|was) (?=in )|belong(?:s|ed) to "
+    r"|is for (?=[a-z ]+ {[^{]+$)|has (?=[^{]*date of)"
+)
 _DATED_VERB = re.compile(r"was (?=\w+ed (?:on|at|in) {)")
 _TAIL = re.compile(r"(?! for )(?:%| \S+)? (?:in |per |\()")
 _BACKGROUND = ("identity", "place", "history")
@@ -63,7 +65,8 @@ def grouped(clauses: Sequence[Clause], row: Row) -> list[Group]:
         streams.setdefault((clause.form, clause if is_alone else company), []).append(clause)
     cut = {key: _even(stream, _most(stream, stream[0].form)) for key, stream in streams.items()}
     hosts, guests = cut.get(("verb", False), []), cut.get(("has", False), [])
-    if hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4 + (len(hosts[-1]) == 1):
+    has_room = hosts and guests and len(hosts[-1]) + len(guests[0]) <= 4 + (len(hosts[-1]) == 1)
+    if has_room and not any(clause.text.startswith(_HAS) for clause in hosts[-1]):
         hosts[-1] += guests.pop(0)
     hosts, guests = cut.get(("has", False), []), cut.get(("figure", False), [])
     if hosts and guests and len(guests[0]) <= 2 and len(hosts[-1]) <= 5 and not all(map(_is_patchy, hosts[-1])):
@@ -106,7 +109,7 @@ def _merged(clauses: Sequence[Clause]) -> Iterator[Clause]:
     for number, clause in enumerate(clauses):
         if clause.form == "flag":
             is_few = counts[clause.form, clause.shared] < 2 + (clause.shared in _HAS)
-            yield _single_flag(clause) if is_few and clause.shared not in _MARKS else clause
+            yield _single_flag(clause) if is_few else clause
             continue
         is_dated = clause.topic == "history" and _DATED_VERB.match(clause.text)
         if clause.form == "verb" and (found := _SHARED_VERB.match(clause.text) or is_dated):
@@ -144,6 +147,7 @@ def _be(label: str, is_past: bool) -> str:
 
 def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     form, it = group[0].form, lead or "{@it}"
+    its = "{@repeat?{@its}|the}" if row.is_record else "{@its}"
 
     def does(singular: str, plural: str) -> str:
         """The engine would name a person again, in sentence after sentence."""
@@ -151,7 +155,7 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
             return f"{{@repeat?{{@name}} {singular}|They {plural}}}"
         return f"{it} {singular}"
 
-    has, have, be = ("had", "had", "was") if row.is_past else ("has", "have", "is")
+    has, have = ("shows", "") if row.is_record else ("had", "had") if row.is_past else ("has", "have")
     owned = [clause.text for clause in group if clause.form == "has"]
     if form == "verb":
         verbs = [said(clause) for clause in group if clause.form == "verb"]
@@ -163,25 +167,25 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
         pair = (has, have) if form == "has" else ("recorded",) * 2 if row.is_past else ("records", "record")
         text = f"{does(*(also + verb for verb in pair))} {_listed_with_figures(group)}"
         is_led = _can_lead(group) and (form == "figure" or (also and group[0].column)) and not (lead or opens)
-        return _led(group, row, "{@its}", text) if is_led else text
+        return _led(group, row, its, text) if is_led else text
     if form == "answer":
         answers = [f'{clause.text} to "{clause.label}"' for clause in group]
         return f"{does(f'{also}answered', f'{also}answered')} {listed(answers)}"
     if form == "flag":
-        verb = be if group[0].shared in _MARKS else group[0].shared
+        verb = group[0].shared
         return f"{does(verb, data_file('words')['after_they'].get(verb, verb))} {_flags(group)}"
     if form == "id" and (len(group) > 2 or lead or opens):
         pairs = [f"{clause.label} {clause.text}" for clause in group]
         return f"{does(f'is {also}listed with', f'are {also}listed with')} {listed(pairs)}"
     if form == "attribute" and (lead or also or opens) and group[0].topic != "contact":
-        return f"{does(also + has, also + have)} {listed([beside(clause, '{@its}') for clause in group])}"
+        return f"{does(also + has, also + have)} {listed([beside(clause, its) for clause in group])}"
     if form == "raw":
-        start = f"{it} is listed with" if lead or opens else "{@its} record also gives"
-        return f"{'Beyond these, {@its} record gives' if also else start} {_pairs(group)}"
+        start = f"{it} is listed with" if lead or opens else f"{its} record also gives"
+        return f"{f'Beyond these, {its} record gives' if also else start} {_pairs(group)}"
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
-    text = _stated(group, row, "{@its}")
-    return _led(group, row, "{@its}", text) if _can_lead(group) else text
+    text = _stated(group, row, its)
+    return _led(group, row, its, text) if _can_lead(group) else text
 
 
 def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
@@ -203,8 +207,6 @@ def _impersonal(group: Group, row: Row, lead: str, opens: bool, also: str) -> st
         text = f"there {one if is_one else written((counted,))} {also}{texts}"
     elif form == "figure":
         text = f"{'the figures ' + were if group[1:] else 'the figure ' + _be('', row.is_past)} {texts}"
-    elif form == "flag":
-        text = f"the record is {_flags(group)}"
     elif form == "answer":
         text = listed([f'the answer to "{c.label}" {_be("", row.is_past)} {c.text}' for c in group])
     elif form == "raw":
@@ -275,13 +277,10 @@ def _pairs(group: Group) -> str:
 def _flags(group: Group) -> str:
     """The yeses and then the noes: "vegan and organic, but not raw"."""
     flags = [(clause.column, clause) for clause in group if clause.column]
-    mark, denial = group[0].shared, "no " if group[0].shared in _HAS else "not "
-    start, contrast, only = (f"{mark} ", _MARKS[mark], f"not {mark} ") if mark in _MARKS else ("", denial, denial)
-    if len(flags) == 1:
-        return choice(flags[0][0], start + group[0].text, only + group[0].value)
+    denial = "no " if group[0].shared in _HAS else "not "
     yes = listed([choice(column, clause.text, "") for column, clause in flags])
     no = listed([choice(column, "", clause.value) for column, clause in flags], "or")
-    return f"{{first: {start}{yes}[, but {contrast}{no}]|{only}{no}}}"
+    return f"{{first: {yes}[, but {denial}{no}]|{denial}{no}}}"
 
 
 def _capital(text: str) -> str:

@@ -15,7 +15,7 @@ from rowtell.planner.vocabulary import data_file, word_class, word_list
 Subject = tuple[Column, ...]
 
 _NEARLY_UNIQUE = 0.85
-_NO_LABELS, _TECHNICAL_KEYS = "key id, position", "key/row/date id/guid/key"
+_NO_LABELS, _TECHNICAL_KEYS = "key id, position", "key/row/date id/guid/key, row names"
 _MOST_LABELS, _LABELS_TRIED = 4, 7
 
 
@@ -60,6 +60,8 @@ def _subject(columns: Sequence[Column], noun: str | None, when: When | None) -> 
     is_summed = grain == "in" or (grain == "on" and not any(column.can_name for column in others))
     is_happening = class_of(noun or "") in (*HAPPENINGS, "task") and not is_summed
 
+    if number and name and not is_own and (_refers_to(name[0], number, columns) or columns.index(name[0]) > 5):
+        return (number,)
     if number and is_happening:
         is_titled = is_own and len(name) == 1 and name[0].is_unique and name[0].length < 25
         return name if is_titled else (number,)
@@ -75,7 +77,9 @@ def _subject(columns: Sequence[Column], noun: str | None, when: When | None) -> 
     if number:
         return (number,)
     numbers = tuple(takewhile(lambda column: is_number_of(column) and not column.is_constant, others))
-    if numbers and times and numbers[0].uniqueness < 0.7 and tell_apart((numbers[0], *times)) and not name:
+    numbers = numbers or tuple(column for column in others if column.label == "ID")
+    is_its_name = bool(numbers and name) and (is_own or header_noun(numbers[0]) in (None, named))
+    if numbers and times and numbers[0].uniqueness < 0.7 and tell_apart((numbers[0], *times)) and not is_its_name:
         return (numbers[0], *times)
     if numbers and is_headed(numbers[0], "id") and numbers[0].uniqueness > 0.3:
         return numbers[:1]
@@ -132,6 +136,12 @@ def _is_own_name(column: Column, noun: str | None) -> bool:
     return is_bare_name(column) or is_firm or (named is not None and named == noun)
 
 
+def _refers_to(name: Column, number: Column, columns: Sequence[Column]) -> bool:
+    """Whether a dated, numbered row only names a party to it, as a lease names its tenant."""
+    is_party = name.header.has("parties") and not set(number.header.lower_words) & set(name.header.lower_words[:1])
+    return is_party and len(number.header.words) > 1 and any(cells_are("moment", column) for column in columns)
+
+
 def _line(columns: Sequence[Column]) -> Subject:
     """An order's number that repeats, with the product that tells its lines apart."""
     for column in columns[:3]:
@@ -143,18 +153,20 @@ def _line(columns: Sequence[Column]) -> Subject:
 
 def _own_number(columns: Sequence[Column], noun: str | None) -> Column | None:
     """The column that numbers these rows, and not the things that they refer to."""
-    unique = [c for c in columns if c.uniqueness > 0.95 and not (c.is_contact or is_headed(c, _TECHNICAL_KEYS))]
+    unique = [c for c in columns if c.uniqueness > (0.8 if c.label == "ID" else 0.95)]
+    unique = [c for c in unique if not (c.is_contact or is_headed(c, _TECHNICAL_KEYS))]
     numbers = [c for c in unique if is_number_of(c) and (c is columns[0] or c.label != "number")]
     for column in numbers:
         if is_headed(column, "id") or (noun and (header_noun(column) or "").endswith(noun)):
             return column
-    if early := [column for column in numbers if columns.index(column) < 3]:
-        return early[0]
+    dealt = (c for c in numbers if c.count > 9 and class_of(header_noun(c) or "") in (*HAPPENINGS, "task"))
+    if likely := [*(column for column in numbers if columns.index(column) < 3), *dealt]:
+        return likely[0]
     first = unique[0] if unique and unique[0] is columns[0] else None
     if not first or first.label.lower() in word_list("time_of_row"):
         return None
-    is_even = first.count > 9 and len(set(map(len, first.values))) == 1 and first.length > 3
-    return first if first.kind == "code" or (first.is_count and is_even and not is_understood(first)) else None
+    is_even = first.is_count and first.count > 9 and len(set(map(len, first.values))) == 1 and first.length > 3
+    return first if first.kind == "code" or (is_even and not (first.header.words[2:] or is_understood(first))) else None
 
 
 def _best_name(columns: Sequence[Column], noun: str | None, first: Column | None) -> Subject:
@@ -177,14 +189,15 @@ def _fitness(column: Column, noun: str | None, is_first_text: bool, is_early: bo
     named, head = header_noun(column), column.header.head
     if is_bare_name(column):
         return 4.8 if head == "title" else 5.8
-    if is_number_of(column) or (column.is_prose and head not in ("name", "title")):
+    is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
+    is_unfit = column.is_prose or not (is_wordy or column.length < 9)
+    if is_number_of(column) or (head not in ("name", "title") and is_unfit):
         return 0
     if _is_own_name(column, noun):
         return 5
     is_apt = is_first_text or column.is_unique or class_of(named or "") == "person"
     if head in ("name", "title") or (named and class_of(named) and (is_early or (column.count > 9 and is_apt))):
         return 3.3 + 0.7 * is_first_text if named else 3 * (head == "name")
-    is_wordy = column.share(lambda value: re.search(r"[^\W\d]{2}", value)) > 0.8
     is_leading = is_first_text and is_early and is_wordy and column.uniqueness >= _NEARLY_UNIQUE
     return (is_leading and word_class(head) != "measure") * (3 + (head == "address") + column.is_unique / 4)
 
@@ -216,5 +229,5 @@ def _is_laid_out(group: Subject, times: Subject, labels: Sequence[Column], name:
     if not group or (name and set(name) <= set(group) and len(group) <= len(name) + (not times)):
         return True
     others = (label for label in labels if label not in group)
-    is_settled = all(any(settles(column, other) for column in (*group, *times)) for other in others)
+    is_settled = all(any(settles([column], other) for column in (*group, *times)) for other in others)
     return is_settled and (len(group) == 1 or all(column.uniqueness <= 0.6 for column in group))

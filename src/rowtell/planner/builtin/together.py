@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rowtell.english import MOMENT_PREPOSITIONS, article
+from rowtell.english import MOMENT_PREPOSITIONS, article, is_plural
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.clauses import Clause, spoken
 from rowtell.planner.builtin.headers import is_known, keys_of, spellings
@@ -162,7 +162,8 @@ def in_ranges(clauses: list[Clause]) -> list[Clause]:
         word, _, name = label.partition(" ")
         most = measures.get((f"maximum {name}", unit))
         if word == "minimum" and most and all(map(is_known, name.split())) and name not in ("price", "score"):
-            text = f"{article(name)} {escape(name)} ranging from {least.value} to {most.value}"
+            span = f"from {least.value} to {most.value}"
+            text = f"{span} {escape(name)}" if is_plural(name) else f"{article(name)} {escape(name)} ranging {span}"
             ranged = Clause("has", text, escape(name), least.topic)
             clauses = [ranged if clause is least else clause for clause in clauses if clause is not most]
     return clauses
