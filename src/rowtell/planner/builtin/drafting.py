@@ -134,7 +134,7 @@ def _continuation(clauses: Group, row: Row, is_open: bool) -> str | None:
     verb, following, *_ = *first.text.split(" ", 2), ""
     if first.form == "has":
         return f"{comma} with {listed([beside(clause, '') for clause in clauses])}"
-    if first.form != "verb" or not verb.isalpha():
+    if first.form != "verb" or not verb.isalpha() or verb == "has":
         return None
     if verb in ("is", "was") and (following in PREPOSITIONS or is_participle(following)):
         return f"{',' if following in ('born', 'aged') else comma} {first.text.partition(' ')[2]}"

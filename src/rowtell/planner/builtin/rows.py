@@ -136,7 +136,7 @@ def _is_surely_named(row: Row, names: Sequence[Column], columns: Sequence[Column
     earlier = [header_noun(c) or "" for c in columns[: columns.index(name)] if cells_are("words", c)]
     if header_noun(name) == row.noun:  # a district that follows its member is the member's
         return row.is_person or "person" not in map(class_of, earlier)
-    return not earlier and (row.is_person or class_of(row.noun) in ("site", "organisation", "product", "work"))
+    return not earlier and (row.is_person or class_of(row.noun) not in (None, "other", "region"))
 
 
 def _are_places(column: Column) -> bool:
