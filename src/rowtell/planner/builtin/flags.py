@@ -40,7 +40,7 @@ def yes_and_no(words: list[str], row: Row) -> tuple[str, str] | None:
     core = [word for word in rest if word not in word_list("adverbs")] or rest
     is_state = (word_class(core[-1]) == "adjective" or is_participle(core[-1])) and (verb or len(core) == 1)
     is_state = is_state and (verb or not (row.is_person or row.is_record) or core[-1] in plain)
-    is_state = is_state or (rest[1:] and last in word_list("ends_a_state"))
+    is_state = is_state or (len(rest) > 1 and last in word_list("ends_a_state"))
     if is_state or text.replace("-", " ") in data_file("words")["states"]:
         return f"{verb or 'is'} {text}", f"{verb or 'is'} not {text}"
     is_one = word_class(last) == "person" and (verb or (row.is_person and last in word_list("one_is")))
