@@ -49,6 +49,8 @@ def in_context(header: Header, context: Context, kind: str) -> Header:
     is_simple = 1 < len(words) < 5 and all(word.isalpha() and word not in PREPOSITIONS for word in words)
     if is_simple and kind in ("number", "amount") and words[-1] in _STATISTICS and not header.has("kinds_of_average"):
         words.insert(0, words.pop())  # "temp_max" is a maximum temperature
+    elif len(words) == 2 and words[0] == "ID" and words[1] != "number":
+        words.reverse()
     elif len(words) == 2 and words[1] in word_list("leading") and word_class(words[0]) not in (None, "adjective"):
         words.reverse()  # "degree_highest" is a highest degree
     return replace(header, words=tuple(words))

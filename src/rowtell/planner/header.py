@@ -69,7 +69,7 @@ def read_header(text: str, holds_numbers: bool = False) -> Header:
     words = [part for word in written for part in (spelled_out(word.lower()) or word).split() or [word]]
     for index, word in enumerate(words):
         is_first, is_last, rest = index == 0, index == len(words) - 1, words[index + 1 :]
-        before_count = rest[:1] == ["of"] or any(map(is_plural, rest[:2] + rest[-1:]))
+        before_count = rest[:1] == ["of"] or (rest[:1] != ["("] and any(map(is_plural, rest[:2] + rest[-1:])))
         if word in ("no", "#") and is_first and holds_numbers and (is_last or text.lower().startswith("no.")):
             words[index] = "number" if is_last or words[1] in PREPOSITIONS or not is_plural(words[-1]) else "number of"
             continue
@@ -117,11 +117,13 @@ def with_unit(header: Header) -> Header:
     is_span = words[-1] == "in" or any(words[-1].lower() in cues for cues, _ in cued_units()[:3])
     if not units or (units[0] in ("days", "weeks", "months", "years", "hours", "miles") and not is_span):
         return header
+    if words[1:] and words[-1].lower() in unit_spellings():  # in "conductivity_ms_cm" it is half of a unit
+        return header
     is_turned = header.written[0] == header.words[-1]
     is_measured = words[-1] == "in" or any(word_class(word) == "measure" or names_a_measure(word) for word in words)
     if header.words[-1].lower() in word_list("doubtful", "units") and (not is_measured or is_turned):
         return header
-    if len(words) > 1 and words[-1] == "in":
+    if len(words) > 1 and words[-1] in ("in", ","):
         words.pop()
     return replace(header, words=tuple(words), unit=" ".join(sorted(units, key=lambda unit: unit not in SCALES)))
 

@@ -97,11 +97,8 @@ def _section(column: Column, draft: Draft, row: Row) -> ColumnPlan:
 def _in_lower_case(column: Column) -> dict[str, str]:
     """For "a red bike". One name among the cells, such as "French", shows that their capitals may matter."""
     are_common = all(is_word(word) for value in column.few_values for word in re.split("[ -]", value.lower()))
-    return {
-        value: value.lower()
-        for value in column.few_values
-        if are_common and value.capitalize() == value != value.lower()
-    }
+    capitalised = (value for value in column.few_values if len(value) > 3 or value.istitle())
+    return {value: value.lower() for value in capitalised if are_common and value != value.lower()}
 
 
 def _pronoun(column: Column) -> str:

@@ -37,7 +37,8 @@ def _modifier(column: Column, noun: str) -> bool:
 
     def fits(value: str) -> bool:
         is_short = re.fullmatch(r"[^\W\d][\w'&-]*(?: [\w'&-]+){0,2}", value) and " and " not in value
-        return bool(is_short) and noun not in value.lower() and value.lower() not in word_list("no_answers")
+        is_vague = value.lower() in word_list("no_answers") or value.lower() in ("high", "low", "yes", "no")
+        return bool(is_short) and noun not in value.lower() and not is_vague
 
     return _words(column) and column.share(fits) >= 0.95 and _last_words(column, is_plural) < 0.5
 
@@ -89,7 +90,7 @@ CELL_TESTS: dict[str, Callable[[Column, str], object]] = {
     "honorific": lambda c, _: c.share(lambda value: value.lower().rstrip(".") in word_list("honorifics")) > 0.8,
     "colours": lambda c, _: _words(c) and not c.share(lambda value: value.lower() in ("unknown", "other")),
     "ownership": lambda column, _: column.share(lambda value: value.split()[0].lower() in word_list("ownership")) == 1,
-    "condition": lambda column, _: column.share(lambda value: value.lower() in word_list("conditions")) == 1,
+    "condition": lambda c, _: c.share(lambda value: value.lower().replace(" ", "-") in word_list("conditions")) == 1,
 }
 
 

@@ -61,6 +61,8 @@ def clause_of(column: Column, cell: str, role: Role | None, row: Row) -> Clause:
         clause = raw(column, is_kept=True)
     elif role and "say" in role.entry and row.can_say(role.entry):
         clause = spoken(filled(role.entry["say"], column, cell, role))
+        if row.shape == "series" and clause.text.startswith("has "):
+            clause = Clause("has", clause.text[4:])
         if row.was(role.topic) and clause.form == "verb" and not column.is_moment:
             clause = replace(clause, text=in_the_past(clause.text))
     elif column.header.is_question:

@@ -19,6 +19,7 @@ from rowtell.planner.profile import Profile
 from rowtell.planner.vocabulary import word_list
 from rowtell.plans.template import escape, reference, references
 
+_BEINGS = ("person", "animal")
 _MOST_BEFORE, _MOST_AFTER, _MOST_IN_AN_INTRODUCTION = 3, 2, 5
 
 
@@ -99,7 +100,7 @@ class Draft:
             return ""
         if heads and row.noun != UNKNOWN:
             noun = f"{{first: {heads[0]}|{{@noun}}}}"
-        elif heads or is_news or is_this:
+        elif heads or is_news or is_this or (before and row.shape == "numbered" and row.tags.isdisjoint(_BEINGS)):
             noun = next(iter(heads), "{@noun}")
         elif row.is_person and len(before) == 2:  # "a 52-year-old female"
             noun = f"{{first: {before.pop()}|{{@noun}}}}"

@@ -96,7 +96,7 @@ def _titles(profile: Profile) -> Iterator[tuple[list[str], frozenset[str]]]:
         words = every[: next((at for at, word in enumerate(every) if word in PREPOSITIONS), None)]
         while words and words[-1].lower() in word_list("packaging", "nouns") and (words[1:] or not class_of(words[0])):
             words.pop()
-        if words:
+        if words and not re.search(f"[a-z]{re.escape(words[-1])}", text):  # a "shipowner" is no mere owner
             yield words, PREPOSITIONS.intersection(every)
 
 

@@ -148,6 +148,7 @@ def _holds_at_a_time(row: Row, when: When, columns: Sequence[Column]) -> bool:
     has_others = any(cells_are("moment", c) and c not in when.columns and not is_headed(c, "year") for c in columns)
     is_lasting = not row.tags.isdisjoint({"person", "region", "team", "club"})
     is_lasting &= when.preposition == "in" or not any(is_number_of(c) and c.is_unique for c in columns[:2])
+    is_lasting |= "site" in row.tags and when.preposition != "in"
     is_lasting |= row.subject[0].uniqueness < 0.5 or (len(when.columns) == 2 and when.preposition == "in")
     return not has_others and (is_lasting or (row.noun == UNKNOWN and when.preposition != "in"))
 
@@ -182,7 +183,8 @@ def _noun(subject: Subject, hints: Sequence[str], columns: Sequence[Column], whe
     if are_places or not (own or name_parts(others) or first.header.has("naming")):
         hints = [h for h in hints if h in first.header.lower_words or (are_places and class_of(h) == "region")]
     if not _is_name(first):
-        return own if own and (class_of(own) or not is_number_of(first)) else next(iter(hints), UNKNOWN)
+        is_row = class_of(own or "") or not is_number_of(first) or own in hints
+        return (own if is_row else UNKNOWN) if own else next(iter(hints), UNKNOWN)
     numbered = (header_noun(column) or "" for column in columns[:3] if is_number_of(column) and column.is_unique)
     named = (noun for noun in (*filter(class_of, numbered), *hints) if class_of(noun) not in HAPPENINGS)
     return own or next(named, UNKNOWN)
