@@ -119,3 +119,24 @@ def test_a_column_that_is_mostly_not_numbers_has_no_range():
 def test_small_whole_numbers_with_a_unit_are_no_codes():
     rows = [{"Margin (%)": at % 4, "Gap (mm)": at % 3} for at in range(12)]
     assert {column.aggregate for column in rowtell.plan(rows).columns.values()} == {"mean"}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "aggregate"),
+    [
+        ("terms served", ["32,33", "40", "9,22", "15,16,17", "12"] * 4, None),
+        ("priority", [1, 10, 6, 2] * 5, "none"),
+        ("easting rounded", range(504650, 506650, 100), "none"),
+        ("USRN", [21400113 + 7 * (at // 2) for at in range(20)], "none"),
+        ("arr", range(29000, 49000, 1000), "mean"),
+        ("april_pop", range(4997, 9997, 250), "sum"),
+    ],
+)
+def test_only_amounts_are_combined(header, cells, aggregate):
+    profile = profile_of(rowtell.read_table([{header: cell} for cell in cells]))
+    assert default_aggregates(profile).get(header) == aggregate
+
+
+def test_a_coordinate_that_repeats_is_no_category():
+    summary = summary_of(name=NAMES, latitude=[31.43, 33.01, 31.43] * 4, sales=SPREAD)
+    assert "latitude" not in {column for sentence in summary if sentence.kind == "share" for column in sentence.columns}

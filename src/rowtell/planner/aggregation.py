@@ -94,7 +94,11 @@ def adds_over_time(column: Column) -> bool:
 
 def _says_which_one(column: Column) -> bool:
     words, head = column.header.lower_words, column.header.head
-    if head in _words("coordinates") or (len(words) == 1 and head in _words("axes")):
+    if (
+        head in _words("coordinates")
+        or words[0] in ("easting", "northing")
+        or (len(words) == 1 and head in _words("axes"))
+    ):
         return True
     is_clock = head == "time" and len(column.numbers) > 9 and all(n % 100 < 60 and n <= 2400 for n in column.numbers)
     is_measured = (
@@ -103,8 +107,10 @@ def _says_which_one(column: Column) -> bool:
     is_measured |= not _words("which_period").isdisjoint(words[1:-1])
     if column.unit or is_measured or column.kind != "number" or any(number % 1 for number in column.numbers):
         return False
-    # Whole numbers that never repeat, under a header that is no word, are as likely a code as an amount.
-    is_opaque = column.is_unique and column.count >= 20 and not any(map(is_word, words))
+    # Under a header that is no word, whole numbers that never repeat, or are all long alike, are as likely a code.
+    is_serial = column.is_unique or set(map(len, column.values)) in ({7}, {8}, {9}, {10})
+    is_opaque = is_serial and column.count >= 20 and not any(map(is_word, words)) and head not in _words("stocks")
+    is_opaque = is_opaque and any(number % 100 for number in column.numbers)
     is_counter = (
         len(column.numbers) > 9
         and column.numbers[0] <= 1

@@ -112,7 +112,8 @@ def _kind(column: Column, zero_one_columns: int, counted_heads: set[str]) -> str
     if header.head == "date" and most(lambda cell: re.fullmatch(r"\d{8}", cell)):
         return "date"
     has_decimals = any(re.fullmatch(r"-?0?\.\d+|-\d+\.\d+", value) for value in values)
-    if most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
+    has_lists = any(re.fullmatch(r"\d+(?:,\d+)+,\d\d?", value) for value in values)  # so "32,33" is a list too
+    if not has_lists and most(lambda cell: is_number(cell.lstrip("<>≤≥~"))):
         is_label = header.name.lower() in word_list("labels") or header.head in word_list("label_heads")
         is_label &= header.name != "order" or values[0] not in ("0", "1")  # a place in an order
         is_label |= word_class(header.name) == "person" and not is_plural(header.name) and column.is_unique

@@ -95,6 +95,7 @@ def _role(column: Column, plan: ColumnPlan) -> str:
         return "measure"
     repeats = len(column.values) <= 0.8 * column.count or len(column.values) == 1
     is_label = column.length <= _LABEL_LENGTH and not (column.is_contact or plan.list or plan.html)
+    is_label = is_label and not column.header.has("coordinate")
     return "category" if column.values and repeats and is_label and plan.kind != "time" else "other"
 
 
