@@ -15,12 +15,12 @@ from typer.main import get_command
 
 import rowtell
 from research.benchmarks.speed_page import PAGE, RESULTS, with_tables
-from rowtell.cli.main import app
+from rowtell.cli.main import application
 from rowtell.plans.column import KINDS, SOURCES, ColumnPlan
 from rowtell.read.options import ReadOptions
 
 DOCS = Path(__file__).parents[1] / "docs"
-COMMANDS = get_command(app).commands
+COMMANDS = get_command(application()).commands
 PAGES = {"serve": "server", "summarize": "summaries", "questions": "summaries"} | dict.fromkeys(
     ("train", "evaluate", "explain", "data"), "training"
 )

@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 import rowtell
-from rowtell.cli.main import app
+from rowtell.cli.main import application
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "style.md").read_text(encoding="utf-8")
@@ -25,7 +25,7 @@ def checkout(tmp_path, monkeypatch):
 
 
 def run(command):
-    result = CliRunner().invoke(app, command, catch_exceptions=False)
+    result = CliRunner().invoke(application(), command, catch_exceptions=False)
     assert result.exit_code == 0
     return result.stdout
 

@@ -1,5 +1,6 @@
 """Read whole columns of cells as numbers, dates or answers. A cell that is none gives null."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -24,16 +25,17 @@ def mapped(cells: pl.Series, function: Callable[[str], Any], dtype: Any) -> pl.S
 
 
 def by_distinct(cells: pl.Series, test: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """A test with few results. Where cells repeat, it is quicker to make it once for each. Null stays null."""
+    """A test with few results. Where cells repeat, it is quicker to make it once for each."""
     if len(cells) < 10 * _GLANCE or cells.head(_GLANCE).n_unique() > _GLANCE * 0.7:
-        return only_where(cells.is_not_null(), test(cells))
-    distinct = cells.unique().drop_nulls()
+        return test(cells)
+    distinct = cells.unique()
     results = test(distinct)
-    commonest, *others = results.value_counts(sort=True).to_series().to_list() or [None]
-    choice: Any = pl.when(cells.is_null()).then(None)
-    for result in others:
-        choice = choice.when(cells.is_in(distinct.filter(results.eq_missing(result)).implode())).then(result)
-    return pl.select(choice.otherwise(commonest).cast(results.dtype)).to_series()
+    (commonest, _), *others = Counter(results.to_list()).most_common()
+    found = pl.Series([commonest], dtype=results.dtype).new_from_index(0, len(cells))
+    for result, _ in others:
+        has_it = cells.is_in(distinct.filter(results.eq_missing(result)).implode(), nulls_equal=True)
+        found = pl.Series([result], dtype=results.dtype).zip_with(has_it, found)
+    return found
 
 
 def numerals(cells: pl.Series, decimal: str = ".") -> pl.Series:
@@ -70,6 +72,11 @@ def answers(cells: pl.Series, words: Mapping[str, bool] | None = None) -> pl.Ser
     """True for a yes and false for a no."""
     words = words or dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS, False)
     return cells.str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)
+
+
+def all_bytes(cells: pl.Series) -> pl.Series:
+    """The text of all the cells as numbers, which are compared several times as fast as a pattern is matched."""
+    return cells.str.join("").cast(pl.Binary).cast(pl.List(pl.UInt8))[0]
 
 
 def only_where(condition: pl.Series, values: pl.Series) -> pl.Series:

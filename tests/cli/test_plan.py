@@ -2,14 +2,16 @@ import pytest
 from typer.testing import CliRunner
 
 import rowtell
-from rowtell.cli.main import app
+from rowtell.cli.main import application
 
 
 @pytest.fixture
 def plan(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "pets.csv").write_text("Name,Age\nRex,3\nTib,5\n")
-    return lambda *more: CliRunner().invoke(app, ["plan", "pets.csv", "-o", "pets.toml", *more], catch_exceptions=False)
+    return lambda *more: CliRunner().invoke(
+        application(), ["plan", "pets.csv", "-o", "pets.toml", *more], catch_exceptions=False
+    )
 
 
 def test_an_unedited_plan_is_replaced(plan, tmp_path):

@@ -96,7 +96,7 @@ def alignnet(tmp_path_factory):
     """A tiny model that says "In YEAR, TEAM scored GOALS goals." of the teams."""
     from typer.testing import CliRunner
 
-    from rowtell.cli.main import app
+    from rowtell.cli.main import application
 
     folder = tmp_path_factory.mktemp("alignnet")
     rows = [f'{",".join(example.cells)},"{example.sentence}"' for example in toy_examples(60)[1::2]]
@@ -112,5 +112,5 @@ def alignnet(tmp_path_factory):
     ]
     arguments += ["--vectors", write_vectors(folder / "vectors.txt")]
     arguments += [f"--set={name}={value}" for name, value in (TINY["base"] | QUICK).items()]
-    CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    CliRunner().invoke(application(), list(map(str, arguments)), catch_exceptions=False)
     return str(folder / "model")

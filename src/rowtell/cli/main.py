@@ -5,32 +5,41 @@ import os
 import signal
 import sys
 import warnings
+from importlib import import_module
 from types import FrameType
 from typing import Annotated, Any
 
 import typer
 
-from rowtell.cli.check import check
 from rowtell.cli.console import say
-from rowtell.cli.data import data
-from rowtell.cli.describe import describe
-from rowtell.cli.evaluate import evaluate
-from rowtell.cli.explain import explain
-from rowtell.cli.plan import plan
-from rowtell.cli.prepare import prepare
-from rowtell.cli.questions import questions
-from rowtell.cli.serve import serve
-from rowtell.cli.summarize import summarize
-from rowtell.cli.train import train
 from rowtell.errors import RowtellError, RowtellNote
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_COMMANDS = (
+    "describe",
+    "summarize",
+    "questions",
+    "plan",
+    "check",
+    "prepare",
+    "train",
+    "evaluate",
+    "explain",
+    "data",
+    "serve",
 )
-for command in (describe, summarize, questions, plan, check, prepare, train, evaluate, explain, data, serve):
-    app.command()(command)
+
+
+def application(command: str | None = None) -> typer.Typer:
+    """With only this subcommand, if it is one. Loading the others would slow every start."""
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(rowtell)
+    for name in [command] if command in _COMMANDS else _COMMANDS:
+        app.command()(getattr(import_module(f"rowtell.cli.{name}"), name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -41,7 +50,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def rowtell(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
@@ -58,7 +66,8 @@ def main() -> None:
             signal.signal(getattr(signal, name), _stop)
     try:
         try:
-            sys.exit(app(sys.argv[1:] or ["--help"], prog_name="rowtell", standalone_mode=False))
+            arguments = sys.argv[1:] or ["--help"]
+            sys.exit(application(arguments[0])(arguments, prog_name="rowtell", standalone_mode=False))
         finally:
             gc.freeze()  # collecting at exit would take a tenth of a short run
             sys.stdout.flush()

@@ -63,6 +63,8 @@ class Plan:
 
     def inputs(self, name: str) -> tuple[str, ...]:
         """The table's columns behind a computed column. A table's own column stands for itself."""
+        if name not in self.computed:
+            return (name,)
         found, waiting = {}, [name]
         while waiting:
             if (column := waiting.pop()) not in found:

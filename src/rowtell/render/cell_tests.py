@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from rowtell.cell_series import answers, by_distinct, mapped, numerals
+from rowtell.cell_series import all_bytes, answers, by_distinct, mapped, numerals
 from rowtell.english import takes_an
 from rowtell.language import ANSWERS
 from rowtell.plans.column import MOMENT_KINDS
@@ -19,6 +19,7 @@ Test = Callable[..., pl.Series]
 
 _SHORTEST_DATE = 5
 _FEW_CELLS = 200
+_ZERO = pl.Series([0], dtype=pl.UInt8)
 
 
 class Tester:
@@ -32,14 +33,22 @@ class Tester:
         return self._filled[id(cells)] if id(cells) in self._filled else cells.is_not_null()
 
     def results(self, cells: pl.Series, test: Test, *settings: Any) -> pl.Series:
+        """The test sees only the filled cells."""
+
+        def tested(some: pl.Series) -> pl.Series:
+            return found.fill_null(strategy="zero") if (found := test(some, *settings)).has_nulls() else found
+
         stack, starts = self._stack
-        if id(cells) not in starts:
-            return _without_nulls(test(cells, *settings))
-        if (test, settings) not in self._tested:
-            self._tested[test, settings] = _without_nulls(test(stack, *settings))
-        rows = self._rows.filter(self.filled(cells))
-        found = self._tested[test, settings].slice(starts[id(cells)], len(rows))
-        return _NONE.cast(found.dtype).new_from_index(0, len(cells)).scatter(rows, found)
+        if id(cells) in starts:
+            if (test, settings) not in self._tested:
+                self._tested[test, settings] = tested(stack)
+            found = self._tested[test, settings].slice(starts[id(cells)], len(cells) - cells.null_count())
+        else:
+            found = tested(cells.filter(self.filled(cells)) if cells.has_nulls() else cells)
+        if len(found) == len(cells):
+            return found
+        results = _zeros(cells, found.dtype)
+        return results.scatter(self._rows[: len(cells)].filter(self.filled(cells)), found) if found.max() else results
 
     @cached_property
     def _rows(self) -> pl.Series:
@@ -57,13 +66,6 @@ class Tester:
         }
         starts = dict(zip(few, accumulate(map(len, few.values()), initial=0), strict=False))
         return pl.concat([pl.Series(dtype=pl.String), *few.values()], rechunk=True), starts
-
-
-_NONE = pl.Series([0], dtype=pl.UInt8)
-
-
-def _without_nulls(results: pl.Series) -> pl.Series:
-    return results.fill_null(strategy="zero") if results.has_nulls() else results
 
 
 def choices(cells: pl.Series, decimal: str) -> pl.Series:
@@ -85,9 +87,9 @@ def misfits(cells: pl.Series, kind: str) -> pl.Series:
     if kind in MOMENT_KINDS:
         is_short = cells.str.len_bytes() < (_SHORTEST_DATE if kind == "date" else 1)
         return is_short if _are_within(_bytes_at(cells, 0), b"09") else is_short | ~cells.str.contains("[0-9]")
-    text = cells.str.join("").cast(pl.Binary).cast(pl.List(pl.UInt8))[0]
+    text = all_bytes(cells)
     if _are_within(text, b"+9") and not (text == ord("/")).any():
-        return _all_false(cells)
+        return _zeros(cells)
     return cells.str.contains("[^-0-9.,+eE<>~ '−’]")
 
 
@@ -98,7 +100,7 @@ def _amounts(cells: pl.Series, decimal: str) -> pl.Series:
 def _ends_in_a_stop(cells: pl.Series) -> pl.Series:
     last = _bytes_at(cells, -1)
     may = any((last == stop.encode()[-1]).any() for stop in STOPS)
-    return cells.str.contains(f"[{''.join(STOPS)}]$") if may else _all_false(cells)
+    return cells.str.contains(f"[{''.join(STOPS)}]$") if may else _zeros(cells)
 
 
 def _bytes_at(cells: pl.Series, at: int) -> pl.Series:
@@ -110,8 +112,8 @@ def _are_within(codes: pl.Series, ends: bytes) -> bool:
     return not ((codes < ends[0]) | (codes > ends[1])).any()
 
 
-def _all_false(cells: pl.Series) -> pl.Series:
-    return _NONE.cast(pl.Boolean).new_from_index(0, len(cells))
+def _zeros(like: pl.Series, dtype: Any = pl.Boolean) -> pl.Series:
+    return _ZERO.cast(dtype).new_from_index(0, len(like))
 
 
 def _start_with_vowels(cells: pl.Series) -> pl.Series:

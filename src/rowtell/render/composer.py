@@ -1,7 +1,6 @@
 """Compose a passage for one kind of row: its sentence, and then the cells that it left unsaid."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from rowtell.english import article
 from rowtell.plans.template import (
@@ -76,7 +75,7 @@ class _Composition:
         text = with_one_stop(agreed(text, ask) if self._is_english else text, ask, needs_stop)
         if visible(text)[:1] == HOLE and self._plan.column(holes[0].column).case == "lower":
             draft.marks[draft.marks.index(holes[0])] = holes[0]._replace(has_capital=True)
-        self._whole.add(replace(draft, text=f" {text}" if self._speaker.progress else text))
+        self._whole.add(draft.worded(f" {text}" if self._speaker.progress else text))
         has_name = draft.names_the_row or not self._has_name()
         self._speaker.progress = NAMED if has_name else max(self._speaker.progress, UNNAMED)
         return True

@@ -72,11 +72,15 @@ class Draft:
     tells: bool = False
     """Whether it says a cell or a side of a choice, besides the row's name."""
 
+    def worded(self, text: str) -> "Draft":
+        return Draft(text, self.marks, self.accounts, self.names_the_row, self.tells)
+
     def add(self, other: "Draft") -> None:
         self.text += other.text
         self.marks += other.marks
         for column, account in other.accounts.items():
-            self.accounts[column] = max(account, self.accounts.get(column, OWED))
+            if account > self.accounts.get(column, OWED):
+                self.accounts[column] = account
         self.names_the_row |= other.names_the_row
         self.tells |= other.tells
 

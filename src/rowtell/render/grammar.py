@@ -18,6 +18,7 @@ row's name or pronoun starts, which `with_capitals_after_stops` removes first.""
 STOPS = (".", "!", "?", "。")
 _UNSEEN = "[\x02-\x05]*"
 _AT_A_GAP = f"[\x02\x03\x05]*{GAP}{_UNSEEN}"
+_MEETING = re.compile("[\x02-\x05]")
 _NEAR = 80
 _DASH = "[–—·/-]"
 _ARTICLE = re.compile(rf"(?<![\w/&'’.{HOLE}-])([Aa])n?({_UNSEEN} {_UNSEEN}[\"'“‘($€£]?{_UNSEEN})(?=[\w{HOLE}])")
@@ -28,6 +29,8 @@ Ask = Callable[[int, str], bool]
 
 def closed_up(text: str) -> str:
     """Remove the space or comma that a dropped part leaves over. What comes first by a drop gets a capital."""
+    if GAP not in text:
+        return text
     text = re.sub(f"(?<=\\()(?:{_AT_A_GAP}[ ,;]*)+", _unseen, text)
     text = re.sub(f'\\({_AT_A_GAP}\\)|(?<![^ ])["“]{_AT_A_GAP}["”]', _unseen, text)
     text = re.sub(f" ({_AT_A_GAP})(?=[ .,;:!?)]|$)", r"\1", text)
@@ -63,14 +66,14 @@ def agreed(text: str, ask: Ask) -> str:
             text[found.end() : found.end() + _NEAR],
         )
         is_name = found[1] == "A" and re.search(f"[\\w,{HOLE}] $", before)  # as in "vitamin A"
-        if is_name or not (after[0] == HOLE or re.search("[\x02-\x05]", found[2])):
+        if is_name or not (after[0] == HOLE or _MEETING.search(found[2])):
             return found[0]
         is_vowel = ask(text.count(HOLE, 0, found.start()), "vowel") if after[0] == HOLE else takes_an(after)
         return f"{found[1]}{'n' if is_vowel else ''}{found[2]}"
 
     runs = _ARTICLE.sub(article, text).replace(GAP, "").split(HOLE)
     for hole, run in enumerate(runs[1:]):
-        words = re.split("[\x02-\x05]", run)[0]
+        words = _MEETING.split(run, 1)[0]
         if _may_count(words) and not _is_label(visible(runs[hole])) and ask(hole, "one"):
             runs[hole + 1] = after_one(words) + run[len(words) :]
     return HOLE.join(runs)
@@ -103,4 +106,4 @@ def with_one_stop(text: str, ask: Ask, needs_stop: bool) -> str:
 
 
 def visible(text: str) -> str:
-    return re.sub("[\x02-\x05]", "", text)
+    return text.replace(SEAM, "").replace(GAP, "").replace(OPEN, "").replace(CLOSE, "")

@@ -6,7 +6,7 @@ import polars as pl
 
 Piece = str | pl.Series | pl.Expr
 """The same words for every row, or a text for each. None is null."""
-_MOST_PARTS = 32
+_MOST_PARTS, _PARTS_IN_A_RUN = 48, 32
 """Polars joins row by row. With more parts at once, it waits on memory for longer than a second pass takes."""
 
 
@@ -15,7 +15,7 @@ def joined(pieces: Iterable[Piece], rows: int) -> pl.Expr:
     if not parts:
         return pl.repeat(end, rows, dtype=pl.String)
     if len(parts) > _MOST_PARTS:
-        runs = (joined(parts[at : at + _MOST_PARTS], rows) for at in range(0, len(parts), _MOST_PARTS))
+        runs = (joined(parts[at : at + _PARTS_IN_A_RUN], rows) for at in range(0, len(parts), _PARTS_IN_A_RUN))
         return joined([*runs, end], rows)
     words = (part.replace("{", "{{").replace("}", "}}") for part in (*parts, end) if isinstance(part, str))
     return pl.format("{}".join(words), *parts[1::2])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from rowtell.cell_series import all_bytes
 from rowtell.description import Description
 from rowtell.plans import Plan
 from rowtell.render.batch_cells import BatchCells, GroupCells
@@ -98,5 +99,6 @@ class Renderer:
 
 
 def _escaped(texts: pl.DataFrame) -> pl.DataFrame:
-    is_plain = not texts.to_series().str.contains(r'["\\\x00-\x1f]').any()
+    codes = all_bytes(texts.to_series())
+    is_plain = not ((codes < ord(" ")) | (codes == ord('"')) | (codes == ord("\\"))).any()
     return texts if is_plain else texts.select(pl.all().str.replace_many(_JSON_ESCAPES))

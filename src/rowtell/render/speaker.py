@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from rowtell.english import plural
 from rowtell.errors import PlanError
@@ -42,14 +43,16 @@ _MOST_WORK = 2_000_000
 _WORK_OF_A_PART = 20
 
 
-@dataclass(frozen=True)
-class Voice:
+class Voice(NamedTuple):
     """Whose words are being said."""
 
     source: str
     own: str | None = None
     """The column whose phrase it is."""
     is_named: bool = False
+
+    def named(self) -> "Voice":
+        return self if self.is_named else Voice(self.source, self.own, True)
 
 
 class Wording:
@@ -102,9 +105,7 @@ class Speaker:
                 raise PlanError(f"Sentence {self._passage.number or 1} of the plan makes too much text. Shorten it.")
             if isinstance(part, str):
                 whole.text += part
-            elif draft := self._part(
-                part, (*at, number), replace(voice, is_named=True) if whole.names_the_row else voice
-            ):
+            elif draft := self._part(part, (*at, number), voice.named() if whole.names_the_row else voice):
                 whole.add(draft)
             else:
                 is_complete = False
@@ -137,13 +138,10 @@ class Speaker:
             return None
         if voice.source not in ("user", "subject") and voice.own != name and not self._fits(name):
             return None
-        is_name = voice.source == "subject"
         draft = self._stating(Mark(at, name, voice.source, True), HOLE)
-        return replace(
-            draft,
-            names_the_row=not self._wording.namers.isdisjoint((name, *self._plan.inputs(name))),
-            tells=not is_name,
-        )
+        draft.names_the_row = not self._wording.namers.isdisjoint((name, *draft.accounts))
+        draft.tells = voice.source != "subject"
+        return draft
 
     def _is_taken_out(self, name: str, voice: Voice) -> bool:
         """A phrase that the user wrote wins over the words that a planner's sentence has for that cell."""
@@ -169,7 +167,7 @@ class Speaker:
             if column.runners_up and column.source != "user" and self._wording.vary is not None:
                 parts = (Items("vary", (parts, *map(parse_phrase, column.runners_up))),)
             if draft := self.sequence(parts, (*at, 0), Voice(column.source, name, voice.is_named)):
-                return replace(draft, text=f"{SEAM}{draft.text}{SEAM}")
+                return draft.worded(f"{SEAM}{draft.text}{SEAM}")
         plain = naming.plain_phrase(self._plan, name, fits and not column.phrase)
         return self.sequence(plain, (*at, 1), Voice("plain", name)) if self._is_english else None
 
@@ -189,7 +187,7 @@ class Speaker:
         draft = self.sequence(parts, (*at, is_again), Voice("subject"))
         assert draft
         text = closed_up(draft.text).replace(GAP, SEAM) + (f"{SEAM}'s" if word == "its" else SEAM)
-        return replace(draft, text=ROW + SEAM + text, names_the_row=True, tells=False)
+        return Draft(ROW + SEAM + text, draft.marks, draft.accounts, names_the_row=True)
 
     def _pronoun(self) -> str | None:
         """None for a person who is neither he nor she, and so is named again."""
@@ -212,7 +210,7 @@ class Speaker:
                 draft.add(
                     Draft(accounts=self._accounts([name], NOT_CHOSEN), tells=True)
                 )  # as in {N#a night|{N} nights}
-            return draft and replace(draft, text=f"{SEAM}{draft.text}{SEAM}" if draft.text else GAP)
+            return draft and draft.worded(f"{SEAM}{draft.text}{SEAM}" if draft.text else GAP)
         kind = self._plan.column(name).kind
         answer = 0 if self._is_taken_out(name, voice) else self._ask(name, "answer")
         if answer == SEVERAL and (kind == "flag" or (choice.column is None and kind not in ("number", "amount"))):
@@ -223,13 +221,14 @@ class Speaker:
         side = self.sequence(taken, (*at, 1 + (answer == NO)), voice)
         if side is None:
             return None
-        words = re.match(f"[^{HOLE}{OPEN}]*", side.text)[0]  # type: ignore[index]
+        words = side.text.partition(HOLE)[0].partition(OPEN)[0]
         draft = self._stating(Mark((*at, 0), name, voice.source, False), f"{OPEN}{words}{CLOSE}")
-        draft.add(replace(side, text=side.text[len(words) :] + ("" if taken else GAP)))
+        draft.add(side.worded(side.text[len(words) :] + ("" if taken else GAP)))
         draft.add(Draft(accounts=self._accounts(columns_in(other), NOT_CHOSEN)))
         if not taken:
             self._behind_empty_sides.update(draft.accounts)
-        return replace(draft, tells=bool(taken))
+        draft.tells = bool(taken)
+        return draft
 
     def _holds(self, test: str, name: str, voice: Voice) -> bool:
         if test == "one":
@@ -252,10 +251,10 @@ class Speaker:
                 and part.joiner in ("first", "vary")
                 and (draft.tells or GAP not in draft.text or visible(draft.text).strip())
             ):
-                return replace(draft, text=f"{SEAM}{draft.text}{SEAM}")
+                return draft.worded(f"{SEAM}{draft.text}{SEAM}")
             if draft and visible(draft.text).strip():
                 items.append(draft)
-                voice = replace(voice, is_named=True) if draft.names_the_row else voice
+                voice = voice.named() if draft.names_the_row else voice
         return self.joined(items, part.joiner) if items else None
 
     def joined(self, items: Sequence[Draft], joiner: str) -> Draft:
@@ -264,10 +263,11 @@ class Speaker:
             separators = self._wording.language.separators(len(items), joiner)
         whole = Draft()
         for separator, item in zip(("", *separators), items, strict=False):
-            whole.add(replace(item, text=f"{separator}{SEAM}{item.text}{SEAM}"))
+            whole.add(item.worded(f"{separator}{SEAM}{item.text}{SEAM}"))
         return whole
 
 
+@lru_cache(maxsize=1024)
 def _negates(side: Parts) -> bool:
     """Whether to leave these words out would claim their opposite."""
     words = re.findall(r"[\w'’]+", side[-1].lower()) if side and isinstance(side[-1], str) else []
