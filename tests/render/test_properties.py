@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 from dataclasses import replace
 from functools import reduce
 
@@ -7,8 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rowtell
+from rowtell.language import Language
 from rowtell.planner.findings import check_plan
+from rowtell.plans.column import KINDS
 from rowtell.plans.template import references
+from rowtell.render.formats import already_tidy, cell_format
 from rowtell.render.renderer import Renderer, Style
 from rowtell.table import Batch
 from tests.tables import assert_faithful, made_plans, tables
@@ -108,3 +112,17 @@ def test_nearly_blank_columns_are_worded_like_full_ones():
 def test_a_renderer_of_a_very_long_sentence_can_be_pickled_after_use():
     table = rowtell.read_table([{f"m{at}": f"v{at}" for at in range(1500)}])
     check(rowtell.Plan(sentences=(table.columns,)), table, Style())
+
+
+@settings(max_examples=300)
+@given(st.data(), st.sampled_from(KINDS), st.sampled_from(".,"), st.sampled_from(["en", "de"]))
+def test_tidying_changes_no_cell_that_is_passed_over_as_tidy(data, kind, decimal, code):
+    column, language = rowtell.ColumnPlan(kind=kind), Language(code)
+    tidied = cell_format(column, True, decimal, language)
+    if pattern := already_tidy(column, decimal, language):
+        near = ["12.0", "12,0", "1200", "+5", ".5", "0.73199999", "a &amp; b", "2024-01-05 00:00", "1/2/2024 0:00:00.0"]
+        cells = [
+            data.draw(st.from_regex(pattern, fullmatch=True)),
+            *(cell for cell in near if re.search(pattern, cell)),
+        ]
+        assert list(map(tidied, cells)) == cells

@@ -13,7 +13,7 @@ from rowtell.render import cell_tests
 from rowtell.render.binding import WITH_FIGURES, Binding
 from rowtell.render.computing import Computer, Spelling, Value
 from rowtell.render.drafts import NO, SEVERAL, YES, Question
-from rowtell.render.formats import items_of
+from rowtell.render.formats import already_tidy, cell_format, items_of
 from rowtell.table import Batch
 
 State = int | pl.Series
@@ -72,16 +72,24 @@ class BatchCells:
 
     @_kept
     def shown(self, name: str) -> pl.Series:
-        if not self._plan.column(name).list:
-            format = self._format(name)
-            return mapped(self.raw(name), lambda cell: format(cell) or None, pl.String) if format else self.raw(name)
-        return _listed(self.items(name), self._binding)
+        if self._plan.column(name).list:
+            return _listed(self.items(name), self._binding)
+        cells, (format, tidy_cells) = self.raw(name), self._format(name)
+        if not format:
+            return cells
+        if not tidy_cells:
+            return mapped(cells, lambda cell: format(cell) or None, pl.String)
+        if not (is_untidy := ~cells.str.contains(tidy_cells)).any():
+            return cells
+        return mapped(only_where(is_untidy, cells), lambda cell: format(cell) or None, pl.String).zip_with(
+            is_untidy, cells
+        )
 
     def items(self, name: str) -> pl.Series:
         """Each row's shown items, as a list."""
         if not (separator := self._plan.column(name).list):
             return self.shown(name).reshape((-1, 1)).arr.to_list()
-        format = self._format(name) or str
+        format = self._format(name)[0] or str
         distinct = self.raw(name).drop_nulls().unique()
         lists = pl.Series(
             [[*filter(None, map(format, items_of(cell, separator)))] for cell in distinct], dtype=pl.List(pl.String)
@@ -123,8 +131,12 @@ class BatchCells:
             return (cells == "no").cast(pl.UInt8).replace({0: YES, 1: NO}).fill_null(0)
         return self._tester.results(cells, cell_tests.choices, self._binding.decimal(name))
 
-    def _format(self, name: str) -> Callable[[str], str] | None:
-        return self._binding.format(name, self.value(name).kind if name in self._plan.computed else "cell")
+    def _format(self, name: str) -> tuple[Callable[[str], str] | None, str | None]:
+        """What shows a cell, and a pattern of cells that it need not see."""
+        binding, decimal = self._binding, self._binding.decimal(name)
+        column = binding.formats(name, self.value(name).kind if name in self._plan.computed else "cell")
+        format = cell_format(column, self._plan.tidy, decimal, binding.language)
+        return format, already_tidy(column, decimal, binding.language) if format else None
 
     def _figures(self, name: str, figures: pl.Series) -> pl.Series:
         """Results are written like their inputs: 120.00 less 99.50 is 20.50."""

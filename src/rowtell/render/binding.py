@@ -1,14 +1,13 @@
 """A plan, bound to one table's columns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from rowtell.cells import date_order, is_number, unsure_mark
 from rowtell.errors import PlanError
 from rowtell.language import ANSWERS, Language
-from rowtell.plans import Plan
+from rowtell.plans import ColumnPlan, Plan
 from rowtell.plans.template import Choice, parse, walk
-from rowtell.render.formats import cell_format
 from rowtell.table import Table, suggest_column
 
 WITH_FIGURES = ("number", "figure")
@@ -52,8 +51,8 @@ class Binding:
     def date_order(self, name: str) -> str | None:
         return self.plan.column(name).date_order or self._orders.get(name)
 
-    def format(self, name: str, result: str) -> Callable[[str], str] | None:
-        """`result` is the kind of a computed column's value."""
+    def formats(self, name: str, result: str) -> ColumnPlan:
+        """The column as it is to be shown. `result` is the kind of a computed column's value."""
         column = self.plan.column(name)
         column = replace(column, kind="amount") if result in WITH_FIGURES and column.kind == "text" else column
         if result == "flag" and not self.language.is_english:
@@ -63,7 +62,7 @@ class Binding:
         if name in self._unsure_marks and (column.kind == "number" or not self.language.is_english):
             number_format = column.number_format if self.language.is_english else None
             column = replace(column, kind="text", number_format=number_format)
-        return cell_format(column, self.plan.tidy, self.decimal(name), self.language)
+        return column
 
     def _sample(self, table: Table, name: str) -> list[str]:
         return [row[self.positions[name]] for row in table.sample]

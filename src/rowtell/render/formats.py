@@ -21,8 +21,7 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language
     """What to show for a cell, or for one item of a list, or None if each is shown as it is."""
     marks = language.marks or (decimal, "," if decimal == "." else ".")
     is_measure = column.kind in ("number", "amount")
-    keys = (column.values, column.number_format, column.date_format, column.case, column.ordinal, column.pad)
-    if not (tidy or column.html or any(keys) or (is_measure and not language.is_english)):
+    if not (tidy or _has_format(column, language)):
         return None
     remarked = str.maketrans({".": marks[0], ",": marks[1]})
 
@@ -44,6 +43,20 @@ def cell_format(column: ColumnPlan, tidy: bool, decimal: str, language: Language
         return _cased(text, column.case, language) if column.case else text
 
     return shown
+
+
+def already_tidy(column: ColumnPlan, decimal: str, language: Language) -> str | None:
+    """Where tidying is a column's only format, a pattern of cells that it would not change. Most cells fit it."""
+    if _has_format(column, language):
+        return None
+    if column.kind == "number":
+        return f"^-?(?:0|[1-9][0-9]{{0,2}})(?:[{decimal}](?:[1-9]|[0-9]{{2,4}}))?$"
+    return "^[^&]*[^&.:0]0*$"
+
+
+def _has_format(column: ColumnPlan, language: Language) -> bool:
+    keys = (column.values, column.number_format, column.date_format, column.case, column.ordinal, column.pad)
+    return column.html or any(keys) or (column.kind in ("number", "amount") and not language.is_english)
 
 
 def suits(cell: str, column: ColumnPlan, decimal: str) -> bool:
