@@ -17,6 +17,10 @@ def summary_of(**columns):
     return rowtell.summarize([dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)])
 
 
+def text_of(**columns):
+    return str(summary_of(**columns))
+
+
 def kinds(summary):
     return {statement.kind for statement in summary}
 
@@ -140,3 +144,33 @@ def test_only_amounts_are_combined(header, cells, aggregate):
 def test_a_coordinate_that_repeats_is_no_category():
     summary = summary_of(name=NAMES, latitude=[31.43, 33.01, 31.43] * 4, sales=SPREAD)
     assert "latitude" not in {column for sentence in summary if sentence.kind == "share" for column in sentence.columns}
+
+
+def test_a_country_is_not_added_to_some_of_its_states():
+    states = ["United States", "Alabama", "Alaska", "Arizona", "Arkansas", "California", "Colorado"]
+    text = text_of(state=states, votes=[900, 12, 7, 8, 30, 140, 9])
+    assert "206 in all" in text and "“United States”" in text
+
+
+def test_a_year_is_not_compared_with_its_own_quarters():
+    text = text_of(period=["2014", "2014Q1", "2014Q2", "2014Q3", "2014Q4"], sales=[100, 10, 20, 25, 40])
+    assert "rose" in text and "fell" not in text and "“2014”" in text
+
+
+def test_a_place_that_comes_again_is_not_counted_twice():
+    dates = {"year": range(1901, 1913), "month": [3] * 12, "day": range(1, 13)}
+    assert "12 rows" in text_of(**dates, area=[*NAMES[:11], NAMES[0]], deaths=SPREAD)
+
+
+def test_half_of_a_measure_is_not_averaged():
+    rows = [{"film": name, "length_hrs": 1 + at % 2, "length_mins": SPREAD[at] % 60} for at, name in enumerate(NAMES)]
+    assert {column.aggregate for column in rowtell.plan(rows).columns.values()} == {None, "none"}
+    assert "1 hour 12 minutes" in next(rowtell.describe(rows).texts())
+
+
+def test_months_that_start_at_0_are_not_named():
+    assert "February" not in text_of(month=[0, 2, 6] * 4, dose=SPREAD)
+
+
+def test_a_unit_agrees_with_1():
+    assert "1 minute " in text_of(name=NAMES, **{"wait (minutes)": [1, *SPREAD[1:]]}).replace(")", " ")

@@ -6,6 +6,7 @@ from statistics import median
 
 from rowtell.english import is_past, is_plural
 from rowtell.planner.profile import Column, Profile
+from rowtell.planner.structure import in_two_units
 from rowtell.planner.vocabulary import is_word, word_class, word_list
 
 _MOST_PARTS = 40
@@ -21,7 +22,8 @@ def default_aggregates(profile: Profile) -> dict[str, str]:
         parts |= {column.name for column in profile.columns if column.label == "credit"}
     if profile.time and profile.column(profile.time).is_unique:
         parts |= {column.name for column in profile.columns if column.label in _words("at_one_place")}
-    return {column.name: "sum" if column.name in parts else _by_header(column) for column in measures}
+    halves = {column.name: "none" for pair in in_two_units(profile.columns).items() for column in pair}
+    return {column.name: "sum" if column.name in parts else _by_header(column) for column in measures} | halves
 
 
 def parts_of_totals(profile: Profile) -> dict[str, list[str]]:
@@ -97,8 +99,10 @@ def _says_which_one(column: Column) -> bool:
     if (
         head in _words("coordinates")
         or words[0] in ("easting", "northing")
-        or (len(words) == 1 and head in _words("axes"))
+        or (len(words) <= 2 and head in _words("axes"))
     ):
+        return True
+    if column.label == "row names":
         return True
     is_clock = head == "time" and len(column.numbers) > 9 and all(n % 100 < 60 and n <= 2400 for n in column.numbers)
     is_measured = (

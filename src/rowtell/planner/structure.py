@@ -1,12 +1,18 @@
 """How a table's columns stand to each other: its keys and its time."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from rowtell.planner.column import Column
 from rowtell.planner.vocabulary import word_list
 
 _MOST_KEY_COLUMNS = 10
+_PARTS_OF_A_UNIT: dict[tuple[str | None, str | None], int] = {
+    ("hours", "minutes"): 60,
+    ("minutes", "seconds"): 60,
+    ("feet", "inches"): 12,
+    ("lb", "ounces"): 16,
+}
 
 
 def keys(columns: Sequence[Column]) -> list[tuple[str, ...]]:
@@ -31,6 +37,17 @@ def settles(columns: Sequence[Column], other: Column) -> bool:
     seen: dict[tuple[str, ...], str] = {}
     rows = zip(other.cells, *(column.cells for column in columns), strict=True)
     return all(seen.setdefault(row[1:], row[0]) == row[0] for row in rows if all(row))
+
+
+def in_two_units(columns: Sequence[Column]) -> dict[Column, Column]:
+    """Each column that gives only part of a measure, with its rest: the hours of a length, and its minutes."""
+    pairs = ((one, other) for one, other in pairwise(columns) if one.label == other.label and one.is_measure)
+    return {
+        one: other
+        for one, other in pairs
+        if max([0, *other.numbers]) < _PARTS_OF_A_UNIT.get((one.unit, other.unit), 0)
+        and all(number.is_integer() for number in one.numbers)
+    }
 
 
 def time_column(columns: Sequence[Column]) -> str | None:

@@ -33,7 +33,7 @@ def overview(region: Region, subject: str) -> Fact:
     figures = [one for one in region.said("measure") if region.spread(one).low < region.spread(one).high]
     others = [one for one in region.said("category", "moment", "flag", "other") if one not in fields + region.naming]
     others.sort(key=lambda one: (one.plan.kind in ("code", "id", "index") or one.weight < -1.3, one.at))
-    labels = [(one.year[0] or "each year") if one.year else one.label for one in figures or others]
+    labels = [(one.year[0].rstrip(",") or "each year") if one.year else one.label for one in figures or others]
     if labels := list(dict.fromkeys(labels)):
         most = max(1, sum(length < 80 for length in accumulate(map(len, labels[:4]))))
         labels[most:] = ["more"] * (most < len(labels))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from rowtell.cells import MONTHS
 from rowtell.english import names_several
 from rowtell.language import Language
 from rowtell.plans import ColumnPlan, Plan
@@ -79,8 +78,6 @@ class Field:
 
     def shown(self, cell: str) -> str:
         text = shortened((cell_format(self.plan, False, ".", Language()) or str)(cell) or cell)
-        if self.label == "month" and text in map(str, range(1, 13)):
-            return MONTHS[int(text) - 1]
         return f"“{text}”" if re.search(r",|;| and |^\W*$|^[a-z]", text) else text
 
 

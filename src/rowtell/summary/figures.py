@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from rowtell.cells import CURRENCY_SIGNS
+from rowtell.english import after_one
 from rowtell.language import Language
 
 _SCALES = {12: " trillion", 9: " billion", 6: " million"}
@@ -41,6 +42,7 @@ def figure(value: float, unit: str = "#", is_estimate: bool = False) -> str:
         shown = round(exact, wanted if size < 15 else 3 - size).normalize()
     digits = f"{shown:,.2f}" if is_money and not scale and shown.as_tuple().exponent == -1 else f"{shown:,f}"
     about = "" if shown == exact and size < 15 else "about "
+    unit = "#" + after_one(unit[1:]) if digits + scale == "1" and unit[0] == "#" else unit
     return about + "-" * (value < 0) + unit.replace("#", digits + scale, 1)
 
 

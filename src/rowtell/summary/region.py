@@ -199,7 +199,7 @@ class Region:
             return noun, f"{noun}s"
         heads = [[*noun.split(), *word] for word in ([], ["id"], ["name"], ["number"])]
         heads += [[word, *more] for word in words()["identities"].split() for more in ([], ["id"])]
-        own = [one.cells for one in self.fields if one.role == "category" and list(one.words) in heads]
+        own = [one.cells for one in self.fields if one.keeps_cells and list(one.words) in heads]
         repeats = any(self.head[cells].drop_nulls().is_duplicated().any() for cells in own)
         repeats |= bool(self.namer.shared) or self.rows_overlap
         if noun in ("state", "country", "nation"):

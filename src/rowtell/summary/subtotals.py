@@ -50,6 +50,10 @@ def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.D
     )
     if field in region.naming:
         sure += cells.filter(cells.str.contains(f"(?i)^(?:{words()['no_name']})$")).to_list()
+    if field.plan.kind == "period":  # a year among its own quarters
+        sure += [year for year in cells if year.isdecimal() and cells.str.starts_with(year).sum() > 1]
+    if cells.str.contains(f"(?i)^(?:{words()['us_state']})$").sum() > 5:
+        sure += cells.filter(cells.str.contains(f"(?i)^(?:{words()['us']})$")).to_list()
     if measure is None or region.spread(measure).low < 0:
         return sure
     if perhaps and measure.plan.aggregate == "sum":

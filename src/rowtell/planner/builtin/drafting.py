@@ -16,6 +16,7 @@ from rowtell.planner.builtin.sentences import Group, beside, grouped, said, sent
 from rowtell.planner.builtin.together import listed
 from rowtell.planner.column import Column
 from rowtell.planner.profile import Profile
+from rowtell.planner.structure import in_two_units
 from rowtell.planner.vocabulary import word_list
 from rowtell.plans.template import escape, reference, references
 
@@ -28,9 +29,9 @@ class Draft:
 
     def __init__(self, profile: Profile, row: Row) -> None:
         others = [column for column in profile.columns if column not in row.subject]
-        self.units = together.unit_columns(others)
+        self.units = together.unit_columns(others) | in_two_units(others)
         self.cells = {column: slot(column) for column in profile.columns}
-        self.cells |= {host: f"{slot(host)}[ {reference(unit.name)}]" for host, unit in self.units.items()}
+        self.cells |= {host: f"{slot(host)}[ {slot(unit)}]" for host, unit in self.units.items()}
         self.roles = roles_of([*others, *row.subject], row)
         named = {role.name: column for column, role in self.roles.items()}
         self.sex = (named.get("sex") or named.get("honorific")) if row.is_person else None
