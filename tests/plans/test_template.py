@@ -53,6 +53,11 @@ def test_any_header_and_any_words_can_be_written(name, words):
     assert references(written((Phrase(name), Choice(name, (f"{words}.",), (), "one")))) == [name]
 
 
+def test_a_question_mark_in_an_optional_part_does_not_change_a_choice_by_count():
+    parts = (Choice("N", (Optional(("a?", Cell("B"))), "?"), (), "one"),)
+    assert parse(written(parts)) == parts
+
+
 @given(template_parts(names))
 def test_a_template_survives_being_written(parts):
     once = parse(f"x{written(parts)}x")

@@ -260,8 +260,9 @@ def _written(part: Part) -> str:
             return written(items[0]) if is_plain else f"{{{joiner}: {'|'.join(map(written, items))}}}"
         case Choice(column, yes, no, test):
             name = f"@{test}" if test in ("plural", "repeat") else _name(column, "?#:")
-            first = written(yes)
-            if yes and isinstance(yes[0], str):  # a sign there would read as part of the name
-                first = re.sub(r"^#|\?" if test == "one" else r"^\?", r"\\\g<0>", escape(yes[0])) + written(yes[1:])
+            # A sign at the start, or a question mark before the first brace, would read as part of the name.
+            first = re.sub("^#" if test == "one" else r"^\?", r"\\\g<0>", written(yes))
+            if test == "one":
+                first = re.sub(rf"^(?:{_ESCAPE}|[^{{}}|])*", lambda words: words[0].replace("?", "\\?"), first)
             return f"{{{name}{'#' if test == 'one' else '?'}{first}|{written(no)}}}"
     return escape(part)
