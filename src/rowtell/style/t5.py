@@ -41,7 +41,7 @@ class T5Settings:
     batch_size: int = 8
     epochs: int = 8
     beam: int = 5
-    patience: int = 1
+    patience: int = 2
 
 
 class T5Model(RowModel):
