@@ -66,7 +66,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         model = options.model or Path(scratch) / "model"
         if not options.model:
-            took = seconds(lambda: run("train", options.table, "--target", "description", "-o", model))
+            settings = ("--target", "description", "--set", "patience=1")  # transformers has no other
+            took = seconds(lambda: run("train", options.table, *settings, "-o", model))
             print(f"rowtell train, whole process: {took:.0f} s")
         compare(model, options.table, options.rows)
 
