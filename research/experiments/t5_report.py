@@ -78,9 +78,12 @@ def larger() -> str:
         choices = [record["choice"] for record in records(f"base-{label}").values()]
         on_dev = [_mean([choice["dev_bleu"][at] for choice in choices]) for at in (0, 1)]
         runs, bleu, _, entailed, *_ = _scores(f"base-{label}")
-        rows.append([label, runs, *on_dev, bleu, entailed, _scores(label)[1]])
-    header = ["Run", "Runs", "Dev, patience 1", "Dev, patience 2", "Test BLEU-4", "Entailed, %", "Flan-T5 small"]
-    return markdown(header, rows)
+        twins = [name.replace("base-", "") for name in records(f"base-{label}")]
+        small = spread([records(label)[name]["test"]["bleu"] for name in twins], 1)
+        checked = _mean([stored_checks()[name]["entailed"] for name in twins], 0)
+        rows.append([label, runs, *on_dev, bleu, entailed, small, checked])
+    header = ["Run", "Runs", "Dev, patience 1", "Dev, patience 2", "Test BLEU-4", "Entailed, %"]
+    return markdown([*header, "Small, BLEU-4", "Small, entailed, %"], rows)
 
 
 def e2e() -> str:
