@@ -144,8 +144,8 @@ def _is_flag(column: Column, zero_one_columns: int, counted_heads: set[str]) -> 
     says_so = not _FLAG_VERBS.isdisjoint(header.lower_words) or header.text.endswith("?")
     if not says_so and (header.head in word_list("code") or header.head in word_list("never_flags")):
         return False
-    is_state = word_class(header.head) == "adjective" or header.name in (*states, *word_list("conditions"))
-    if values < {"0", "1"} and is_state and (column.blanks or header.name in word_list("conditions")):
+    is_state = word_class(header.head) == "adjective" or header.name in states
+    if values < {"0", "1"} and ((is_state and column.blanks) or header.name in word_list("conditions")):
         return True
     if len(values) == 1:
         is_tick = values <= _LONE_FLAGS and (column.blanks > 0 or values.isdisjoint("xy"))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import polars as pl
@@ -77,13 +77,12 @@ class BatchCells:
         cells, (format, tidy_cells) = self.raw(name), self._format(name)
         if not format:
             return cells
+        formatted = partial(mapped, function=lambda cell: format(cell) or None, dtype=pl.String)
         if not tidy_cells:
-            return mapped(cells, lambda cell: format(cell) or None, pl.String)
+            return formatted(cells)
         if not (is_untidy := ~cells.str.contains(tidy_cells)).any():
             return cells
-        return mapped(only_where(is_untidy, cells), lambda cell: format(cell) or None, pl.String).zip_with(
-            is_untidy, cells
-        )
+        return formatted(only_where(is_untidy, cells)).zip_with(is_untidy, cells)
 
     def items(self, name: str) -> pl.Series:
         """Each row's shown items, as a list."""

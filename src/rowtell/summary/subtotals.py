@@ -24,10 +24,10 @@ def without_totals(region: Region) -> tuple[Region, list[Fact]]:
     if measure and region.size > seen.height:  # a grand total comes last, and is the largest
         seen = seen.vstack(region.queries.first(region.having(measure).terms, _LARGEST_ROWS, measure.key, True))
     for field in region.labels:
-        if region.head[field.cells].str.contains(f"(?i)^(?:{words()['derived']})$").any():
+        if _listed_as("derived", region.head[field.cells]):
             return replace(region, rows_overlap=True), facts
         names = region.head[field.cells].drop_nulls().unique()
-        regions = names.str.contains(f"(?i)^(?:{words()['region']})$").sum()
+        regions = len(_listed_as("region", names))
         if field in region.naming and len(names) > 9 and 0 < regions < len(names) / 3:
             region = replace(region, rows_overlap=True)
         cells = _total_cells(region, field, measure, seen)
@@ -43,17 +43,20 @@ def without_totals(region: Region) -> tuple[Region, list[Fact]]:
     return region, facts
 
 
+def _listed_as(name: str, cells: pl.Series) -> list[str]:
+    """The cells that this pattern of words.toml matches whole."""
+    return cells.filter(cells.str.contains(f"(?i)^(?:{words()[name]})$")).to_list()
+
+
 def _total_cells(region: Region, field: Field, measure: Field | None, seen: pl.DataFrame) -> list[str]:
     cells = seen[field.cells].drop_nulls().unique().sort()
-    sure, perhaps = (
-        cells.filter(cells.str.contains(f"(?i)^(?:{words()[name]})$")).to_list() for name in ("total", "perhaps_total")
-    )
+    sure, perhaps = _listed_as("total", cells), _listed_as("perhaps_total", cells)
     if field in region.naming:
-        sure += cells.filter(cells.str.contains(f"(?i)^(?:{words()['no_name']})$")).to_list()
+        sure += _listed_as("no_name", cells)
     if field.plan.kind == "period":  # a year among its own quarters
         sure += [year for year in cells if year.isdecimal() and cells.str.starts_with(year).sum() > 1]
-    if cells.str.contains(f"(?i)^(?:{words()['us_state']})$").sum() > 5:
-        sure += cells.filter(cells.str.contains(f"(?i)^(?:{words()['us']})$")).to_list()
+    if len(_listed_as("us_state", cells)) > 5:
+        sure += _listed_as("us", cells)
     if measure is None or region.spread(measure).low < 0:
         return sure
     if perhaps and measure.plan.aggregate == "sum":

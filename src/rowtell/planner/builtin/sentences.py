@@ -180,11 +180,15 @@ def _personal(group: Group, row: Row, lead: str, opens: bool, also: str) -> str:
     if form == "attribute" and (lead or also or opens) and group[0].topic != "contact":
         return f"{does(also + has, also + have)} {listed([beside(clause, its) for clause in group])}"
     if form == "raw":
-        start = (
-            "{@repeat?{@name} is listed with|The record also gives}" if row.is_record else f"{its} record also gives"
-        )
-        start = f"{it} is listed with" if lead or opens else start
-        return f"{f'Beyond these, {its} record gives' if also else start} {_pairs(group)}"
+        if also:
+            start = f"Beyond these, {its} record gives"
+        elif lead or opens:
+            start = f"{it} is listed with"
+        elif row.is_record:
+            start = "{@repeat?{@name} is listed with|The record also gives}"
+        else:
+            start = "{@its} record also gives"
+        return f"{start} {_pairs(group)}"
     if form == "sentence":
         return f"{{@repeat?For {{@name}}, {group[0].text}|{_capital(group[0].text)}}}"
     text = _stated(group, row, its)
