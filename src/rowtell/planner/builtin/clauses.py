@@ -10,7 +10,6 @@ from rowtell.english import MOMENT_PREPOSITIONS, PREPOSITIONS, article, is_plura
 from rowtell.planner.builtin.cell_tests import cells_are
 from rowtell.planner.builtin.flags import choice, yes_and_no
 from rowtell.planner.builtin.headers import is_known, is_noun, is_noun_phrase, is_participle, is_understood, own_words
-from rowtell.planner.builtin.nouns import class_of
 from rowtell.planner.builtin.roles import Role
 from rowtell.planner.builtin.rows import Row
 from rowtell.planner.builtin.subjects import is_bare_name, is_number_of
@@ -283,7 +282,7 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
         return Clause("attribute", cell, topic="contact")
     if is_number_of(column) and len(words) > 1:
         return Clause("id", cell, escape(column.label))
-    if words[1:] and words[-1] == "name" and (class_of(words[-2]) or words[-2] in word_list("named")):
+    if words[1:] and words[-1] == "name" and _needs_no_name(words[-2]):
         words = words[:-1]
     label = escape(joined(words))
     start = f"{article(label)} {label}"
@@ -293,6 +292,11 @@ def _other(column: Column, words: list[str], cell: str, row: Row) -> Clause:
     if words[-1] == head and (is_amount or head in word_list("has_of")) and not is_plural(head):
         return Clause("has", f"{start} of {cell}", label, value=cell)
     return Clause("attribute", cell, label, "history" if column.is_moment else "details")
+
+
+def _needs_no_name(word: str) -> bool:
+    """A manager's name is the manager, but a "bill name" may be that of whoever is billed."""
+    return word_class(word) in ("person", "group", "place") or word in word_list("named")
 
 
 def _flag(column: Column, words: list[str], row: Row) -> Clause | None:
